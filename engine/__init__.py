@@ -1,0 +1,1 @@
+"""Plan, pre-register and report a replication."""

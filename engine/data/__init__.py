@@ -1,0 +1,1 @@
+"""Reading data files into summaries. pandas is imported only when a file is read."""

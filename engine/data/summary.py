@@ -1,0 +1,55 @@
+"""What is kept of a data file: summaries and a count of its rows, never the rows."""
+
+from dataclasses import dataclass
+
+from ..notes import Note
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """One group, at one site if the file has sites. `sd` is 0 when n is 1."""
+
+    group: str
+    n: int
+    mean: float
+    sd: float
+    site: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Filter:
+    """A `where` rule in words, and the rows that it was the first to remove."""
+
+    rule: str
+    rows: int
+
+
+@dataclass(frozen=True, slots=True)
+class Provenance:
+    """Where the summaries came from, accounting for every row that is not blank.
+
+    rows_read = the filters' rows + unassigned + missing + analysed.
+    """
+
+    file: str  # the name alone, never a folder
+    sha256: str
+    sheet: str | None
+    outcome: str | None  # in words: the column, or the weighted sum
+    rows_read: int
+    filtered: tuple[Filter, ...]
+    unassigned: int  # rows with no group, or no site
+    missing: dict[str, int]  # rows with no outcome, by group
+    analysed: dict[str, int]  # rows, by group
+
+
+@dataclass(frozen=True, slots=True)
+class FileSummary:
+    """A study as read from a table."""
+
+    cells: tuple[Cell, ...]
+    provenance: Provenance
+    notes: tuple[Note, ...]
+    # The most decimals among a summary table's means; None for raw data.
+    decimals: int | None
+    # Sites with a row that cannot be used, each with the reason. They have no cells.
+    bad_sites: dict[str, str]

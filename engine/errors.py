@@ -1,0 +1,104 @@
+"""Problems with a user's input: where, what, and how to fix it.
+
+A stage names the place by its key path, relative to the part of the spec that it was given.
+`within` prefixes paths on the way up, and the spec's `Document` turns them into positions.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+KeyPath = tuple[str | int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Location:
+    """A place in a file, counted from 1. `text` is the line there; `width` is what to mark."""
+
+    file: str
+    line: int | None = None
+    column: int | None = None
+    text: str = ""
+    width: int = 1
+
+    def __str__(self) -> str:
+        return ":".join(str(part) for part in (self.file, self.line, self.column) if part)
+
+    def excerpt(self) -> list[str]:
+        """The offending text with a row of carets under it."""
+        if not self.text.strip() or self.column is None:
+            return []
+        start = self.column - 1
+        first = max(start - 60, len(self.text) - len(self.text.lstrip()))
+        first = min(first, start)
+        shown = "".join(c if c.isprintable() else " " for c in self.text[first : first + 140])
+        width = max(1, min(self.width, len(shown.rstrip()) - (start - first)))
+        return ["    " + shown.rstrip(), "    " + " " * (start - first) + "^" * width]
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """One mistake. `span` narrows it to characters of the value; `on_key` marks the key."""
+
+    message: str
+    hint: str = ""
+    path: KeyPath = ()
+    span: tuple[int, int] | None = None
+    on_key: bool = False
+    location: Location | None = None
+
+    def __str__(self) -> str:
+        where = str(self.location or ".".join(map(str, self.path)))
+        head = f"{where}: {self.message}" if where else self.message
+        excerpt = self.location.excerpt() if self.location else []
+        return "\n".join(line for line in (head, *excerpt, self.hint) if line)
+
+
+class InputError(ValueError):
+    """Something that the user can put right. Any other exception is a bug."""
+
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__(*problems)
+        self.problems = problems
+
+    def __str__(self) -> str:
+        return "\n\n".join(map(str, self.problems))
+
+
+def refuse(message: str, hint: str = "", *path: str | int) -> InputError:
+    """An error with one problem, about the value at `path`."""
+    return InputError(Problem(message, hint, path))
+
+
+@contextmanager
+def within(*path: str | int) -> Iterator[None]:
+    """Problems raised inside concern the part of the spec at `path`."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(*(replace(p, path=path + p.path) for p in error.problems)) from None
+
+
+class Problems:
+    """Collects problems, so that one run reports them all."""
+
+    def __init__(self) -> None:
+        self.found: list[Problem] = []
+
+    def add(self, message: str, hint: str = "", *path: str | int, on_key: bool = False) -> None:
+        self.found.append(Problem(message, hint, path, on_key=on_key))
+
+    @contextmanager
+    def collect(self, *path: str | int) -> Iterator[None]:
+        """Like `within`, but keeps the problems and carries on."""
+        try:
+            with within(*path):
+                yield
+        except InputError as error:
+            self.found.extend(error.problems)
+
+    def raise_any(self) -> None:
+        if self.found:
+            raise InputError(*dict.fromkeys(self.found))

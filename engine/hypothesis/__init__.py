@@ -1,0 +1,1 @@
+"""The hypothesis language, from text to the matrices R, r, S and s."""

@@ -1,0 +1,15 @@
+"""Sizes past which input is refused quickly. docs/spec.md lists them for users."""
+
+GROUPS = 64
+CONSTRAINTS = 256
+HYPOTHESES = 64
+HYPOTHESIS_CHARACTERS = 100_000
+NESTING = 32
+SPEC_BYTES = 2**20
+SAMPLE_SIZE = 10**9
+DATA_BYTES = 500 * 2**20
+REPLICATIONS = 100_000
+
+# Squares and sums of squares of numbers in this range stay within double precision.
+LARGEST_NUMBER = 1e100
+SMALLEST_SPREAD = 1e-100

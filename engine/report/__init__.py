@@ -1,0 +1,1 @@
+"""Figures, wording and documents, all rendered from a result."""

@@ -1,0 +1,1 @@
+"""Reading a spec: YAML with positions, validated against the schema."""

@@ -1,0 +1,111 @@
+"""What every mapping in a spec has in common, and how its problems are worded."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cache
+from typing import Any, Self
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    PlainValidator,
+    TypeAdapter,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    model_validator,
+)
+
+from ..errors import InputError, Problem, Problems
+from ..text import name_key, suggest
+
+_SHAPES = {
+    "dict_type": "expected key: value pairs here",
+    "model_type": "expected key: value pairs here",
+    "list_type": "expected a list here",
+}
+_SHAPE_HINT = "Check the indentation, and that a space follows each colon."
+
+
+class Section(BaseModel):
+    """A mapping with fixed keys."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _known_keys(cls, value: Any, handler: ValidatorFunctionWrapHandler) -> Any:
+        if not isinstance(value, dict):
+            return handler(value)
+        keys = [field.alias or name for name, field in cls.model_fields.items()]
+        problems = Problems()
+        given, guessed = {}, set()
+        for key, item in value.items():
+            if key not in keys:
+                hint = suggest(key, keys, "keys here")
+                guessed.update(k for k in keys if f"'{k}'?" in hint)
+                if ":" in key:
+                    hint = f"Put a space after the colon: {key.replace(':', ': ', 1)}"
+                    guessed.add(key.partition(":")[0])
+                problems.add(f"unknown key '{key}'", hint, key, on_key=True)
+            # YAML's words for "nothing" mean absent, except where they could name a group.
+            elif not (isinstance(item, str) and item in ("null", "~") and key != "higher"):
+                given[key] = item
+        section = None
+        try:
+            section = handler(given)
+        except ValidationError as error:
+            # A key that is missing because it is misspelt is one mistake, not two.
+            excused = {(key,) for key in guessed - given.keys()}
+            problems.found += [p for p in _problems(error) if p.path not in excused]
+        problems.raise_any()
+        return section
+
+    @classmethod
+    def read(cls, value: object) -> Self:
+        """Validate `value`, raising every problem in it at once."""
+        section: Self = _validated(cls, value)
+        return section
+
+
+def either(shape: Any, choose: Callable[[Any], Any]) -> PlainValidator:
+    """Validate a union as the one member that `choose` picks, so errors concern only that one."""
+    return PlainValidator(
+        lambda value: _validated(choose(value), value), json_schema_input_type=shape
+    )
+
+
+def distinct_names(named: dict[str, Any]) -> dict[str, Any]:
+    """Refuse keys that differ only in letter case or spacing."""
+    problems, seen = Problems(), dict[str, str]()
+    for name in named:
+        if (first := seen.setdefault(name_key(name), name)) != name:
+            hint = "Names match whatever their letter case and spacing. Rename one of them."
+            problems.add(f"'{name}' and '{first}' are the same name", hint, name, on_key=True)
+    problems.raise_any()
+    return named
+
+
+@cache
+def _adapter(kind: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def _validated(kind: Any, value: object) -> Any:
+    try:
+        return _adapter(kind).validate_python(value)
+    except ValidationError as error:
+        raise InputError(*_problems(error)) from None
+
+
+def _problems(error: ValidationError) -> Iterator[Problem]:
+    for found in error.errors():
+        path = found["loc"]
+        cause = found.get("ctx", {}).get("error")
+        if isinstance(cause, InputError):
+            yield from (replace(p, path=path + p.path) for p in cause.problems)
+        elif found["type"] == "missing":
+            yield Problem(f"'{path[-1]}' is missing", f"Add '{path[-1]}:' with its value.", path)
+        elif found["type"] in _SHAPES:
+            yield Problem(_SHAPES[found["type"]], _SHAPE_HINT, path)
+        else:
+            yield Problem(found["msg"], "", path)

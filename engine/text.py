@@ -1,0 +1,32 @@
+"""Text as people type it: its encoding, names that match loosely, and near misses."""
+
+import difflib
+import unicodedata
+from collections.abc import Iterable
+
+
+def decode(raw: bytes) -> str:
+    """The text of a file saved as UTF-8, UTF-16 or Windows-1252."""
+    from bs4 import UnicodeDammit
+
+    return UnicodeDammit(raw, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+
+
+def name_key(name: str) -> str:
+    """What two names share when they are the same but for letter case and spacing."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+
+
+def listing(names: Iterable[str], most: int = 12) -> str:
+    """Names for a message, cut short when there are many."""
+    names = list(names)
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
+
+
+def suggest(name: str, known: Iterable[str], plural: str) -> str:
+    """A hint such as "Did you mean 'control'? The groups are: high, control, low."."""
+    by_key = {name_key(candidate): candidate for candidate in known}
+    close = difflib.get_close_matches(name_key(name)[:100], by_key, n=1)
+    guess = f"Did you mean '{by_key[close[0]]}'? " if close else ""
+    return f"{guess}The {plural} are: {listing(by_key.values(), most=20)}."
