@@ -1,0 +1,1 @@
+"""Other replication criteria, shown beside the prior predictive check."""
