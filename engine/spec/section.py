@@ -38,7 +38,7 @@ class Section(BaseModel):
             return handler(value)
         keys = [field.alias or name for name, field in cls.model_fields.items()]
         problems = Problems()
-        given, guessed = {}, set()
+        given, guessed = {}, set[str]()
         for key, item in value.items():
             if key not in keys:
                 hint = suggest(key, keys, "keys here")

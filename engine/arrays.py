@@ -1,0 +1,8 @@
+"""Names for the NumPy arrays that pass between stages."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+Indices = NDArray[np.intp]

@@ -1,0 +1,123 @@
+"""From text to a syntax tree, refusing whatever could be read in two ways."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+
+from lark import Lark, ParseTree, Token, UnexpectedInput, UnexpectedToken
+
+from .. import limits
+from ..errors import InputError, Problem
+
+Span = tuple[int, int]
+
+_PLAIN_NAME = re.compile(r"(?!and$)[^\W\d][\w.\u0300-\u036f]*", re.IGNORECASE)
+_QUOTED = re.compile(r"`[^`\n]*`")
+_JOIN = "Join constraints with &, as in a > b & c > d."
+# Tried in order against the text from the point where parsing stopped.
+_HINTS = {
+    r"!=|≠|<>": "Only <, > and = can be tested.",
+    r"\||or\b": "Every constraint must hold, so there is no 'or'. Name separate hypotheses.",
+    r",": f"Put a list of groups in round brackets: a > (b, c). {_JOIN}",
+    r";": _JOIN,
+    r"[\[\]{}]": "Use round brackets: a > (b, c).",
+    r"[`'\"‘’“”]": "Put a name with spaces or signs between two backticks: `No task`.",
+    r"[<>=≤≥]": "Compare with one of <, >, =, <= and >=, with something on each side.",
+    r"[\w(]": f"{_JOIN} Write a product as 2*a or 2a, and a name with spaces in backticks.",
+}
+
+
+def spell(name: str) -> str:
+    """A group's name as it must be typed in a hypothesis."""
+    return name if _PLAIN_NAME.fullmatch(name) else f"`{name}`"
+
+
+def mistake(message: str, hint: str, span: Span | None) -> InputError:
+    return InputError(Problem(message, hint, span=span))
+
+
+def too_many_constraints(span: Span | None = None) -> InputError:
+    return mistake(
+        f"the hypothesis has more than {limits.CONSTRAINTS} constraints once expanded",
+        "Leave out constraints that follow from others, or split it into named hypotheses.",
+        span,
+    )
+
+
+def parse_tree(text: str, groups: Sequence[str]) -> ParseTree:
+    """The tree of `text`. Positions in it are offsets into `text`."""
+    if len(text) > limits.HYPOTHESIS_CHARACTERS:
+        message = f"the hypothesis is longer than {limits.HYPOTHESIS_CHARACTERS:,} characters"
+        raise mistake(message, "Shorten the names, or use lists and chains.", None)
+    if not text.strip():
+        raise mistake("the hypothesis is empty", "State a claim such as a > b.", None)
+    bare = _QUOTED.sub(lambda quoted: "`" * len(quoted[0]), text)
+    _check_nesting(bare)
+    _check_unambiguous(bare, groups)
+    # Blank lines at either end would count as separators.
+    trimmed = text.strip().rjust(len(text.rstrip()))
+    try:
+        return _parser().parse(trimmed)
+    except UnexpectedInput as error:
+        raise _unreadable(trimmed, error) from None
+
+
+@cache
+def _parser() -> Lark:
+    grammar = files(__package__).joinpath("grammar.lark").read_text(encoding="utf-8")
+    return Lark(grammar, parser="lalr", propagate_positions=True)
+
+
+def _check_nesting(bare: str) -> None:
+    opened = []
+    for bracket in re.finditer(r"[()]", bare):
+        if bracket[0] == "(":
+            opened.append(bracket.span())
+        elif opened:
+            opened.pop()
+        else:
+            raise mistake("this bracket was never opened", "Add ( or remove it.", bracket.span())
+        if len(opened) > limits.NESTING:
+            message = f"brackets are nested more than {limits.NESTING} deep"
+            raise mistake(message, "Remove some brackets.", bracket.span())
+    if opened:
+        raise mistake("this bracket is never closed", "Add ) or remove it.", opened[-1])
+
+
+def _check_unambiguous(bare: str, groups: Sequence[str]) -> None:
+    for group in groups:
+        if spell(group) == group or not re.search(r"\w", group):
+            continue
+        spelt = r"\s*".join(map(re.escape, group.split()))
+        if found := re.search(rf"(?<![\w.]){spelt}(?![\w.])", bare, re.IGNORECASE):
+            number = f" For the number, write {group}.0." if group.isdigit() else ""
+            raise mistake(
+                f"the group '{group}' needs backticks here",
+                f"Write `{group}`, and put the whole hypothesis in single quotes.{number}",
+                found.span(),
+            )
+    if found := re.search(r"(?<![\w.])[0-9]+,[0-9]+", bare):
+        raise mistake(
+            f"'{found[0]}' looks like a decimal comma",
+            f"Write {found[0].replace(',', '.')}, or put a space after the comma for a list.",
+            found.span(),
+        )
+
+
+def _unreadable(text: str, error: UnexpectedInput) -> InputError:
+    token: Token | None = error.token if isinstance(error, UnexpectedToken) else None
+    if token is not None and (token.type == "$END" or token.type == "_AND"):
+        end = len(text) if token.type == "$END" else len(text[: token.start_pos].rstrip())
+        return mistake(
+            "the constraint is incomplete",
+            "Each constraint compares two things with <, > or =, as in a > b.",
+            (max(end - 1, 0), max(end, 1)),
+        )
+    start = error.pos_in_stream or 0
+    found = str(token) if token else text[start]
+    hint = next(
+        (hint for pattern, hint in _HINTS.items() if re.match(pattern, text[start:])),
+        "Use group names, numbers, + - * /, brackets and <, > or =.",
+    )
+    return mistake(f"unexpected '{found}' in the hypothesis", hint, (start, start + len(found)))

@@ -1,0 +1,55 @@
+"""A study's estimate of one comparison, with its 95% interval."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import stdtrit
+
+from ..arrays import Floats
+from .companions.effects import Estimate, TwoGroups
+from .model import Study
+
+
+@dataclass(frozen=True, slots=True)
+class Interval:
+    estimate: float
+    low: float
+    high: float
+
+
+def estimate(weights: Floats, study: Study) -> Estimate:
+    """The weighted sum of the study's means, with its variance from the pooled SD."""
+    se = study.scale * float(study.design.spread(weights[None])[0])
+    return Estimate(float(weights @ study.centre), se**2)
+
+
+def two_groups(weights: Floats, study: Study) -> TwoGroups:
+    """The groups with the positive and the negative weight, on their own."""
+    first, second = int(weights.argmax()), int(weights.argmin())
+    n, df = 1 / np.diag(study.design.covariance), study.design.group_df
+    # Pooled sites have effective sizes, so the two SDs are pooled by df beforehand.
+    sd = float(np.sqrt(study.design.pair_weights(weights[None])[0] @ study.sds**2))
+    return TwoGroups(
+        float(n[first]),
+        float(n[second]),
+        float(study.centre[first]),
+        float(study.centre[second]),
+        sd,
+        sd,
+        float(df[first] + df[second]),
+    )
+
+
+def is_pair(weights: Floats) -> bool:
+    return np.count_nonzero(weights) == 2 and weights.sum() == 0
+
+
+def raw_interval(weights: Floats, study: Study) -> Interval:
+    found = estimate(weights, study)
+    margin = float(stdtrit(study.design.df, 0.975)) * found.variance**0.5
+    return Interval(found.value, found.value - margin, found.value + margin)
+
+
+def d_interval(weights: Floats, study: Study) -> Interval:
+    pair = two_groups(weights, study)
+    return Interval(pair.d, *pair.interval())

@@ -1,0 +1,111 @@
+"""A study as sufficient statistics: a centre, its covariance and its degrees of freedom.
+
+Group means, regression estimates, correlations and pooled sites all take this one form.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from math import inf, isfinite, sqrt
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Flags, Floats
+from ..hypothesis.matrices import Rows
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """How precise a study is. This is all that is known of it before its data are in."""
+
+    # Of the centre, in units of σ².
+    covariance: Floats
+    # Of the pooled variance; infinite when no variance is estimated.
+    df: float
+    # Of each group's own variance.
+    group_df: Floats
+
+    @classmethod
+    def of_groups(cls, n: ArrayLike, group_df: ArrayLike | None = None) -> Design:
+        sizes = np.asarray(n, dtype=float)
+        df = sizes - 1 if group_df is None else np.asarray(group_df, dtype=float)
+        return cls(np.diag(1 / sizes), float(df.sum()), df)
+
+    @classmethod
+    def of_estimates(cls, covariance: ArrayLike) -> Design:
+        matrix = np.asarray(covariance, dtype=float)
+        return cls(matrix, inf, np.ones(len(matrix)))
+
+    @property
+    def has_groups(self) -> bool:
+        return isfinite(self.df)
+
+    def spread(self, A: Floats) -> Floats:
+        """The standard error of each row of A, in units of σ."""
+        variance: Floats = ((A @ self.covariance) * A).sum(axis=1)
+        return np.sqrt(variance)
+
+    def pair_weights(self, A: Floats) -> Floats:
+        """Weights that pool the variances of the groups in each row of A."""
+        df = (A != 0) * self.group_df
+        weights: Floats = df / np.maximum(df.sum(axis=1, keepdims=True), 1)
+        return weights
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    centre: Floats
+    design: Design
+    # Each group's own SD; 1 for estimates.
+    sds: Floats
+
+    @classmethod
+    def of_groups(
+        cls, n: ArrayLike, means: ArrayLike, sds: ArrayLike, group_df: ArrayLike | None = None
+    ) -> Study:
+        design = Design.of_groups(n, group_df)
+        return cls(np.asarray(means, dtype=float), design, np.asarray(sds, dtype=float))
+
+    @classmethod
+    def of_estimates(cls, values: ArrayLike, covariance: ArrayLike) -> Study:
+        centre = np.asarray(values, dtype=float)
+        return cls(centre, Design.of_estimates(covariance), np.ones(len(centre)))
+
+    @property
+    def scale(self) -> float:
+        """The pooled SD."""
+        return sqrt(np.average(self.sds**2, weights=self.design.group_df))
+
+    def pair_sds(self, rows: Rows) -> Floats:
+        return np.sqrt(self.design.pair_weights(rows.A) @ self.sds**2)
+
+    def slack(self, rows: Rows) -> Floats:
+        """By how much each row holds, in raw units; negative where it is violated."""
+        return rows.A @ self.centre - rows.bounds(self.pair_sds(rows))
+
+    def tie_tolerance(self, A: Floats) -> Floats:
+        """The slack that counts as none, so that floating-point noise never decides a tie."""
+        spread = self.scale * np.abs(A).max(axis=1)
+        if not self.design.has_groups:
+            spread = self.design.spread(A)
+        rounding: Floats = 8 * np.finfo(float).eps * (np.abs(A) @ np.abs(self.centre))
+        return 1e-9 * spread + rounding
+
+    def ties(self, rows: Rows) -> Flags:
+        return np.abs(self.slack(rows)) <= self.tie_tolerance(rows.A)
+
+    def violations(self, rows: Rows) -> Flags:
+        return (rows.equality | (self.slack(rows) < 0)) & ~self.ties(rows)
+
+
+@dataclass(frozen=True, eq=False)
+class Population:
+    """H_a: the true means and their common SD."""
+
+    centre: Floats
+    scale: float
+
+    def as_study(self, design: Design) -> Study:
+        """A study that hits the population exactly."""
+        return Study(self.centre, design, np.full(len(self.centre), self.scale))

@@ -1,0 +1,191 @@
+"""The prior predictive check (Zondervan-Zwijnenburg, van de Schoot & Hoijtink): p and power."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from math import hypot, isfinite, sqrt
+from typing import Literal
+
+import numpy as np
+from scipy.special import betaincinv
+
+from ..arrays import Floats
+from .points import MOST_BLOCKS
+from .simulation import Draws
+
+Verdict = Literal[
+    "confirmed",
+    "rejected",
+    "rejected_low_power",
+    "not_rejected",
+    "inconclusive",
+    "planned",
+    "unsuitable",
+]
+
+POWER_SE = 0.0015
+# A result this many standard errors from its threshold is safe from simulation noise.
+_SAFE = 4
+_FEWEST_BEYOND = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Share:
+    """A probability from simulation. When `is_bound`, the value is a 95% upper bound."""
+
+    value: float
+    se: float
+    is_bound: bool = False
+
+    def near(self, threshold: float) -> bool:
+        if self.is_bound:
+            return self.value >= threshold
+        return abs(self.value - threshold) < _SAFE * self.se
+
+
+@dataclass(frozen=True, slots=True)
+class Power:
+    """The decision rule at one design, and its chance of rejecting under H_a."""
+
+    power: Share
+    alpha0: Share
+    critical_value: float
+    critical_value_se: float
+    # The chance of any violation under H_a, which power cannot exceed.
+    ceiling: float
+    # The parts of power's standard error that come from each simulation.
+    null_se: float
+    alternative_se: float
+
+
+@dataclass(frozen=True, slots=True)
+class Histogram:
+    """The predictive distribution of F̄ above zero, in bins of equal width in √F̄."""
+
+    edges: list[float]
+    shares: list[float]
+    beyond: float
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    """How unusual the new study is, given the original."""
+
+    f_bar: float
+    p: Share
+    rule: Power
+    alpha: float
+    target_power: float
+    draws: int
+
+    @property
+    def verdict(self) -> Verdict:
+        """The paper's Figure 3."""
+        powerful = self.rule.power.value >= self.target_power
+        if self.f_bar == 0:
+            return "confirmed"
+        if self.p.value < self.alpha:
+            return "rejected" if powerful else "rejected_low_power"
+        return "not_rejected" if powerful else "inconclusive"
+
+
+def check(
+    null: Draws,
+    alternative: Draws,
+    observed: float,
+    alpha: float,
+    target: float,
+    most: int = MOST_BLOCKS,
+) -> Check:
+    """p and power from the same predicted studies, so p < α exactly when F̄ exceeds c."""
+    while True:
+        p, blocks = p_value(null, observed, alpha, most), null.blocks
+        rule = power(null, alternative, alpha, target, most)
+        if null.blocks == blocks or observed == 0:
+            return Check(observed, p, rule, alpha, target, null.values.size)
+
+
+def p_value(null: Draws, observed: float, alpha: float | None, most: int = MOST_BLOCKS) -> Share:
+    """P(F̄ ≥ observed) at the default accuracy, and clear of `alpha` if `most` blocks allow."""
+    if observed == 0:
+        return Share(1.0, 0.0)
+    null.extend_to(min(4, most))
+    while True:
+        p = _tail(null, null.above(observed, inclusive=True))
+        precise = p.se <= (0.0003 if p.value <= 0.1 else 0.001)
+        if null.blocks >= most or (precise and not (alpha and p.near(alpha))):
+            return p
+        null.extend_to(2 * null.blocks)
+
+
+def power(
+    null: Draws, alternative: Draws, alpha: float, target: float | None, most: int = MOST_BLOCKS
+) -> Power:
+    """Power at the default accuracy, and clear of `target` if `most` blocks allow."""
+    null.extend_to(min(4, most))
+    alternative.extend_to(min(2, most))
+    while True:
+        found = _power(null, alternative, alpha)
+        if found.power.se <= POWER_SE and not (target and found.power.near(target)):
+            return found
+        parts = [(found.null_se, null), (found.alternative_se, alternative)]
+        growing = [(se, draws) for se, draws in parts if draws.blocks < most]
+        if not growing:
+            return found
+        largest = max(se for se, _ in growing)
+        for se, draws in growing:
+            if se >= largest / 2:
+                draws.extend_to(2 * draws.blocks)
+
+
+def histogram(null: Draws, marks: list[float], bins: int = 40) -> Histogram:
+    """Wide enough for the bulk of the draws, and for each mark that is not far beyond it."""
+    positive = null.values[(null.values > 0) & np.isfinite(null.values)]
+    bulk = sqrt(np.quantile(positive, 0.99)) if positive.size >= _FEWEST_BEYOND else 2.0
+    end = max([bulk, *(1.12 * sqrt(mark) for mark in marks if sqrt(mark) < 3 * bulk)])
+    edges = np.linspace(0, end, bins + 1) ** 2
+    shares = np.histogram(np.sqrt(positive), bins, (0, end))[0] / null.values.size
+    return Histogram(edges.tolist(), shares.tolist(), float(null.above(edges[-1]).mean()))
+
+
+def _standard_error(draws: Draws, per_scrambling: Floats) -> float:
+    # Sobol points are so even that all scramblings can agree; a count is still uncertain by one.
+    spread = float(per_scrambling.std(ddof=1)) / sqrt(len(per_scrambling))
+    return hypot(spread, 1 / draws.values.size)
+
+
+def _tail(draws: Draws, per_scrambling: Floats) -> Share:
+    found = Share(float(per_scrambling.mean()), _standard_error(draws, per_scrambling))
+    total = draws.values.size
+    count = round(found.value * total)
+    if count >= _FEWEST_BEYOND:
+        return found
+    # Clopper and Pearson's bound: a handful of draws says little, and none does not mean zero.
+    return Share(float(betaincinv(count + 1, total - count, 0.95)), found.se, is_bound=True)
+
+
+def _power(null: Draws, alternative: Draws, alpha: float) -> Power:
+    positive = np.sort(null.values[null.values > 0])
+
+    def critical(level: float) -> float:
+        rank = int(max(level, 0) * null.values.size)
+        return float(positive[-1 - rank]) if rank < len(positive) else 0.0
+
+    c = critical(alpha)
+    size, rejections = null.above(c), alternative.above(c)
+    # Woodruff (1952): the error of a quantile is the error of its tail share, carried through
+    # the local slope. The same slope carries it on to power.
+    size_se = _standard_error(null, size)
+    low, high = critical(alpha + 2 * size_se), critical(alpha - 2 * size_se)
+    slope = float(alternative.above(low).mean() - alternative.above(high).mean()) / (4 * size_se)
+    se = _standard_error(alternative, rejections - slope * size)
+    alpha0 = _tail(null, null.above(0.0))
+    return Power(
+        power=Share(float(rejections.mean()), hypot(se, slope / null.values.size)),
+        alpha0=Share(1.0, 0.0) if alpha0.value == 1 else alpha0,
+        critical_value=c,
+        critical_value_se=(high - low) / 4 if isfinite(high) else 0.0,
+        ceiling=float(alternative.above(0.0).mean()),
+        null_se=slope * size_se,
+        alternative_se=_standard_error(alternative, rejections),
+    )

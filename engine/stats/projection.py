@@ -1,0 +1,102 @@
+"""The distance from a set of means to a hypothesis, and with it the statistic F̄."""
+
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Floats
+from ..hypothesis.matrices import Rows
+from .active_set import CONSISTENT, DEPENDENT, shortest_steps
+from .layers import Layers
+from .model import Study
+
+# With fewer independent rows than this, the general solver is as quick.
+_LAYERS_FROM = 3
+
+
+def orthonormal_basis(vectors: Floats) -> tuple[Floats, list[int]]:
+    """Gram-Schmidt on the rows in their order: the basis, and the rows that added to it."""
+    basis = np.zeros((0, vectors.shape[1]))
+    independent = []
+    for index, vector in enumerate(vectors / np.linalg.norm(vectors, axis=1, keepdims=True)):
+        for _ in range(2):  # a second pass restores the digits that the first loses
+            vector = vector - (basis @ vector) @ basis
+        if (room := vector @ vector) > DEPENDENT:
+            basis = np.vstack([basis, vector / np.sqrt(room)])
+            independent.append(index)
+    return basis, independent
+
+
+class Projection:
+    """Onto the hypothesis, in the metric of `covariance`.
+
+    Means are passed as their slack, A·y minus the bounds, with one column per set of means.
+    """
+
+    def __init__(self, rows: Rows, covariance: Floats) -> None:
+        self._rows, self._covariance = rows, covariance
+        root = np.linalg.cholesky(covariance)
+        # Equalities come first, so that they alone fix the leading coordinates.
+        self._order = np.argsort(~rows.equality, kind="stable")
+        whitened = rows.A[self._order] @ root
+        self._lengths = np.linalg.norm(whitened, axis=1, keepdims=True)
+        basis, independent = orthonormal_basis(whitened)
+        self._to_means = root @ basis.T
+        self._normals = whitened @ basis.T / self._lengths
+        self._fixing = [i for i in independent if i < rows.equality.sum()]
+        free = self._normals[:, len(self._fixing) :]
+        room = np.einsum("kq,kq->k", free, free)
+        self._movable = room > DEPENDENT
+        self._room = np.sqrt(room[self._movable, None])
+        self._free_normals = free[self._movable] / self._room
+
+    @cached_property
+    def _layers(self) -> Layers | None:
+        many = self._normals.shape[1] >= _LAYERS_FROM
+        return Layers.find(self._rows, self._covariance) if many else None
+
+    def distances(self, slack: Floats) -> Floats:
+        """Squared distances; infinite where the bounds contradict each other."""
+        distances = np.zeros(slack.shape[1])
+        outside = np.flatnonzero((slack < 0).any(axis=0) | self._rows.equality.any())
+        slack = slack.take(outside, axis=1)
+        found = self._layers.distances(slack) if len(outside) > 1 and self._layers else None
+        if found is None:
+            steps = self._steps(slack)
+            found = np.einsum("qn,qn->n", steps, steps)
+        distances[outside] = np.where(np.isnan(found), np.inf, found)
+        return distances
+
+    def shift(self, slack: Floats) -> Floats | None:
+        """What to add to one set of means to reach the hypothesis; None if nothing would."""
+        shift: Floats = self._to_means @ self._steps(slack[:, None])[:, 0]
+        return None if np.isnan(shift).any() else shift
+
+    def _steps(self, slack: Floats) -> Floats:
+        slack = slack[self._order] / self._lengths
+        if not self._fixing:
+            return shortest_steps(self._free_normals, slack)
+        leading = self._normals[:, : len(self._fixing)]
+        fixed = -np.linalg.inv(leading[self._fixing]) @ slack[self._fixing]
+        slack += leading @ fixed
+        # Rows that the equalities settle must hold as they stand.
+        settled = slack[~self._movable]
+        is_equality = self._rows.equality[self._order][~self._movable, None]
+        miss = np.where(is_equality, np.abs(settled), -settled).max(axis=0)
+        fixed[:, miss > CONSISTENT * (1 + np.abs(fixed).max(axis=0))] = np.nan
+        rest = shortest_steps(self._free_normals, slack[self._movable] / self._room)
+        return np.concatenate([fixed, rest])
+
+
+def f_bar(rows: Rows, study: Study) -> float:
+    """The study's misfit to the hypothesis (Silvapulle & Sen, 2005): exactly 0 if it holds."""
+    if not study.violations(rows).any():
+        return 0.0
+    slack = study.slack(rows)[:, None] / study.scale
+    return float(Projection(rows, study.design.covariance).distances(slack)[0])
+
+
+def nearest(rows: Rows, study: Study) -> Floats | None:
+    """The means within the hypothesis that fit the study best; None if it allows none."""
+    shift = Projection(rows, study.design.covariance).shift(study.slack(rows) / study.scale)
+    return None if shift is None else study.centre + study.scale * shift

@@ -1,0 +1,136 @@
+"""The verdicts that are possible within the rounding of the typed means."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from itertools import product
+
+import numpy as np
+
+from ..arrays import Floats
+from ..hypothesis.matrices import Rows
+from .model import Population, Study
+from .predictive import Check, Verdict, check
+from .projection import Projection, f_bar
+from .simulation import Claim, Simulation
+
+_EVERY_CORNER_UP_TO = 12
+_BLOCKS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Box:
+    """The values that round to a study's typed ones, ends included."""
+
+    low: Floats
+    high: Floats
+
+    def corner(self, direction: Floats) -> Floats:
+        return np.where(direction > 0, self.high, self.low)
+
+
+def f_bar_range(rows: Rows, study: Study, box: Box) -> tuple[float, float]:
+    """The least and the greatest F̄ over the box."""
+    used = (rows.A != 0).any(axis=0)
+    projection = Projection(rows, study.design.covariance)
+    bounds = rows.bounds(study.pair_sds(rows))
+    if np.isinf(f_bar(rows, study)):
+        return np.inf, np.inf
+
+    # F̄ is convex, so it is greatest at a corner.
+    if used.sum() <= _EVERY_CORNER_UP_TO:
+        signs = np.array(list(product(*([-1, 1] if u else [1] for u in used))), dtype=float)
+    else:
+        signs = np.vstack([-rows.A, rows.A[rows.equality]])
+        for centre in (study.centre, *(box.corner(s) for s in signs[:8])):
+            signs = np.vstack([signs, _gradient(projection, rows, bounds, study, centre)])
+    corners = box.corner(signs)
+    worst = projection.distances((rows.A @ corners.T - bounds[:, None]) / study.scale).argmax()
+    greatest = f_bar(rows, replace(study, centre=corners[worst]))
+    if not study.violations(rows).any() or _meets(rows, bounds, study, box):
+        return 0.0, greatest
+    return _least(projection, rows, bounds, study, box), greatest
+
+
+def possible_checks(
+    found: Check,
+    simulation: Simulation,
+    alternative: Callable[[Study], Population],
+    original_box: Box | None,
+    f_bars: tuple[float, float],
+) -> list[Check]:
+    """The check at the extremes: F̄ least or greatest, the original least or most favourable."""
+    checks = []
+    for moved in _extreme_simulations(found, simulation, original_box):
+        null = moved.predicted()
+        under_h_a = moved.from_population(alternative(moved.claim.original))
+        for observed in _telling(f_bars):
+            checks.append(
+                check(null, under_h_a, observed, found.alpha, found.target_power, _BLOCKS)
+            )
+    return checks
+
+
+def other_verdicts(found: Check, checks: list[Check]) -> list[Verdict]:
+    return sorted({c.verdict for c in checks} - {found.verdict})
+
+
+def _telling(f_bars: tuple[float, float]) -> set[float]:
+    least, greatest = f_bars
+    # p jumps as F̄ leaves zero, so the slightest violation is an extreme of its own.
+    return {least, greatest, min(greatest, 1e-12)} if least == 0 else {least, greatest}
+
+
+def _extreme_simulations(
+    found: Check, simulation: Simulation, box: Box | None
+) -> Iterator[Simulation]:
+    claim = simulation.claim
+    if box is None:
+        yield simulation
+        return
+    direction = simulation.rising_direction(found.rule.critical_value)
+    if not direction.any():
+        direction = -claim.rows.A[0]
+    for sign in (1, -1):
+        original = replace(claim.original, centre=box.corner(sign * direction))
+        yield Simulation(Claim(claim.rows, original, claim.seed), simulation.design)
+
+
+def _meets(rows: Rows, bounds: Floats, study: Study, box: Box) -> bool:
+    """Whether some means in the box satisfy the hypothesis, a tie included."""
+    identity = np.eye(len(study.centre))
+    margin = study.tie_tolerance(identity)
+    both = Rows(
+        rows.groups,
+        np.vstack([rows.A, identity, -identity]),
+        np.concatenate([bounds, box.low - margin, -box.high - margin]),
+        np.concatenate([rows.equality, np.zeros(2 * len(identity), dtype=bool)]),
+        np.zeros(len(bounds) + 2 * len(identity), dtype=bool),
+    )
+    widths = box.high - box.low + margin
+    return Projection(both, np.diag(widths**2)).shift(study.slack(both)) is not None
+
+
+def _gradient(
+    projection: Projection, rows: Rows, bounds: Floats, study: Study, centre: Floats
+) -> Floats:
+    shift = projection.shift((rows.A @ centre - bounds) / study.scale)
+    assert shift is not None  # the bounds do not depend on the means, and F̄ was finite
+    gradient: Floats = -2 * np.linalg.solve(study.design.covariance, shift) / study.scale
+    return gradient
+
+
+def _least(projection: Projection, rows: Rows, bounds: Floats, study: Study, box: Box) -> float:
+    from scipy.optimize import minimize
+
+    widths = box.high - box.low
+    start = f_bar(rows, study)
+
+    def misfit(position: Floats) -> tuple[float, Floats]:
+        centre = box.low + position * widths
+        gradient = _gradient(projection, rows, bounds, study, centre)
+        value = gradient @ study.design.covariance @ gradient * study.scale**2 / 4
+        return value / start, gradient * widths / start
+
+    middle = np.full(len(widths), 0.5)
+    best = minimize(misfit, middle, jac=True, method="L-BFGS-B", bounds=[(0, 1)] * len(widths))
+    return max(float(best.fun) * start, 1e-12)

@@ -1,0 +1,55 @@
+"""Would the verdict survive unequal variances, heterogeneity or an inflated original?"""
+
+from math import sqrt
+
+import numpy as np
+
+from .model import Population
+from .predictive import Share, p_value
+from .search import first_crossing
+from .simulation import Simulation
+
+# These figures are given to two digits, which needs fewer draws than the verdict does.
+_SEARCH_BLOCKS = 2
+_OWN_VARIANCE_BLOCKS = 16
+
+
+def p_with_own_variances(simulation: Simulation, observed: float, alpha: float) -> Share:
+    """The p-value when each group has its own σ; the original needs an SD in every group."""
+    return p_value(simulation.predicted_with_own_variances(), observed, alpha, _OWN_VARIANCE_BLOCKS)
+
+
+def heterogeneity_that_ends_rejection(
+    simulation: Simulation, observed: float, alpha: float
+) -> float | None:
+    """The smallest between-study SD τ at which p reaches α; None if no τ does.
+
+    For several groups τ is that of a standardised difference, which takes τ² from each mean
+    across the two studies. One group or estimate varies by τ in each study, hence 2τ².
+    """
+    original, rows = simulation.claim.original, simulation.claim.rows
+    factor = 1 if original.design.has_groups and len(original.centre) > 1 else 2
+    # Steps of 1% from a thousandth of the smallest standard error, whatever the units.
+    errors = original.design.spread(rows.A) / np.linalg.norm(rows.A, axis=1)
+    start = float(errors.min()) / 1000 / sqrt(factor)
+
+    def ends(step: int) -> bool:
+        null = simulation.predicted(extra_variance=factor * (start * 1.01**step) ** 2)
+        return p_value(null, observed, None, _SEARCH_BLOCKS).value >= alpha
+
+    step = first_crossing(ends, 0, range(512, 3000, 256))
+    return None if step is None else start * 1.01**step
+
+
+def shrinkage_that_ends_rejection(
+    simulation: Simulation, toward: Population, observed: float, alpha: float
+) -> float | None:
+    """The smallest fraction of the way to H_a's means at which p reaches α; None if none does."""
+    centre = simulation.claim.original.centre
+
+    def ends(percent: int) -> bool:
+        null = simulation.predicted(centre + percent / 100 * (toward.centre - centre))
+        return p_value(null, observed, None, _SEARCH_BLOCKS).value >= alpha
+
+    percent = first_crossing(ends, 0, (25, 50, 75, 100))
+    return None if percent is None else percent / 100
