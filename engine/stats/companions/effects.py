@@ -16,6 +16,7 @@ Z_CRITICAL = float(ndtri(1 - ALPHA / 2))
 # Past these sizes rounding error would start to show in the results.
 LARGEST_D = 1e6
 LARGEST_Z = 1e12
+LARGEST_VARIANCE = 1e300
 
 NOT_FINITE = "has a missing or infinite summary statistic"
 NO_SPREAD = "has no variation within its groups"
@@ -36,6 +37,8 @@ class Estimate:
             return NOT_FINITE
         if self.variance <= 0:
             return "has no positive standard error"
+        if not 1 / LARGEST_VARIANCE < self.variance < LARGEST_VARIANCE:
+            return "has a standard error too extreme to compute with"
         return TOO_LARGE if abs(self.value) > LARGEST_Z * self.se else None
 
     @property
@@ -59,7 +62,7 @@ class Estimate:
     def interval(self, level: float = 1 - ALPHA) -> tuple[float, float]:
         """The normal confidence interval."""
         half = float(ndtri((1 + level) / 2)) * self.se
-        return self.value - half, self.value + half
+        return float(self.value - half), float(self.value + half)
 
     def minus(self, other: "Estimate") -> "Estimate":
         """The difference from an independent estimate."""

@@ -8,7 +8,8 @@ import math
 import numpy as np
 from scipy.special import log_ndtr
 
-from .numerics import Floats, log_integral, rising_root
+from ...arrays import Floats
+from .numerics import log_integral, rising_root
 
 # A normal tail underflows beyond 38 standard deviations.
 _REACH = 40.0

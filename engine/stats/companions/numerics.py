@@ -5,10 +5,9 @@ from collections.abc import Callable
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.optimize import brentq
 
-Floats = NDArray[np.float64]
+from ...arrays import Floats
 
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(10)
 # exp(-36) is below the precision of a double.
