@@ -1,0 +1,158 @@
+"""One column of a table, read as numbers or as levels."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cached_property
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from .. import limits
+from ..text import name_key
+from .numbers import NO_VALUE, Value, as_text, is_ambiguous, plain_numbers
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+_DECIMAL = re.compile(r"(-?[0-9]+)(?:\.|,(?![0-9]{3}$))([0-9]+)")
+
+
+def level_key(name: str) -> str:
+    """What two spellings of one level share. 1 is 1.0, but 010 is not 10, nor 1.10 1.1."""
+    key = name_key(name).replace("−", "-")
+    if match := _DECIMAL.fullmatch(key):
+        return f"{match[1]}.{match[2]}" if match[2].strip("0") else match[1]
+    return key
+
+
+def to_value(cell: object) -> Value:
+    """A cell of a workbook or DataFrame as text or a number."""
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, bool | np.bool_):
+        return str(cell).upper()
+    if pd.isna(cell) is True:
+        return ""
+    return float(cell) if isinstance(cell, Real | Decimal) else str(cell)
+
+
+class Level(NamedTuple):
+    """A distinct value of a column. `keys` are what it answers to: its label, then its code."""
+
+    name: str
+    keys: tuple[str, ...]
+    blank: bool
+    declared_missing: bool
+
+    @property
+    def shown(self) -> str:
+        """The name without stray spaces, and a code such as 1.0 as 1."""
+        return self.keys[0] if self.keys[0].lstrip("-").isdigit() else " ".join(self.name.split())
+
+
+@dataclass(frozen=True)
+class Column:
+    """`cells` is an array of floats, an array of values, or a pandas Categorical of text."""
+
+    name: str
+    position: int
+    cells: Any
+    usual_mark: str | None = "."
+    labels: Mapping[Value, str] = field(default_factory=dict)
+    declared_missing: frozenset[Value] = frozenset()
+
+    @property
+    def stores_numbers(self) -> bool:
+        return bool(self.cells.dtype.kind == "f")
+
+    @cached_property
+    def _distinct(self) -> tuple[Indices, list[Value]]:
+        if isinstance(self.cells, pd.Categorical):
+            codes, values = self.cells.codes, self.cells.categories
+        else:
+            codes, values = pd.factorize(self.cells)
+        # pandas gives an absent value the code -1, which picks the blank at the end.
+        return codes.astype(np.intp, copy=False), [*values.tolist(), ""]
+
+    @property
+    def codes(self) -> Indices:
+        """For each row, its index in `values`, `levels` and `plain`."""
+        return self._distinct[0]
+
+    @property
+    def values(self) -> list[Value]:
+        return self._distinct[1]
+
+    @cached_property
+    def levels(self) -> list[Level]:
+        label_keys = {level_key(label) for label in self.labels.values()}
+        levels = []
+        for value in self.values:
+            code, label = as_text(value), self.labels.get(value, "").strip()
+            key = level_key(code)
+            keys: tuple[str, ...] = (key,)
+            if label:
+                # A name that is one value's label and another's code means the label.
+                keys = (level_key(label),) if key in label_keys else (level_key(label), key)
+            blank = not label and key in NO_VALUE
+            levels.append(Level(label or code, keys, blank, value in self.declared_missing))
+        return levels
+
+    @cached_property
+    def plain(self) -> list[str | None]:
+        """Each value as a plain number; "" if it is missing, None if it is unreadable."""
+        plain = plain_numbers(self.values, self.usual_mark)
+        return [
+            "" if value in self.declared_missing else number
+            for value, number in zip(self.values, plain, strict=True)
+        ]
+
+    def per_row(self, flags: Iterable[bool]) -> Mask:
+        """Spread a flag for each distinct value over the rows."""
+        return np.fromiter(flags, dtype=bool).take(self.codes)
+
+    def numbers(self, missing: Sequence[str] = ()) -> tuple[Floats, Mask]:
+        """Each row's number, NaN where there is none, and which rows hold something unusable."""
+        keys = {level_key(code) for code in missing}
+        codes = [float(code) for code in plain_numbers(missing, ".") if code]
+        if self.stores_numbers:
+            numbers = self.cells
+            codes += [code for code in self.declared_missing if isinstance(code, float)]
+        else:
+            distinct = np.array([np.inf if p is None else float(p or "nan") for p in self.plain])
+            if keys:
+                distinct[[not keys.isdisjoint(level.keys) for level in self.levels]] = np.nan
+            numbers = distinct.take(self.codes)
+        codes += [
+            code
+            for code, label in self.labels.items()
+            if isinstance(code, float) and level_key(label) in keys
+        ]
+        unusable = np.abs(numbers) > limits.LARGEST_NUMBER
+        absent = unusable | np.isin(numbers, codes)
+        return (np.where(absent, np.nan, numbers) if absent.any() else numbers), unusable
+
+    def is_numeric(self, rows: Indices) -> bool:
+        """Whether at least half of what these rows hold is numbers."""
+        if self.stores_numbers:
+            return True
+        numbers = self.per_row(
+            bool(plain) or is_ambiguous(as_text(value))
+            for value, plain in zip(self.values, self.plain, strict=True)
+        )
+        filled = self.per_row(plain != "" for plain in self.plain)
+        return bool(2 * numbers[rows].sum() >= filled[rows].sum())
+
+    def text(self, row: int) -> str:
+        return as_text(to_value(self.cells[row]))
+
+    def rank(self, code: int) -> tuple[float, str]:
+        """A key that sorts values by their code in the file."""
+        value = self.values[code]
+        return (np.inf, value) if isinstance(value, str) else (value, "")

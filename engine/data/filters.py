@@ -1,0 +1,107 @@
+"""The rules of `where`."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from ..errors import InputError, Problems, refuse
+from ..notes import Note
+from ..spec.sources import Condition
+from ..text import listing, suggest
+from .columns import Column, Mask, level_key
+from .numbers import NO_VALUE, as_text, is_number
+from .summary import Filter
+from .table import Table, Wanted
+
+Where = Mapping[str, list[str] | Condition]
+
+
+def filter_columns(where: Where) -> list[Wanted]:
+    return [
+        Wanted(name, ("where", name), isinstance(rule, Condition) and rule.excluded is None)
+        for name, rule in where.items()
+    ]
+
+
+def apply_rules(
+    table: Table, where: Where, kept: Mask, missing: Sequence[str], notes: list[Note]
+) -> tuple[Mask, tuple[Filter, ...]]:
+    """The rows of `kept` that meet every rule, and how many each rule was the first to remove."""
+    problems, filters = Problems(), []
+    unreadable: list[tuple[Column, Mask]] = []
+    for name, rule in where.items():
+        column, meets = table.columns[name], kept
+        with problems.collect("where", name):
+            if not isinstance(rule, Condition):
+                meets = meets & _matching(column, rule, notes, required=True)
+            else:
+                if rule.excluded is not None:
+                    meets = meets & ~_matching(column, rule.excluded, notes, required=False)
+                if rule.min is not None or rule.max is not None:
+                    inside, unusable = _in_range(column, rule, meets, missing, notes)
+                    # Left in for now, since a later rule may remove these rows.
+                    meets = meets & (inside | unusable)
+                    unreadable.append((column, unusable))
+        filters.append(Filter(_in_words(name, rule), int(np.count_nonzero(kept & ~meets))))
+        kept = meets
+    problems.raise_any()
+    for column, unusable in unreadable:
+        for row in np.flatnonzero(unusable & kept)[:1].tolist():
+            hint = "min and max compare numbers. Correct the cell, or remove the value with 'not'."
+            raise InputError(table.not_a_number(row, column, hint))
+    return kept, tuple(filters)
+
+
+def _matching(column: Column, values: Sequence[str], notes: list[Note], required: bool) -> Mask:
+    levels = column.levels
+    present = {key for level in levels for key in level.keys}
+    keys = {level_key(value) for value in values}
+    # NA stands for every empty cell, unless the column spells that very word.
+    blanks = bool(keys & NO_VALUE - present) or "" in keys
+    found = column.per_row(
+        not keys.isdisjoint(level.keys) or (blanks and (level.blank or level.declared_missing))
+        for level in levels
+    )
+    known = present | NO_VALUE | {level_key(label) for label in column.labels.values()}
+    unmatched = [value for value in values if level_key(value) not in known]
+    # A registered rule may well exclude something that never happened, or list a score that
+    # nobody gave. Those cannot be errors, as the plan is frozen.
+    typos = [value for value in unmatched if not is_number(value) or not found.any()]
+    if required and typos:
+        names = [level.name for level in levels[:1000] if not level.blank]
+        hint = suggest(typos[0], names, "values there") if names else "That column is empty."
+        raise refuse(f"no row has '{typos[0]}' in column '{column.name}'", hint)
+    if unmatched:
+        text = (
+            f"The rule on '{column.name}' names {listing(map(repr, unmatched))}, which no row "
+            "holds. Check the spelling."
+        )
+        notes.append(Note("where_unmatched", text))
+    return found
+
+
+def _in_range(
+    column: Column, rule: Condition, among: Mask, missing: Sequence[str], notes: list[Note]
+) -> tuple[Mask, Mask]:
+    numbers, unusable = column.numbers(missing)
+    if absent := np.count_nonzero(among & np.isnan(numbers) & ~unusable):
+        text = f"The rule on '{column.name}' also removed {rows_of(absent)} with no value there."
+        notes.append(Note("where_missing", text))
+    low = -np.inf if rule.min is None else rule.min
+    high = np.inf if rule.max is None else rule.max
+    return (numbers >= low) & (numbers <= high), unusable
+
+
+def rows_of(count: int | np.integer) -> str:
+    return "1 row" if count == 1 else f"{count:,} rows"
+
+
+def _in_words(name: str, rule: list[str] | Condition) -> str:
+    if not isinstance(rule, Condition):
+        return f"{name} is {' or '.join(value or 'blank' for value in rule)}"
+    parts = [f"not {value or 'blank'}" for value in rule.excluded or ()]
+    if rule.min is not None:
+        parts.append(f"at least {as_text(rule.min)}")
+    if rule.max is not None:
+        parts.append(f"at most {as_text(rule.max)}")
+    return f"{name} is {' and '.join(parts) or 'anything'}"

@@ -1,0 +1,205 @@
+"""Which group, and which site, each row belongs to."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from .. import limits
+from ..errors import InputError, Problem, Problems, refuse
+from ..notes import Note
+from ..spec.sources import Grouped
+from ..text import listing, suggest
+from .columns import Column, Indices, Level, level_key
+from .selection import TOTAL, Selection, totals_row
+from .table import Wanted
+
+# Spellings of levels can outnumber groups, but not by this much.
+_MOST_SPELLINGS = 100 * limits.GROUPS
+
+
+@dataclass(frozen=True, slots=True)
+class Partition:
+    """`of_row` is each selected row's index in `names`, or -1 if it has none."""
+
+    names: Sequence[str]
+    of_row: Indices
+
+
+def grouping_columns(source: Grouped) -> list[Wanted]:
+    several = len(source.group) > 1
+    wanted = [
+        Wanted(name, ("group", index) if several else ("group",))
+        for index, name in enumerate(source.group)
+    ]
+    return [*wanted, Wanted(source.site, ("site",))] if source.site else wanted
+
+
+def find_sites(source: Grouped, selection: Selection) -> Partition:
+    """Without a `site` column, all rows are at one site that has no name."""
+    if not source.site:
+        return Partition([""], np.zeros(len(selection.rows), dtype=np.intp))
+    column = selection.table.columns[source.site]
+    of_row, codes = pd.factorize(column.codes[selection.rows])
+    names: dict[str, tuple[int, str]] = {}
+    indices = []
+    for index, code in enumerate(codes):
+        level = column.levels[code]
+        if _is_absent(level, selection.named, set()):
+            indices.append(-1)
+            continue
+        if TOTAL.fullmatch(level.keys[0]) and level.keys[0] not in selection.named:
+            row = int(selection.rows[np.argmax(of_row == index)])
+            raise InputError(totals_row(selection.table, row, level.name))
+        indices.append(names.setdefault(level.keys[0], (len(names), level.shown))[0])
+    return Partition([name for _, name in names.values()], np.array(indices).take(of_row))
+
+
+def find_groups(
+    source: Grouped, selection: Selection, known: Sequence[str] | None, missing: Sequence[str] = ()
+) -> Partition:
+    """Match the levels in the file to the `known` groups, or take them as the groups."""
+    if not source.group:
+        if known and len(known) > 1:
+            hint = f"Add 'group:' with the column that tells {listing(known)} apart."
+            raise refuse("no column is named for the group", hint, "group")
+        return Partition(known or ["all"], np.zeros(len(selection.rows), dtype=np.intp))
+
+    table = selection.table
+    columns = [table.columns[name] for name in source.group]
+    of_row, first_rows = _combinations(columns, selection.rows)
+    namer = _Namer(source.rename, known or ())
+    missing_keys = {level_key(code) for code in missing}
+    names = {level_key(name): name for name in known or ()}
+    keys: dict[int, str] = {}
+    problems: dict[str, Problem] = {}
+    for index, row in _in_order(columns, first_rows):
+        levels = [column.levels[column.codes[row]] for column in columns]
+        if any(_is_absent(level, namer.spelt, missing_keys) for level in levels):
+            continue
+        name = namer.name(levels)
+        key = keys[index] = level_key(name)
+        if key in names or key in problems:
+            continue
+        if any(TOTAL.fullmatch(x.keys[0]) and x.keys[0] not in selection.named for x in levels):
+            problems[key] = totals_row(table, row, name)
+        elif known is None:
+            names[key] = name
+        else:
+            message = f"'{name[:60]}' in {_columns(columns)} is not one of the groups"
+            hint = (
+                f"{suggest(name, known, 'groups')} Map it to one with "
+                f"'rename: {{{'_'.join(x.name[:60] for x in levels)}: <group>}}', or leave its "
+                f"rows out with 'where: {{{source.group[0]}: {{not: {levels[0].name[:60]}}}}}'."
+            )
+            problems[key] = table.problem(message, hint, row, columns[0])
+            if len(problems) == 10:
+                break
+    if problems:
+        raise InputError(*problems.values())
+    if len(names) > limits.GROUPS:
+        raise _too_many(columns)
+    if unused := [level for level in source.rename if not _occurs(level, namer, columns)]:
+        text = f"'rename' lists {listing(map(repr, unused))}, which no row holds."
+        selection.notes.append(Note("rename_unmatched", text))
+    order = {key: index for index, key in enumerate(names)}
+    indices = [order[keys[i]] if i in keys else -1 for i in range(len(first_rows))]
+    return Partition(list(names.values()), np.array(indices).take(of_row))
+
+
+class _Namer:
+    """Names the group of each combination of levels."""
+
+    def __init__(self, rename: Mapping[str, str], known: Sequence[str]) -> None:
+        self.rename: dict[str, str] = {}
+        problems = Problems()
+        for level, name in rename.items():
+            if self.rename.setdefault(level_key(level), name) != name:
+                message = f"'{level}' is renamed twice"
+                problems.add(message, "Keep one of the two.", "rename", level, on_key=True)
+            if not name:
+                problems.add("this new name is empty", "Give the group's name.", "rename", level)
+        problems.raise_any()
+        self.known = {level_key(name): name for name in known}
+        parts = {level_key(part) for name in (*known, *rename) for part in name.split("_")}
+        self.spelt = {*self.rename, *self.known, *(parts & {"na", "n/a", "nan", "null"})}
+        self.used: set[str] = set()
+        self._parts: dict[str, list[str]] = {}
+
+    def name(self, levels: Sequence[Level]) -> str:
+        parts = [self._renamed(level.keys) or level.shown for level in levels]
+        name = "_".join(parts)
+        part_keys = [level_key(part) for part in parts]
+        if (other := self._parts.setdefault(level_key(name), part_keys)) != part_keys:
+            raise refuse(
+                f"the levels ({', '.join(other)}) and ({', '.join(parts)}) both give '{name}'",
+                "Use 'rename' to give the levels names without an underscore.",
+                "group",
+            )
+        if len(levels) == 1 and self._renamed(levels[0].keys):
+            return name
+        forms = [(key, *level.keys) for key, level in zip(part_keys, levels, strict=True)]
+        spellings = ["_".join(keys) for keys in product(*map(dict.fromkeys, forms))]
+        matches = (self.known[key] for key in spellings if key in self.known)
+        if renamed := self._renamed(spellings):
+            return renamed
+        # Once a level is renamed, its old name no longer counts.
+        return name if any(self._renamed(level.keys) for level in levels) else next(matches, name)
+
+    def _renamed(self, keys: Sequence[str]) -> str | None:
+        found = [key for key in keys if key in self.rename]
+        self.used.update(found)
+        if len({level_key(self.rename[key]) for key in found}) > 1:
+            message = f"'{found[0]}' and '{found[1]}' are the same level but get different names"
+            raise refuse(message, "Keep one of the two.", "rename")
+        return self.rename[found[0]] if found else None
+
+
+def _occurs(level: str, namer: _Namer, columns: Sequence[Column]) -> bool:
+    key = level_key(level)
+    found = (key in other.keys for column in columns for other in column.levels)
+    return key in namer.used or level_key(namer.rename[key]) == key or any(found)
+
+
+def _is_absent(level: Level, spelt: frozenset[str] | set[str], missing: set[str]) -> bool:
+    if level.name and not spelt.isdisjoint(level.keys):
+        return False
+    return level.blank or level.declared_missing or not missing.isdisjoint(level.keys)
+
+
+def _combinations(columns: Sequence[Column], rows: Indices) -> tuple[Indices, list[int]]:
+    """Number the combinations of levels as they first appear, and give the first row of each."""
+    of_row = None
+    for column in columns:
+        codes = column.codes[rows]
+        if of_row is not None:
+            codes = codes + of_row * len(column.values)
+        of_row, distinct = pd.factorize(codes)
+        if len(distinct) > _MOST_SPELLINGS:
+            raise _too_many(columns)
+    assert of_row is not None
+    firsts = np.searchsorted(np.maximum.accumulate(of_row), np.arange(len(distinct)))
+    return of_row, rows[firsts].tolist()
+
+
+def _in_order(columns: Sequence[Column], first_rows: Sequence[int]) -> list[tuple[int, int]]:
+    """The combinations in order of their codes if the file labels them, else as they appear."""
+    numbered = list(enumerate(first_rows))
+    if all(column.labels for column in columns):
+        numbered.sort(key=lambda item: [c.rank(c.codes[item[1]]) for c in columns])
+    return numbered
+
+
+def _columns(columns: Sequence[Column]) -> str:
+    names = " and ".join(f"'{column.name}'" for column in columns)
+    return f"column {names}" if len(columns) == 1 else f"columns {names}"
+
+
+def _too_many(columns: Sequence[Column]) -> InputError:
+    return refuse(
+        f"there are more than {limits.GROUPS} groups in {_columns(columns)}",
+        "Name the column that holds the condition, not an id or a score.",
+        "group",
+    )

@@ -1,0 +1,116 @@
+"""Finding the header among a table's first rows, and the wanted columns in it."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from ..errors import InputError, Location, Problem
+from ..text import name_key, suggest
+from .numbers import is_number
+from .table import Request, Wanted
+
+Rows = Sequence[Sequence[str]]
+
+HEAD_ROWS = 200
+TAIL_ROWS = 6
+
+# Names that Qualtrics gives its own columns, over the wording that it puts in the next row.
+_QUALTRICS = {
+    ("startdate", "start date"),
+    ("responseid", "response id"),
+    ("status", "response type"),
+    ("distributionchannel", "distribution channel"),
+    ("duration (in seconds)", "duration (in seconds)"),
+    ("v1", "responseid"),
+}
+# What summary tables call their columns, for hints that a near miss in spelling would not give.
+_ALSO_CALLED = {
+    "group": {"condition", "cond", "treatment", "arm", "cell", "groups"},
+    "n": {"count", "size", "sample size", "sample_size", "valid n", "participants"},
+    "mean": {"m", "average", "avg", "means"},
+    "sd": {"s", "std", "stdev", "std dev", "std. deviation", "standard deviation"},
+}
+
+
+def is_blank(row: Sequence[str]) -> bool:
+    return not "".join(row).strip()
+
+
+def count_held(row: Sequence[str], wanted: Sequence[Wanted]) -> int:
+    keys = {name_key(cell) for cell in row}
+    return sum(name_key(column.name) in keys for column in wanted)
+
+
+def find_header(rows: Rows, wanted: Sequence[Wanted]) -> int:
+    """The row with most of the wanted columns and, among equals, the first with most names."""
+
+    def fit(index: int) -> tuple[int, int]:
+        row = rows[index]
+        names = sum(bool(cell.strip()) and not is_number(cell) for cell in row)
+        # R and pandas leave the column of row names without a heading.
+        return count_held(row, wanted), names + (names > 0 and not row[0].strip())
+
+    best = max(range(len(rows)), key=fit)
+    above = rows[best - 1] if best else []
+    fits_too = count_held(above, wanted) == count_held(rows[best], wanted)
+    return best - 1 if fits_too and _is_qualtrics(above, rows[best]) else best
+
+
+def first_data_row(rows: Rows, header: int) -> int:
+    """The first row under the header that is neither blank nor one of Qualtrics' extra headers."""
+    below = [i for i in range(header + 1, len(rows)) if not is_blank(rows[i])] + [len(rows)]
+    for count, index in enumerate(below[:-1][:2], 1):
+        if any(cell.lstrip().startswith(('{"ImportId"', "{'ImportId'")) for cell in rows[index]):
+            return below[count]
+    return below[len(below) > 1 and _is_qualtrics(rows[header], rows[below[0]])]
+
+
+def _is_qualtrics(names: Sequence[str], wording: Sequence[str]) -> bool:
+    return not _QUALTRICS.isdisjoint(
+        zip(map(name_key, names), map(name_key, wording), strict=False)
+    )
+
+
+def find_columns(header: Sequence[str], request: Request, line: int | None) -> dict[str, int]:
+    """The position of each wanted column, or of every named one if none is wanted."""
+    names = [cell.strip() for cell in header]
+    if not request.wanted:
+        return {name: position for position, name in enumerate(names) if name}
+    keys = [name_key(name) for name in names]
+    positions, problems = {}, []
+    for wanted in request.wanted:
+        found = [i for i, key in enumerate(keys) if key and key == name_key(wanted.name)]
+        found = [i for i in found if names[i] == wanted.name] or found
+        if len(found) == 1:
+            positions[wanted.name] = found[0]
+        elif found:
+            message = f"columns {found[0] + 1} and {found[1] + 1} are both called '{wanted.name}'"
+            location = Location(request.file, line, found[1] + 1)
+            problems.append(Problem(message, "Rename one of them in the file.", location=location))
+        else:
+            problems.append(_absent(wanted, [name for name in names if name], request.file))
+    if problems:
+        raise InputError(*dict.fromkeys(problems))
+    return positions
+
+
+def _absent(wanted: Wanted, names: Sequence[str], file: str) -> Problem:
+    shown = [" ".join(name.split())[:60] for name in names]
+    hint = suggest(wanted.name, shown, "columns") if shown else "Put column names in the first row."
+    if wanted.path == (wanted.name,) and wanted.name in _ALSO_CALLED:
+        likely = [name for name in shown if name_key(name) in _ALSO_CALLED[wanted.name]]
+        example = likely[0] if likely else "<column>"
+        hint = f"Name the column in the spec, as in '{wanted.name}: {example}'. {hint}"
+    return Problem(f"{file} has no column '{wanted.name}'", hint, wanted.path)
+
+
+def captions(head: Rows, tail: Mapping[int, Sequence[str]]) -> dict[int, str]:
+    """The first text in each row of `tail`, unless it recurs in its column like a level does."""
+    found = {}
+    for index, row in tail.items():
+        for position, cell in enumerate(row):
+            if cell.strip() and not is_number(cell):
+                seen = Counter(other[position] for other in head if len(other) > position)
+                if seen[cell] < 2:
+                    found[index] = cell.strip()
+                break
+    return found

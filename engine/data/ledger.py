@@ -1,0 +1,117 @@
+"""What raw data and summary tables share: groups, sites, and an account of every row."""
+
+from collections.abc import Sequence
+from pathlib import PureWindowsPath
+
+import numpy as np
+
+from ..errors import InputError, Problem, Problems
+from ..notes import Note
+from ..spec.sources import RawData, SummaryTable
+from .columns import Indices, Mask
+from .filters import rows_of
+from .groups import find_groups, find_sites
+from .selection import Selection
+from .summary import Cell, FileSummary, Filter, Provenance
+
+MOST_PROBLEMS = 10
+
+
+class Ledger:
+    """Sorts the selected rows into cells. Indices and masks run over the selected rows."""
+
+    def __init__(
+        self,
+        source: RawData | SummaryTable,
+        selection: Selection,
+        known: Sequence[str] | None,
+        missing: Sequence[str] = (),
+    ) -> None:
+        self.selection, self.has_sites = selection, bool(source.site)
+        self.groups = find_groups(source, selection, known, missing)
+        self.sites = find_sites(source, selection)
+        self.assigned: Mask = (self.groups.of_row >= 0) & (self.sites.of_row >= 0)
+        self._reasons: dict[int, str] = {}
+        self._problems: list[Problem] = []
+        self._fatal = False
+
+    def reject(self, index: int, problem: Problem, reason: str | None = None) -> None:
+        """Give up the site of this row; without sites, the study. `reason` goes into reports."""
+        site = int(self.sites.of_row[index])
+        self._problems.append(problem)
+        if self.has_sites and site >= 0:
+            line = self.selection.table.line(self.selection.rows[index])
+            self._reasons.setdefault(site, f"Row {line}: {reason or problem.message}.")
+        else:
+            self._fatal = True
+
+    def usable(self) -> Mask:
+        """The rows with a group and a site that is not given up. Raises if no site is left."""
+        if self._fatal or (self._reasons and len(self._reasons) == len(self.sites.names)):
+            raise self._rejections()
+        return self.assigned & ~self._given_up() if self._reasons else self.assigned
+
+    def cell(self, site: int, group: int, n: int, mean: float, sd: float) -> Cell:
+        name = self.sites.names[site] if self.has_sites else None
+        return Cell(self.groups.names[group], n, mean, sd, name)
+
+    def close(
+        self, cells: Sequence[Cell], analysed: Mask, outcome: str | None, decimals: int | None
+    ) -> FileSummary:
+        """Usable rows that are not `analysed` count as missing."""
+        selection, usable = self.selection, self.usable()
+        counts, missing = self._by_group(analysed), self._by_group(usable & ~analysed)
+        self._require_groups(counts, missing)
+        filtered, given_up = selection.filtered, self._given_up()
+        if self._reasons:
+            filtered += (Filter("the site's rows can be read", int(given_up.sum())),)
+        if unassigned := int(np.count_nonzero(~self.assigned & ~given_up)):
+            lacking = "no group or no site" if self.has_sites else "no group"
+            text = f"Left out for having {lacking}: {rows_of(unassigned)}."
+            selection.notes.append(Note("rows_unassigned", text))
+        provenance = Provenance(
+            # Windows paths split at both kinds of slash.
+            file=PureWindowsPath(selection.table.file).name,
+            sha256=selection.sha256,
+            sheet=selection.table.sheet,
+            outcome=outcome,
+            rows_read=int(np.count_nonzero(selection.filled)),
+            filtered=filtered,
+            unassigned=unassigned,
+            missing=missing,
+            analysed=counts,
+        )
+        with_cells = {cell.site for cell in cells}
+        bad_sites = {
+            name: self._reasons.get(site, "No row has both a group and an outcome.")
+            for site, name in enumerate(self.sites.names)
+            if self.has_sites and name not in with_cells
+        }
+        return FileSummary(tuple(cells), provenance, tuple(selection.notes), decimals, bad_sites)
+
+    def _given_up(self) -> Mask:
+        return np.isin(self.sites.of_row, list(self._reasons))
+
+    def _rejections(self) -> InputError:
+        return InputError(*list(dict.fromkeys(self._problems))[:MOST_PROBLEMS])
+
+    def _by_group(self, rows: Mask) -> dict[str, int]:
+        groups: Indices = self.groups.of_row[rows]
+        counts = np.bincount(groups, minlength=len(self.groups.names))
+        return dict(zip(self.groups.names, counts.tolist(), strict=True))
+
+    def _require_groups(self, analysed: dict[str, int], missing: dict[str, int]) -> None:
+        file, problems = self.selection.table.file, Problems()
+        if not analysed or not self.sites.names:
+            key = "site" if analysed else "group"
+            problems.add(f"no row of {file} has a {key}", "Check the name of the column.", key)
+            problems.raise_any()
+        for name in (name for name, count in analysed.items() if not count):
+            if missing[name]:
+                hint = "Check 'outcome' and 'missing', or leave the group out with 'where'."
+                problems.add(f"no row of group '{name}' has an outcome", hint, "outcome")
+            else:
+                hint = "Check that 'where' keeps its rows, and that 'rename' maps a level to it."
+                problems.add(f"{file} has no usable rows for group '{name}'", hint, "group")
+        if problems.found:
+            raise InputError(*self._rejections().problems, *problems.found)

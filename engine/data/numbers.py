@@ -1,0 +1,91 @@
+"""Numbers as people write them in cells, with a decimal point or a decimal comma."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+# What a cell holds: text as typed, or a number from a format that stores numbers.
+Value = str | float
+
+# "None" is not among these, as it is also a common name for a condition.
+NO_VALUE = frozenset({"", ".", "na", "n/a", "<na>", "nan", "null", "#n/a", "#null!"})
+NO_NUMBER = NO_VALUE | {"none"}
+
+_PLAIN = re.compile(r"[-+]?(?:[0-9]+([.,])?[0-9]*|([.,])[0-9]+)(?:[eE][-+]?[0-9]{1,4})?")
+_GROUPED = re.compile(
+    r"[-+]?[1-9][0-9]{0,2}([.,'’ \u00a0\u202f\u2009])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)([.,])[0-9]+)?"
+)
+_EITHER_WAY = re.compile(r"[-+]?[1-9][0-9]{0,2}([.,])[0-9]{3}")
+_OTHER = {".": ",", ",": "."}
+
+
+def as_text(value: Value) -> str:
+    """A cell without stray spaces; a stored number to the 15 digits that spreadsheets show."""
+    if isinstance(value, str):
+        return value.strip()
+    return str(int(value)) if value.is_integer() and abs(value) < 1e18 else f"{value:.15g}"
+
+
+def is_number(text: str) -> bool:
+    text = _signed(text)
+    return bool(_PLAIN.fullmatch(text) or _GROUPED.fullmatch(text))
+
+
+def is_ambiguous(text: str) -> bool:
+    """Whether the mark in `text` could separate either decimals or thousands, as in 1,234."""
+    return bool(_EITHER_WAY.fullmatch(_signed(text)))
+
+
+def readings(text: str) -> str:
+    """Both things that an ambiguous number could mean."""
+    return f"{text.replace(',', '.')} or {re.sub('[.,]', '', text)}"
+
+
+def decimal_marks(values: Iterable[Value]) -> set[str]:
+    """The decimal marks of those values that can be read in only one way."""
+    return {_read(_signed(value))[1] for value in values if isinstance(value, str)} - {""}
+
+
+def plain_numbers(values: Sequence[Value], usual_mark: str | None) -> list[str | None]:
+    """One column's values with a decimal point and no grouping; "" if missing, None if unreadable.
+
+    The other values settle what 1,234 means. Where they do not tell, `usual_mark` does.
+    """
+    found = [_read(_signed(v)) if isinstance(v, str) else _stored(v) for v in values]
+    marks = {mark for _, mark, _ in found} - {""} or {usual_mark or ""}
+    groupers = {grouper for _, _, grouper in found}
+
+    def settle(value: Value) -> str | None:
+        if not isinstance(value, str) or not (match := _EITHER_WAY.fullmatch(_signed(value))):
+            return None
+        if marks == {match[1]}:
+            return match[0].replace(",", ".")
+        if marks == {_OTHER[match[1]]} and match[1] in groupers:
+            return match[0].replace(match[1], "")
+        return None
+
+    return [
+        settle(value) if plain is None else plain
+        for value, (plain, _, _) in zip(values, found, strict=True)
+    ]
+
+
+def _signed(text: str) -> str:
+    return text.strip().replace("−", "-").replace("–", "-")
+
+
+def _stored(value: float) -> tuple[str | None, str, str]:
+    return (as_text(value) if abs(value) < float("inf") else None), "", ""
+
+
+def _read(text: str) -> tuple[str | None, str, str]:
+    """The plain number, its decimal mark and its thousands separator, judged by `text` alone."""
+    if _EITHER_WAY.fullmatch(text):
+        return None, "", ""
+    if match := _PLAIN.fullmatch(text):
+        # "3." is an ordinal as often as a number, so it says nothing about the mark.
+        mark = "" if text[-1] in ".," else match[1] or match[2] or ""
+        return text.replace(",", "."), mark, ""
+    if match := _GROUPED.fullmatch(text):
+        plain = text.replace(match[1], "").replace(",", ".")
+        return plain, match[2] or _OTHER.get(match[1], ""), match[1]
+    return ("" if text.casefold() in NO_NUMBER else None), "", ""

@@ -1,0 +1,84 @@
+"""`for_each`: a table with a replication in each row."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from .. import limits
+from ..errors import refuse
+from ..notes import Note
+from ..spec.sources import ForEach
+from .columns import Column, Indices
+from .numbers import as_text, is_ambiguous, readings
+from .selection import Locate, select
+from .table import Wanted
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """`number` counts the rows that are not empty, before filtering; `line` is in the file."""
+
+    number: int
+    line: int
+    cells: dict[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Rows:
+    """The rows that `where` keeps, and how many it skips."""
+
+    rows: tuple[Row, ...]
+    skipped: int
+    sha256: str
+    notes: tuple[Note, ...] = ()
+
+
+def read_rows(source: ForEach, locate: Locate, columns: Sequence[str]) -> Rows:
+    """The cells of `columns` and of the id, as text that a spec could hold."""
+    wanted = [Wanted(name, ("file",)) for name in columns]
+    wanted += [Wanted(name, ("id",)) for name in source.id]
+    if not wanted:
+        hint = "Write $column in the spec wherever a row's cell belongs."
+        raise refuse("the spec uses no column of this table", hint, "file")
+    selection = select(source, locate, wanted)
+    table, rows = selection.table, selection.rows
+    if len(rows) > limits.REPLICATIONS:
+        raise refuse(
+            f"{table.file} gives {len(rows):,} replications; the most is {limits.REPLICATIONS:,}",
+            "Keep fewer rows with 'where', or split the table.",
+            "file",
+        )
+    texts = {name: _names(table.columns[name], rows) for name in source.id}
+    texts |= {name: _texts(table.columns[name], rows) for name in columns}
+    numbers = np.cumsum(selection.filled)
+    found = tuple(
+        Row(int(numbers[row]), table.line(row), {name: cells[i] for name, cells in texts.items()})
+        for i, row in enumerate(rows)
+    )
+    skipped = sum(rule.rows for rule in selection.filtered)
+    return Rows(found, skipped, selection.sha256, tuple(selection.notes))
+
+
+def _names(column: Column, rows: Indices) -> list[str]:
+    """The cells as labels. NA may be a word among words, but not among numbers."""
+    numeric = column.is_numeric(rows)
+    levels = (column.levels[code] for code in column.codes[rows])
+    return ["" if x.declared_missing or (numeric and x.blank) else x.name for x in levels]
+
+
+def _texts(column: Column, rows: Indices) -> list[str]:
+    codes = column.codes[rows].tolist()
+    unlabelled = (column.plain[c] and column.values[c] not in column.labels for c in codes)
+    if column.labels and not any(unlabelled):
+        return _names(column, rows)
+    numeric = column.is_numeric(rows)
+    texts = []
+    for code in codes:
+        plain, typed = column.plain[code], as_text(column.values[code])
+        if plain is None:
+            # Left as typed, a 1.234 that may mean 1234 would pass for a number.
+            texts.append(readings(typed) if "." in typed and is_ambiguous(typed) else typed)
+        else:
+            texts.append(plain if numeric or column.levels[code].declared_missing else typed)
+    return texts

@@ -1,0 +1,99 @@
+"""The rows of a table that a spec uses, and an account of the others."""
+
+import re
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ..errors import InputError, Problem, refuse
+from ..notes import Note
+from ..spec.sources import Condition, ForEach, RawData, SummaryTable
+from .columns import Column, Indices, Mask, level_key
+from .files import read_file, refuse_sheet
+from .filters import apply_rules, filter_columns, rows_of
+from .frames import hash_frame, read_frame
+from .summary import Filter
+from .table import Request, Table, Wanted
+
+Locate = Callable[[str], Path]
+
+TOTAL = re.compile(r"((grand|sub) ?)?totals?|overall|all (sites|groups)|gesamt|totaal|totale")
+_STATISTIC = re.compile(r"sum|summe|mean|average|median|mittelwert|gemiddelde|stdev")
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """`filled` marks the rows that are not empty; `rows` are those that `where` keeps."""
+
+    table: Table
+    sha256: str
+    filled: Mask
+    rows: Indices
+    filtered: tuple[Filter, ...]
+    # Keys of the names that the spec spells out, which are never taken for "missing" or "total".
+    named: frozenset[str]
+    notes: list[Note]
+
+
+def select(
+    source: RawData | SummaryTable | ForEach,
+    locate: Locate,
+    wanted: Sequence[Wanted],
+    names: Collection[str] = (),
+    missing: Sequence[str] = (),
+) -> Selection:
+    """Read the `wanted` columns and apply `where`. `names` are levels that the spec knows."""
+    wanted = [*wanted, *filter_columns(source.where)]
+    if isinstance(source.file, str):
+        if not source.file or "\0" in source.file:
+            raise refuse("this is not the name of a file", "Write it like study.csv.", "file")
+        request = Request(source.file, source.sheet, wanted)
+        table, sha256 = read_file(locate(source.file), request)
+    else:
+        request = Request("DataFrame", source.sheet, wanted)
+        refuse_sheet(request)
+        table, sha256 = read_frame(source.file, request), hash_frame(source.file)
+
+    listed = [v for rule in source.where.values() if not isinstance(rule, Condition) for v in rule]
+    named = frozenset(level_key(name) for name in (*names, *listed)) - {""}
+    filled = np.zeros(len(table.lines), dtype=bool)
+    for column in wanted:
+        filled |= _filled(table.columns[column.name], column, named)
+    if not filled.any():
+        raise request.refuse(
+            "the columns that the spec uses have no rows under their header",
+            "Check that this is the file with the data, and that it was saved in full.",
+        )
+    notes: list[Note] = []
+    kept, filtered = apply_rules(table, source.where, filled, missing, notes)
+    if not kept.any():
+        removed = "; ".join(f"'{rule.rule}' removes {rows_of(rule.rows)}" for rule in filtered)
+        raise refuse("no row meets every rule", f"Loosen a rule: {removed}.", "where")
+    for row, caption in sorted(table.captions.items()):
+        key = level_key(caption).rstrip(":.")
+        if kept[row] and key not in named and (TOTAL.fullmatch(key) or _STATISTIC.fullmatch(key)):
+            raise InputError(totals_row(table, row, caption))
+    return Selection(table, sha256, filled, np.flatnonzero(kept), filtered, named, notes)
+
+
+def totals_row(table: Table, row: int, caption: str) -> Problem:
+    return table.problem(
+        f"the row marked '{caption}' seems to sum up other rows",
+        f"Delete it, or leave it out with 'where: {{<its column>: {{not: {caption}}}}}'. "
+        f"If it is an ordinary group or site, say so with 'rename: {{{caption}: {caption}}}'.",
+        row,
+    )
+
+
+def _filled(column: Column, use: Wanted, named: Collection[str]) -> Mask:
+    if column.stores_numbers:
+        filled: Mask = ~np.isnan(column.cells)
+        return filled
+    if use.numeric:
+        return column.per_row(
+            plain != "" or value in column.declared_missing
+            for value, plain in zip(column.values, column.plain, strict=True)
+        )
+    return column.per_row(not level.blank or level.keys[0] in named for level in column.levels)

@@ -1,0 +1,90 @@
+"""Other people's files, against summaries computed elsewhere or the cells as csv reads them."""
+
+import csv
+
+import pytest
+
+from replicheck.data.preview import describe
+from replicheck.data.raw import summarise_rows
+from replicheck.data.rows import read_rows
+from replicheck.data.summaries import read_summaries
+from replicheck.spec.sources import ForEach, RawData, SummaryTable
+from support import SHARED_DATA, needs_shared_data
+
+pytestmark = needs_shared_data
+locate = SHARED_DATA.joinpath
+
+
+def records(name):
+    with locate(name).open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_every_raw_file_gives_the_expected_summaries():
+    studies = {}
+    for row in records("expected-summaries.csv"):
+        studies.setdefault((row["file"], row["outcome"], row["group_cols"]), []).append(row)
+    assert len(studies) == 7
+    for (file, outcome, group), rows in studies.items():
+        source = RawData.read({"file": file, "outcome": outcome, "group": group})
+        summary = summarise_rows(source, locate, None)
+        # Only the order of summation differs from the reference.
+        assert {c.group: (c.n, c.mean, c.sd) for c in summary.cells} == {
+            r["group"]: pytest.approx((int(r["n"]), float(r["mean"]), float(r["sd"])), abs=1e-12)
+            for r in rows
+        }
+        assert {note.code for note in summary.notes} <= {"rows_unassigned"}
+
+
+def test_summary_columns_beside_raw_data():
+    source = SummaryTable.read({"file": "Ch14_organicmoral.csv"})
+    summary = read_summaries(source, locate, None)
+    assert [(c.group, c.n, c.mean, c.sd) for c in summary.cells] == [
+        ("Organic", 21, 5.58, 0.59),
+        ("Control", 21, 5.08, 0.62),
+        ("Comfort", 21, 4.89, 0.57),
+    ]
+    assert (summary.decimals, summary.provenance.rows_read) == (2, 3)
+
+
+def test_every_many_labs_effect():
+    rows = records("ml1_sites.csv")
+    for effect in {row["effect"] for row in rows}:
+        spec = {"file": "ml1_sites.csv", "site": "site", "where": {"effect": effect}}
+        summary = read_summaries(SummaryTable.read(spec), locate, None)
+        assert not summary.bad_sites
+        assert {(c.site, c.group): (c.n, c.mean, c.sd) for c in summary.cells} == {
+            (r["site"], r["group"]): (float(r["n"]), float(r["mean"]), float(r["sd"]))
+            for r in rows
+            if r["effect"] == effect
+        }
+
+
+@pytest.mark.parametrize(
+    ("file", "columns", "where"),
+    [
+        ("rprojects.csv", ["id", "study", "ro", "rr", "no", "nr"], {}),
+        ("power_performance_orig_and_reps.csv", ["StudyName", "M Control", "s Power"], {}),
+        (
+            "fred.csv",
+            ["fred_id", "n_o", "es_value_o", "n_r", "es_value_r"],
+            {"es_type_o": "r", "es_type_r": "r"},
+        ),
+    ],
+)
+def test_tables_of_replications(file, columns, where):
+    everything = records(file)
+    expected = [
+        (number, {name: "" if row[name] == "NA" else row[name].strip() for name in columns})
+        for number, row in enumerate(everything, 1)
+        if all(row[name].strip().lower() == value for name, value in where.items())
+    ]
+    found = read_rows(ForEach.read({"file": file, "where": where}), locate, columns)
+    assert [(row.number, row.cells) for row in found.rows] == expected
+    assert found.skipped == len(everything) - len(expected)
+
+
+def test_preview_of_a_qualtrics_export():
+    columns = {c.name: c for c in describe(locate("qualtrics_vanprooijen_rep.csv"), None).columns}
+    assert columns["Q52_1"].numeric
+    assert set(columns["condition"].levels) == {"high", "low"}
