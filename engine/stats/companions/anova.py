@@ -9,7 +9,7 @@ from scipy.special import fdtrc
 
 from ...arrays import Floats
 from .comparison import Comparison, Method, Value, describe, evaluate, first_flaw
-from .effects import LARGEST_D, NO_SPREAD, NOT_FINITE, TOO_LARGE
+from .effects import LARGEST_D, LARGEST_N, NO_SPREAD, NOT_FINITE, TOO_LARGE, TOO_MANY
 from .likelihood import Likelihood, log_marginal
 
 # Group sizes, group means, the pooled SD and its degrees of freedom.
@@ -55,6 +55,8 @@ class _Anova:
             return NOT_FINITE
         if self.n.min() <= 0:
             return "has an empty group"
+        if max(self.n.sum(), self.error_df) > LARGEST_N:
+            return TOO_MANY
         if self.sd <= 0:
             return NO_SPREAD
         return TOO_LARGE if np.ptp(self.means) > LARGEST_D * self.sd else None

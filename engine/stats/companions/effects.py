@@ -15,11 +15,13 @@ Z_CRITICAL = float(ndtri(1 - ALPHA / 2))
 
 # Past these sizes rounding error would start to show in the results.
 LARGEST_D = 1e6
+LARGEST_N = 1e11
 LARGEST_Z = 1e12
 LARGEST_VARIANCE = 1e300
 
 NOT_FINITE = "has a missing or infinite summary statistic"
 NO_SPREAD = "has no variation within its groups"
+TOO_MANY = "has too many observations to compute with"
 TOO_LARGE = "has an effect too large, relative to its spread, to compute with"
 
 
@@ -108,6 +110,8 @@ class TwoGroups:
             return NOT_FINITE
         if self.df < 2:
             return "has fewer than two degrees of freedom"
+        if max(self.n1 + self.n2, self.df) > LARGEST_N:
+            return TOO_MANY
         if min(self.sd1, self.sd2) < 0:
             return "has a negative standard deviation"
         if self.pooled_sd == 0:

@@ -13,6 +13,7 @@ from .effects import Estimate
 
 # The ratio between neighbouring total variances in the search for τ².
 _GRID_RATIO = 1.05
+_LARGEST_VARIANCE_RATIO = 1e100
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +44,8 @@ def random_effects(original: Estimate, sites: Sequence[Estimate]) -> RandomEffec
     """Pool the sites alone by REML (Viechtbauer 2005).
 
     I² is that of Higgins & Thompson (2002), and p_orig that of Mathur & VanderWeele (2020).
-    Raises ValueError for fewer than two sites, or for an estimate that has a `flaw`.
+    Raises ValueError for fewer than two sites, an estimate that has a `flaw`, or variances
+    too far apart to be in the same units.
     """
     if len(sites) < 2:
         raise ValueError("Random effects need at least two sites.")
@@ -52,6 +54,8 @@ def random_effects(original: Estimate, sites: Sequence[Estimate]) -> RandomEffec
             raise ValueError(f"A study {study.flaw}.")
     # In the units of the most precise site, so that the search ignores the data's units.
     best = min(sites, key=lambda site: site.variance)
+    if any(site.variance / _LARGEST_VARIANCE_RATIO > best.variance for site in sites):
+        raise ValueError("The sites' standard errors are too far apart to pool.")
     y = np.array([(site.value - best.value) / best.se for site in sites])
     v = np.array([site.variance / best.variance for site in sites])
     df = len(sites) - 1

@@ -1,0 +1,145 @@
+"""Hard cases against other routes to the same number, within the reference file's tolerances."""
+
+import math
+
+import numpy as np
+import pytest
+from scipy import integrate, special, stats
+
+from replicheck.stats.companions import bayes
+from replicheck.stats.companions.anova import replication_bayes_factor
+from replicheck.stats.companions.effects import Z_CRITICAL, Estimate, TwoGroups
+from replicheck.stats.companions.hybrid import hybrid
+from replicheck.stats.companions.noncentral import log_cdf
+from replicheck.stats.companions.pooling import random_effects
+
+
+def study(n1, n2, d, df=None):
+    return TwoGroups(n1, n2, d, 0, 1, 1, df)
+
+
+def log_bf(expected):
+    return pytest.approx(expected, abs=1e-4, rel=1e-6)
+
+
+@pytest.mark.parametrize("t", [-1e5, -50, -1, 0, 0.3, 4, 50, 1e5])
+@pytest.mark.parametrize("noncentrality", [-40, -2, 0, 1.5, 9, 60])
+def test_noncentral_t_with_two_degrees_of_freedom(t, noncentrality):
+    # With df = 2, W² is exponential and the mean of Φ(tW - λ) has this closed form.
+    r = t / math.sqrt(t**2 + 2)
+    rest = r * math.exp(-(noncentrality**2) / (t**2 + 2)) * special.ndtr(r * noncentrality)
+    expected = special.ndtr(-noncentrality) + rest
+    assert math.exp(log_cdf(t, 2, noncentrality)) == pytest.approx(expected, abs=1e-10)
+
+
+def test_the_interval_of_a_huge_study_is_the_normal_one():
+    # The two differ by terms of order d / N.
+    huge = study(1e9, 1e9, 50)
+    assert huge.interval() == pytest.approx(huge.estimate.interval(), abs=1e-6)
+
+
+def test_given_degrees_of_freedom_are_used():
+    pooled = study(12.5, 9.25, 0.8, df=7)
+    assert pooled.p == pytest.approx(2 * stats.t.sf(pooled.t, 7))
+    tails = stats.nct.cdf(pooled.t, 7, np.array(pooled.interval()) * math.sqrt(pooled.m))
+    assert tails == pytest.approx([0.975, 0.025])
+
+
+@pytest.mark.parametrize(
+    "groups", [(2, 2, 0), (2, 2, 50), (2, 1e9, -3), (5000, 5000, 50), (1e9, 1e9, 1e-4)]
+)
+def test_the_default_bayes_factor_matches_rouders_integral(groups):
+    # Rouder et al. (2009) integrate over the prior's variance g, with no noncentral t.
+    s = study(*groups)
+
+    def log_f(log_g):
+        spread = 1 + s.m * np.exp(log_g) / 2
+        fit = np.log1p(s.t**2 / s.df) - np.log1p(s.t**2 / (s.df * spread))
+        return ((s.df + 1) * fit - np.log(2 * np.pi * spread) - log_g - np.exp(-log_g)) / 2
+
+    step = 0.02
+    expected = special.logsumexp(log_f(np.arange(-10, 60, step))) + math.log(step)
+    assert bayes.default(s) == log_bf(expected)
+
+
+@pytest.mark.parametrize("groups", [(2, 2, 50), (30, 40, 0.1), (5000, 5000, -2)])
+def test_the_two_one_sided_bayes_factors_average_to_the_default(groups):
+    new = study(*groups)
+    sides = [bayes.one_sided(study(20, 20, sign), new) for sign in (1, -1)]
+    assert np.logaddexp(*sides) - math.log(2) == log_bf(bayes.default(new))
+
+
+@pytest.mark.parametrize("d", [-0.4, 0, 1.5])
+def test_a_huge_original_makes_the_replication_bayes_factor_a_likelihood_ratio(d):
+    new = study(8, 11, d)
+    at_original = stats.nct.logpdf(new.t, new.df, 0.7 * math.sqrt(new.m))
+    expected = at_original - stats.t.logpdf(new.t, new.df)
+    assert bayes.replication(study(1e9, 1e9, 0.7), new) == log_bf(expected)
+
+
+@pytest.mark.parametrize(("groups", "n", "spread"), [(2, 2, 4), (5, 9, 1), (64, 3, 2)])
+def test_the_anova_bayes_factor_matches_the_noncentral_f(groups, n, spread):
+    # Adaptive quadrature of SciPy's noncentral F density over f².
+    def one_way(size, scale):
+        return [size] * groups, np.linspace(0, scale, groups), 1, groups * (size - 1)
+
+    values = replication_bayes_factor(one_way(n, spread), one_way(2 * n, spread / 2)).values
+
+    def ratio(role, size, f2):
+        f, df = values[f"{role}_F"], values[f"{role}_df"]
+        return stats.ncf.pdf(f, *df, f2 * size * groups) / stats.f.pdf(f, *df)
+
+    def integral(f):
+        return integrate.quad(f, 0, 200, points=[0.1, 1, 10], epsrel=1e-7)[0]
+
+    both = integral(lambda f2: ratio("original", n, f2) * ratio("replication", 2 * n, f2))
+    expected = math.log(both / integral(lambda f2: ratio("original", n, f2)))
+    assert values["log_bf_replication"] == log_bf(expected)
+
+
+def test_a_barely_significant_original_sends_the_hybrid_limit_far_away():
+    # Far below the threshold the normal tail is exponential, so A = exp(gap * δ) and B = 0.
+    gap = 1e-9
+    _, (low, _), _ = hybrid(Estimate(Z_CRITICAL + gap, 1), Estimate(1, 1))
+    assert low == pytest.approx(math.log(math.sqrt(0.05)) / gap, rel=1e-5)
+
+
+def test_two_sites_have_a_closed_form():
+    # With two sites the restricted likelihood is that of their difference.
+    result = random_effects(Estimate(0, 1), [Estimate(0, 1e-9), Estimate(3, 2)])
+    assert result.tau2 == pytest.approx((3**2 - 2 - 1e-9) / 2, abs=1e-5)
+
+
+def test_reml_finds_the_global_minimum():
+    # Against a fine grid of the restricted deviance. Very unequal sites give it several minima.
+    rng = np.random.default_rng(3)
+    grid = np.append(0, np.geomspace(1e-9, 1e4, 1500))
+    several = 0
+    for k in [*rng.integers(3, 8, 150), 200]:
+        v = 10 ** rng.uniform(-6, 1, k)
+        y = rng.normal(size=k) * np.sqrt(v) * rng.choice([1, 5], k)
+        found = random_effects(Estimate(0, 1), list(map(Estimate, y, v))).tau2
+        w = 1 / np.add.outer(np.append(found, grid), v)
+        residuals = y - (w @ y / w.sum(1))[:, None]
+        at_found, *on_grid = np.log(w.sum(1)) + (w * residuals**2 - np.log(w)).sum(1)
+        assert at_found <= min(on_grid) + 1e-9
+        several += (np.diff(np.sign(np.diff(on_grid))) < 0).any()
+    assert several
+
+
+@pytest.mark.parametrize("unit", [1e-100, 1e100])
+def test_random_effects_ignore_units(unit):
+    def pooled(unit):
+        sites = [Estimate(y * unit, v * unit**2) for y, v in [(0, 0.02), (0.9, 0.05), (0.3, 0.01)]]
+        result = random_effects(Estimate(unit, 0.1 * unit**2), sites)
+        return result.tau2 / unit**2, result.i2_percent, result.q_p, result.p_orig
+
+    assert pooled(unit) == pytest.approx(pooled(1), rel=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("variances", "reason"), [([1], "two sites"), ([1, 0], "positive"), ([1e-200, 1e200], "apart")]
+)
+def test_random_effects_refuse_unusable_sites(variances, reason):
+    with pytest.raises(ValueError, match=reason):
+        random_effects(Estimate(0, 1), [Estimate(0, v) for v in variances])
