@@ -78,7 +78,7 @@ class Column:
         else:
             codes, values = pd.factorize(self.cells)
         # pandas gives an absent value the code -1, which picks the blank at the end.
-        return codes.astype(np.intp, copy=False), [*values.tolist(), ""]
+        return codes, [*values.tolist(), ""]
 
     @property
     def codes(self) -> Indices:
@@ -115,7 +115,7 @@ class Column:
 
     def per_row(self, flags: Iterable[bool]) -> Mask:
         """Spread a flag for each distinct value over the rows."""
-        return np.fromiter(flags, dtype=bool).take(self.codes)
+        return np.fromiter(flags, dtype=bool)[self.codes]
 
     def numbers(self, missing: Sequence[str] = ()) -> tuple[Floats, Mask]:
         """Each row's number, NaN where there is none, and which rows hold something unusable."""
@@ -128,13 +128,13 @@ class Column:
             distinct = np.array([np.inf if p is None else float(p or "nan") for p in self.plain])
             if keys:
                 distinct[[not keys.isdisjoint(level.keys) for level in self.levels]] = np.nan
-            numbers = distinct.take(self.codes)
+            numbers = distinct[self.codes]
         codes += [
             code
             for code, label in self.labels.items()
             if isinstance(code, float) and level_key(label) in keys
         ]
-        unusable = np.abs(numbers) > limits.LARGEST_NUMBER
+        unusable = (numbers > limits.LARGEST_NUMBER) | (numbers < -limits.LARGEST_NUMBER)
         absent = unusable | np.isin(numbers, codes)
         return (np.where(absent, np.nan, numbers) if absent.any() else numbers), unusable
 

@@ -1,6 +1,7 @@
 """Opening a data file and handing it to the reader for its format."""
 
 import hashlib
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from .. import limits
@@ -23,16 +24,21 @@ _SUFFIXES = {".xlsx": "workbook", ".ods": "workbook", ".sav": "SPSS", ".dta": "S
 def read_file(path: Path, request: Request) -> tuple[Table, str]:
     """The table in a file, and the file's SHA-256."""
     raw = _read_bytes(path, request)
+    # Hashing releases the GIL, so it costs no time beside the reading.
+    with ThreadPoolExecutor(1) as pool:
+        digest = pool.submit(hashlib.sha256, raw)
+        return _read_table(raw, path, request), digest.result().hexdigest()
+
+
+def _read_table(raw: bytes, path: Path, request: Request) -> Table:
     by_content = (kind for start, kind in _SIGNATURES.items() if raw.startswith(start))
     kind = next(by_content, _SUFFIXES.get(path.suffix.lower()))
     if kind == "workbook":
         from .workbook import read_workbook
 
-        table = read_workbook(raw, request)
-    else:
-        refuse_sheet(request)
-        table = read_labelled(path, kind, request) if kind else read_delimited(raw, request)
-    return table, hashlib.sha256(raw).hexdigest()
+        return read_workbook(raw, request)
+    refuse_sheet(request)
+    return read_labelled(path, kind, request) if kind else read_delimited(raw, request)
 
 
 def refuse_sheet(request: Request) -> None:

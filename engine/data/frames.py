@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from .columns import Column, to_value
-from .header import TAIL_ROWS, captions, find_columns
+from .header import find_columns
 from .numbers import Value, as_text
 from .table import Request, Table, damaged
+from .totals import TAIL_ROWS, find_totals
 
 
 def read_frame(frame: Any, request: Request) -> Table:
@@ -23,7 +24,7 @@ def read_frame(frame: Any, request: Request) -> Table:
     }
     tail = _texts(frame.tail(TAIL_ROWS))
     last = dict(enumerate(tail, len(frame) - len(tail)))
-    found = captions(_texts(frame.head(50)), last)
+    found = find_totals(_texts(frame.head(50)), last)
     return Table(request.file, columns, np.arange(len(frame)) + 1, found)
 
 

@@ -1,6 +1,7 @@
 """Which group, and which site, each row belongs to."""
 
-from collections.abc import Mapping, Sequence
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -13,11 +14,13 @@ from ..notes import Note
 from ..spec.sources import Grouped
 from ..text import listing, suggest
 from .columns import Column, Indices, Level, level_key
-from .selection import TOTAL, Selection, totals_row
+from .numbers import is_number
+from .selection import Selection
 from .table import Wanted
+from .totals import TOTAL, totals_row
 
 # Spellings of levels can outnumber groups, but not by this much.
-_MOST_SPELLINGS = 100 * limits.GROUPS
+_MOST_SPELLINGS = 10 * limits.GROUPS
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +45,7 @@ def find_sites(source: Grouped, selection: Selection) -> Partition:
     if not source.site:
         return Partition([""], np.zeros(len(selection.rows), dtype=np.intp))
     column = selection.table.columns[source.site]
-    of_row, codes = pd.factorize(column.codes[selection.rows])
+    of_row, codes = pd.factorize(column.codes[selection.rows], size_hint=limits.GROUPS)
     names: dict[str, tuple[int, str]] = {}
     indices = []
     for index, code in enumerate(codes):
@@ -54,7 +57,19 @@ def find_sites(source: Grouped, selection: Selection) -> Partition:
             row = int(selection.rows[np.argmax(of_row == index)])
             raise InputError(totals_row(selection.table, row, level.name))
         indices.append(names.setdefault(level.keys[0], (len(names), level.shown))[0])
-    return Partition([name for _, name in names.values()], np.array(indices).take(of_row))
+    sites = [name for _, name in names.values()]
+    selection.notes.extend(_lookalikes(sites))
+    return Partition(sites, np.array(indices).take(of_row))
+
+
+def _lookalikes(sites: Sequence[str]) -> Iterator[Note]:
+    """The spec does not list the sites, so nothing else would catch a slip in one."""
+    seen: dict[str, str] = {}
+    for site in sites:
+        letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", site).casefold()))
+        if (first := seen.setdefault(letters, site)) != site and not is_number(site):
+            text = f"'{first}' and '{site}' were taken as two sites. Check the spelling."
+            yield Note("similar_sites", text)
 
 
 def find_groups(
@@ -176,12 +191,11 @@ def _combinations(columns: Sequence[Column], rows: Indices) -> tuple[Indices, li
         codes = column.codes[rows]
         if of_row is not None:
             codes = codes + of_row * len(column.values)
-        of_row, distinct = pd.factorize(codes)
+        of_row, distinct = pd.factorize(codes, size_hint=limits.GROUPS)
         if len(distinct) > _MOST_SPELLINGS:
             raise _too_many(columns)
     assert of_row is not None
-    firsts = np.searchsorted(np.maximum.accumulate(of_row), np.arange(len(distinct)))
-    return of_row, rows[firsts].tolist()
+    return of_row, [int(rows[np.argmax(of_row == index)]) for index in range(len(distinct))]
 
 
 def _in_order(columns: Sequence[Column], first_rows: Sequence[int]) -> list[tuple[int, int]]:

@@ -1,7 +1,7 @@
 """Finding the header among a table's first rows, and the wanted columns in it."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from itertools import chain
 
 from ..errors import InputError, Location, Problem
 from ..text import name_key, suggest
@@ -11,7 +11,6 @@ from .table import Request, Wanted
 Rows = Sequence[Sequence[str]]
 
 HEAD_ROWS = 200
-TAIL_ROWS = 6
 
 # Names that Qualtrics gives its own columns, over the wording that it puts in the next row.
 _QUALTRICS = {
@@ -41,18 +40,28 @@ def count_held(row: Sequence[str], wanted: Sequence[Wanted]) -> int:
 
 
 def find_header(rows: Rows, wanted: Sequence[Wanted]) -> int:
-    """The row with most of the wanted columns and, among equals, the first with most names."""
+    """The row with most of the wanted columns or, if none has any, the first with most names."""
+    keys = {name_key(column.name) for column in wanted}
+    key_of = {cell: name_key(cell) for cell in set(chain.from_iterable(rows))}
+    spellings = {cell for cell, key in key_of.items() if key in keys}
+    held = [len({key_of[cell] for cell in spellings.intersection(row)}) for row in rows]
+    if not (most := max(held)):
+        return max(range(len(rows)), key=lambda index: _count_names(rows[index]))
+    header, *later = (index for index, count in enumerate(held) if count == most)
+    # A title may name the columns too. It differs from a header in having nothing under them.
+    for index in later:
+        places = [at for at, cell in enumerate(rows[header]) if cell in spellings]
+        under = [cell for row in rows[header + 1 : index] for at in places for cell in row[at:][:1]]
+        if not is_blank(under) or _is_qualtrics(rows[header], rows[index]):
+            break
+        header = index
+    return header
 
-    def fit(index: int) -> tuple[int, int]:
-        row = rows[index]
-        names = sum(bool(cell.strip()) and not is_number(cell) for cell in row)
-        # R and pandas leave the column of row names without a heading.
-        return count_held(row, wanted), names + (names > 0 and not row[0].strip())
 
-    best = max(range(len(rows)), key=fit)
-    above = rows[best - 1] if best else []
-    fits_too = count_held(above, wanted) == count_held(rows[best], wanted)
-    return best - 1 if fits_too and _is_qualtrics(above, rows[best]) else best
+def _count_names(row: Sequence[str]) -> int:
+    names = sum(bool(cell.strip()) and not is_number(cell) for cell in row)
+    # R and pandas leave the column of row names without a heading.
+    return names + (names > 0 and not row[0].strip())
 
 
 def first_data_row(rows: Rows, header: int) -> int:
@@ -101,16 +110,3 @@ def _absent(wanted: Wanted, names: Sequence[str], file: str) -> Problem:
         example = likely[0] if likely else "<column>"
         hint = f"Name the column in the spec, as in '{wanted.name}: {example}'. {hint}"
     return Problem(f"{file} has no column '{wanted.name}'", hint, wanted.path)
-
-
-def captions(head: Rows, tail: Mapping[int, Sequence[str]]) -> dict[int, str]:
-    """The first text in each row of `tail`, unless it recurs in its column like a level does."""
-    found = {}
-    for index, row in tail.items():
-        for position, cell in enumerate(row):
-            if cell.strip() and not is_number(cell):
-                seen = Counter(other[position] for other in head if len(other) > position)
-                if seen[cell] < 2:
-                    found[index] = cell.strip()
-                break
-    return found

@@ -49,8 +49,9 @@ def summarise_rows(source: RawData, locate: Locate, groups: Sequence[str] | None
     for column, values, weight in zip(columns, scores, weights.values(), strict=True):
         values = values[analysed]
         selection.notes.extend(far_values(column.name, values))
-        outcome += weight * values
-    if np.abs(outcome).max(initial=0) > limits.LARGEST_NUMBER:
+        values *= weight
+        outcome += values
+    if max(outcome.max(initial=0), -outcome.min(initial=0)) > limits.LARGEST_NUMBER:
         raise refuse("the weighted sum is too large", "Use smaller weights.", "outcome")
     return ledger.close(_cells(outcome, analysed, ledger), analysed, in_words, None)
 
@@ -85,7 +86,7 @@ def _cells(outcome: Floats, analysed: Mask, ledger: Ledger) -> list[Cell]:
     deviation = outcome - origin.take(cell)
     shift = np.bincount(cell, deviation) / np.maximum(n, 1)
     deviation -= shift.take(cell)
-    sd = np.sqrt(np.bincount(cell, deviation * deviation) / np.maximum(n - 1, 1))
+    sd = np.sqrt(np.bincount(cell, np.square(deviation, out=deviation)) / np.maximum(n - 1, 1))
     return [
         ledger.cell(i // width, i % width, int(n[i]), float(origin[i] + shift[i]), float(sd[i]))
         for i in np.flatnonzero(n).tolist()

@@ -5,19 +5,21 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from .. import limits
-from ..errors import InputError
 from .columns import Indices
 from .header import HEAD_ROWS, count_held, find_header, is_blank
 from .table import Request
 
 # The default limit is below what one cell of a jsPsych export can hold.
 csv.field_size_limit(max(csv.field_size_limit(), limits.DATA_BYTES))
+
+BLOCK_BYTES = 2**21
 
 _SEPARATOR_LINE = re.compile(rb'"?sep=([,;|\t ])"?[,;\t ]*\n', re.IGNORECASE)
 _QUOTED = re.compile(rb'"[^"\n]*"')
@@ -59,9 +61,11 @@ def find_separator(data: bytes, request: Request) -> tuple[bytes, str]:
 
 
 def _likeliest_separator(data: bytes, request: Request) -> str:
-    sample = b"".join(islice(io.BytesIO(data), 5 * HEAD_ROWS))
+    sample = b"".join(islice(io.BytesIO(data), 2 * HEAD_ROWS))
     held, agreeing = {}, {}
     for separator in "\t;,| ":
+        if separator != "\t" and separator.encode() not in sample:
+            continue
         text = _single_spaced(sample) if separator == " " else sample
         rows = [record.cells for record in first_records(text, separator)] or [[""]]
         index = find_header(rows, request.wanted)
@@ -85,40 +89,59 @@ def _single_spaced(data: bytes) -> bytes:
     return data.replace(b" \n", b"\n").replace(b"\n ", b"\n").removeprefix(b" ")
 
 
-def record_lines(body: bytes, separator: str, width: int, line: int, request: Request) -> Indices:
-    """The line of each record of `body`, which starts at `line`, and the line after the last.
+def blocks(data: bytes, start: int) -> Iterator[slice]:
+    """The text from `start` on, in runs of whole lines."""
+    while start < len(data):
+        end = data.find(b"\n", start + BLOCK_BYTES) + 1 or len(data)
+        yield slice(start, end)
+        start = end
 
-    Rows of another width are refused: pandas would pad or cut them, misplacing their values.
-    """
 
-    def check(cells: list[str], offset: int) -> None:
-        if len(cells) != width and not is_blank(cells):
-            raise _ragged(len(cells), width, line + offset, request)
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """Refuses rows of another width, which pandas would pad or cut, misplacing their values."""
 
-    others = bytes(set(range(256)) - set(b'"\n' + separator.encode()))
-    skeleton = body.translate(None, others)
-    if b'"' in skeleton:
-        skeleton = _QUOTED.sub(b"", skeleton.replace(b'""', b""))
-    if b'"' not in skeleton:
-        # Each line is a record, so only those with an odd count of separators need parsing.
-        count = len(skeleton) // width
-        if skeleton == (separator.encode() * (width - 1) + b"\n") * count:
-            return np.arange(line, line + count + 1)
-        widths = np.diff(_line_starts(skeleton))
-        starts = _line_starts(body)
-        for index in np.flatnonzero((widths != width) & (np.diff(starts) > 1)).tolist():
-            check(next(records(body[starts[index] : starts[index + 1]], separator)).cells, index)
-        return np.arange(line, line + len(widths) + 1)
-    lines = []
-    for record in records(body, separator):
-        if body.find(b"\n", record.start) + 1 < record.end or record.end == len(body):
-            check_quotes(
-                body[record.start : record.end], separator, line + record.line - 1, request
+    request: Request
+    separator: str
+    width: int
+
+    def count_lines(self, block: bytes, line: int) -> int | None:
+        """Check `block`, which starts at `line`, quickly. None if a record may span lines."""
+        others = bytes(set(range(256)) - set(b'"\n' + self.separator.encode()))
+        skeleton = block.translate(None, others)
+        if b'"' in skeleton:
+            skeleton = _QUOTED.sub(b"", skeleton.replace(b'""', b""))
+            if b'"' in skeleton:
+                return None
+        count = len(skeleton) // self.width
+        if skeleton == (self.separator.encode() * (self.width - 1) + b"\n") * count:
+            return count
+        widths, starts = np.diff(_line_starts(skeleton)), _line_starts(block)
+        for index in np.flatnonzero((widths != self.width) & (np.diff(starts) > 1)).tolist():
+            record = next(records(block[starts[index] : starts[index + 1]], self.separator))
+            self._check(record.cells, line + index)
+        return len(widths)
+
+    def record_lines(self, body: bytes, line: int) -> Indices:
+        """Check every record of `body`. Gives their lines, and then the line after the last."""
+        lines = []
+        for record in records(body, self.separator):
+            lines.append(line + record.line - 1)
+            if body.find(b"\n", record.start) + 1 < record.end or record.end == len(body):
+                text = body[record.start : record.end]
+                check_quotes(text, self.separator, lines[-1], self.request)
+            self._check(record.cells, lines[-1])
+        return np.array([*lines, line + body.count(b"\n")], dtype=np.intp)
+
+    def _check(self, cells: list[str], line: int) -> None:
+        if len(cells) != self.width and not is_blank(cells):
+            found = "1 cell" if len(cells) == 1 else f"{len(cells)} cells"
+            raise self.request.refuse(
+                f"this row has {found} where the table has {self.width}",
+                "Give every row one cell per column, put quotes around cells that hold the "
+                "separator (a decimal comma, say), and delete notes under the table.",
+                line,
             )
-        check(record.cells, record.line - 1)
-        lines.append(record.line)
-    lines.append(body.count(b"\n") + 1)
-    return np.array(lines, dtype=np.intp) + line - 1
 
 
 def check_quotes(record: bytes, separator: str, line: int, request: Request) -> None:
@@ -132,15 +155,6 @@ def check_quotes(record: bytes, separator: str, line: int, request: Request) -> 
             "Close the quotation mark, or remove it.",
             line,
         ) from None
-
-
-def _ragged(found: int, width: int, line: int, request: Request) -> InputError:
-    return request.refuse(
-        f"this row has {found} {'cell' if found == 1 else 'cells'} where the table has {width}",
-        "Give every row one cell per column, put quotes around cells that hold the separator "
-        "(a decimal comma, say), and delete notes under the table.",
-        line,
-    )
 
 
 def _line_starts(data: bytes) -> Indices:

@@ -1,13 +1,12 @@
 """The rows of a table that a spec uses, and an account of the others."""
 
-import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from ..errors import InputError, Problem, refuse
+from ..errors import InputError, refuse
 from ..notes import Note
 from ..spec.sources import Condition, ForEach, RawData, SummaryTable
 from .columns import Column, Indices, Mask, level_key
@@ -16,11 +15,9 @@ from .filters import apply_rules, filter_columns, rows_of
 from .frames import hash_frame, read_frame
 from .summary import Filter
 from .table import Request, Table, Wanted
+from .totals import totals_row
 
 Locate = Callable[[str], Path]
-
-TOTAL = re.compile(r"((grand|sub) ?)?totals?|overall|all (sites|groups)|gesamt|totaal|totale")
-_STATISTIC = re.compile(r"sum|summe|mean|average|median|mittelwert|gemiddelde|stdev")
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,20 +68,10 @@ def select(
     if not kept.any():
         removed = "; ".join(f"'{rule.rule}' removes {rows_of(rule.rows)}" for rule in filtered)
         raise refuse("no row meets every rule", f"Loosen a rule: {removed}.", "where")
-    for row, caption in sorted(table.captions.items()):
-        key = level_key(caption).rstrip(":.")
-        if kept[row] and key not in named and (TOTAL.fullmatch(key) or _STATISTIC.fullmatch(key)):
+    for row, caption in sorted(table.totals.items()):
+        if kept[row] and level_key(caption) not in named:
             raise InputError(totals_row(table, row, caption))
     return Selection(table, sha256, filled, np.flatnonzero(kept), filtered, named, notes)
-
-
-def totals_row(table: Table, row: int, caption: str) -> Problem:
-    return table.problem(
-        f"the row marked '{caption}' seems to sum up other rows",
-        f"Delete it, or leave it out with 'where: {{<its column>: {{not: {caption}}}}}'. "
-        f"If it is an ordinary group or site, say so with 'rename: {{{caption}: {caption}}}'.",
-        row,
-    )
 
 
 def _filled(column: Column, use: Wanted, named: Collection[str]) -> Mask:

@@ -9,6 +9,7 @@ from ..spec.sources import SummaryTable
 from .columns import Column
 from .groups import grouping_columns
 from .ledger import Ledger
+from .numbers import is_ambiguous
 from .selection import Locate, select
 from .summary import FileSummary
 from .table import Table, Wanted
@@ -61,6 +62,14 @@ def read_summaries(
 
 def _statistics(table: Table, columns: Mapping[str, Column], row: int) -> _Statistics:
     texts = {key: column.plain[column.codes[row]] for key, column in columns.items()}
+    size = columns["n"].text(row)
+    # A count is whole, so in a table of decimal points 1,200 can only be 1200.
+    if (
+        texts["n"] is None
+        and is_ambiguous(size)
+        and columns["n"].usual_mark not in (None, size[-4])
+    ):
+        texts["n"] = size.replace(size[-4], "")
     if texts["sd"] == "" and texts["n"] and float(texts["n"]) == 1:
         texts["sd"] = "0"
     problems: list[Problem] = []

@@ -42,8 +42,8 @@ class Table:
     columns: Mapping[str, Column]
     # Where the user finds each row: its line, its row of the sheet, or its case number.
     lines: Indices
-    # The first text in each of the last rows, whichever column it is in, if it is rare there.
-    captions: Mapping[int, str] = field(default_factory=dict)
+    # The last rows that seem to sum up the others, each with its caption.
+    totals: Mapping[int, str] = field(default_factory=dict)
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
 

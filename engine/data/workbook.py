@@ -12,8 +12,6 @@ from ..text import listing, name_key, suggest
 from .columns import Column, to_value
 from .header import (
     HEAD_ROWS,
-    TAIL_ROWS,
-    captions,
     count_held,
     find_columns,
     find_header,
@@ -22,6 +20,7 @@ from .header import (
 )
 from .numbers import Value, as_text
 from .table import Request, Table, damaged
+from .totals import TAIL_ROWS, find_totals
 
 
 class _Sheet:
@@ -44,8 +43,9 @@ def read_workbook(raw: bytes, request: Request) -> Table:
     sheets = []
     for name in _candidates(names, request):
         with damaged(request, "a workbook"):
+            loaded = book.get_sheet_by_name(name, load_merged_cells=False)
             # Without preserve_errors, #DIV/0! would pass for an empty cell.
-            grid = book.get_sheet_by_name(name).to_python(False, preserve_errors=True)
+            grid = loaded.to_python(skip_empty_area=False, preserve_errors=True)
         sheets.append(_Sheet(name, grid, request))
     sheet = _choose(sheets, request)
 
@@ -60,7 +60,7 @@ def read_workbook(raw: bytes, request: Request) -> Table:
         request.file,
         columns,
         np.arange(start, len(sheet.grid)) + 1,
-        captions(sheet.head[first:], {i - start: row for i, row in tail.items()}),
+        find_totals(sheet.head[first:], {i - start: row for i, row in tail.items()}),
         sheet.name,
         tuple(names),
     )

@@ -1,0 +1,86 @@
+"""Reading a million-row CSV, against pandas.read_csv and against a tenth of the rows."""
+
+import tempfile
+import time
+import tracemalloc
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from replicheck.data.raw import summarise_rows
+from replicheck.spec.sources import RawData
+
+ROWS = 1_000_000
+BLOCK = 50_000
+REPEATS = 3
+# Label, columns beside the group and the outcome, separator and decimal mark.
+LAYOUTS = [
+    ("narrow, comma", 0, ",", "."),
+    ("narrow, semicolon", 0, ";", ","),
+    ("wide, comma", 18, ",", "."),
+    ("wide, semicolon", 18, ";", ","),
+]
+
+
+def measure(seed: int) -> list[tuple[str, float, float]]:
+    """Each measurement as (label, measured ratio, limit)."""
+    rng = np.random.default_rng(seed)
+    results = []
+    with tempfile.TemporaryDirectory() as folder:
+        large, small = Path(folder, "large.csv"), Path(folder, "small.csv")
+        for label, extra, separator, mark in LAYOUTS:
+            header, _, block = _csv(rng, extra, separator, mark).partition(b"\n")
+            large.write_bytes(header + b"\n" + block * (ROWS // BLOCK))
+            small.write_bytes(header + b"\n" + block * (ROWS // BLOCK // 10))
+            read, read_tenth = partial(_summarise, large), partial(_summarise, small)
+            baseline = partial(pd.read_csv, large, sep=separator, decimal=mark)
+            ours, tenth, theirs = _seconds(read, read_tenth, baseline)
+            results += [
+                (f"CSV ({label}): time over pandas.read_csv", ours / theirs, 2.0),
+                (f"CSV ({label}): time for 10 times the rows", ours / tenth, 10.0),
+                (
+                    f"CSV ({label}): memory for 10 times the rows",
+                    _peak(read) / _peak(read_tenth),
+                    10.0,
+                ),
+            ]
+    return results
+
+
+def _csv(rng: np.random.Generator, extra: int, separator: str, mark: str) -> bytes:
+    columns = {
+        "group": rng.choice(["control", "low", "high"], BLOCK),
+        "score": rng.normal(5, 2, BLOCK).round(4),
+    }
+    for i in range(extra):
+        columns[f"q{i}"] = rng.integers(1, 8, BLOCK) if i % 2 else rng.random(BLOCK).round(2)
+    text = pd.DataFrame(columns).to_csv(index=False, sep=separator, decimal=mark)
+    return text.encode()
+
+
+def _summarise(path: Path) -> None:
+    source = RawData.read({"file": path.name, "outcome": "score", "group": "group"})
+    summarise_rows(source, path.parent.joinpath, None)
+
+
+def _seconds(*calls: Callable[[], object]) -> list[float]:
+    """The best time of each call. Taking turns exposes them to the same load."""
+    best = [float("inf")] * len(calls)
+    for _ in range(REPEATS):
+        for index, call in enumerate(calls):
+            start = time.perf_counter()
+            call()
+            best[index] = min(best[index], time.perf_counter() - start)
+    return best
+
+
+def _peak(call: Callable[[], object]) -> int:
+    tracemalloc.start()
+    try:
+        call()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()

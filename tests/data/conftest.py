@@ -1,0 +1,44 @@
+import pytest
+
+from replicheck.data.raw import summarise_rows
+from replicheck.data.rows import read_rows
+from replicheck.data.summaries import read_summaries
+from replicheck.spec.sources import ForEach, RawData, SummaryTable
+
+
+@pytest.fixture
+def save(tmp_path):
+    """Write text or bytes to a file and give its name. None stands for `file` in the keys."""
+
+    def save(content, name="study.csv"):
+        if content is not None:
+            (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return name
+
+    return save
+
+
+@pytest.fixture
+def raw(tmp_path, save):
+    def raw(content, groups=None, **keys):
+        keys = {"file": save(content), "outcome": "y", "group": "g"} | keys
+        return summarise_rows(RawData.read(keys), tmp_path.joinpath, groups)
+
+    return raw
+
+
+@pytest.fixture
+def summaries(tmp_path, save):
+    def summaries(content, groups=None, **keys):
+        source = SummaryTable.read({"file": save(content)} | keys)
+        return read_summaries(source, tmp_path.joinpath, groups)
+
+    return summaries
+
+
+@pytest.fixture
+def rows(tmp_path, save):
+    def rows(content, columns, **keys):
+        return read_rows(ForEach.read({"file": save(content)} | keys), tmp_path.joinpath, columns)
+
+    return rows
