@@ -1,5 +1,6 @@
 """CSV, TSV and space-separated text."""
 
+import io
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -26,8 +27,9 @@ def read_delimited(raw: bytes, request: Request) -> Table:
     rows = [record.cells for record in head]
     index = find_header(rows, request.wanted)
     header, first = head[index], first_data_row(rows, index)
-    if first == len(head):
+    if data.count(b"\n", header.start, header.end) > 1:
         check_quotes(data[header.start : header.end], separator, header.line, request)
+    if first == len(head):
         positions = find_columns(header.cells, request, header.line)
         empty = {name: Column(name, at, np.empty(0)) for name, at in positions.items()}
         return Table(request.file, empty, np.empty(0, dtype=np.intp))
@@ -56,11 +58,13 @@ def read_delimited(raw: bytes, request: Request) -> Table:
 def _clean(raw: bytes, request: Request) -> bytes:
     """UTF-8 in which every line ends in one line feed, with no empty lines at the end."""
     text = decode(raw)
+    has_returns = "\r" in text
+    if has_returns:
+        text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
     # Copying a large file costs a fifth of the time that pandas takes to parse it.
-    data = raw if text.isascii() and len(text) == len(raw) else text.encode(errors="replace")
+    unchanged = not has_returns and text.isascii() and len(text) == len(raw)
+    data = raw if unchanged else text.encode(errors="replace")
     del text
-    if b"\r" in data:
-        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if (position := data.find(b"\0")) >= 0:
         raise request.refuse(
             "this file is not plain text: it holds a zero byte",
@@ -98,4 +102,4 @@ def _tail(data: bytes, separator: str, lines: Indices) -> dict[int, list[str]]:
     start = len(data)
     for _ in range(lines[-1] - lines[row]):
         start = data.rfind(b"\n", 0, start - 1) + 1
-    return {at: record.cells for at, record in enumerate(records(data[start:], separator), row)}
+    return {at: record.cells for at, record in enumerate(records(data, separator, start), row)}

@@ -7,6 +7,7 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from .. import limits
 from ..errors import InputError, Problem, Problems, refuse
@@ -28,7 +29,7 @@ class Partition:
     """`of_row` is each selected row's index in `names`, or -1 if it has none."""
 
     names: Sequence[str]
-    of_row: Indices
+    of_row: NDArray[np.signedinteger]
 
 
 def grouping_columns(source: Grouped) -> list[Wanted]:
@@ -43,7 +44,7 @@ def grouping_columns(source: Grouped) -> list[Wanted]:
 def find_sites(source: Grouped, selection: Selection) -> Partition:
     """Without a `site` column, all rows are at one site that has no name."""
     if not source.site:
-        return Partition([""], np.zeros(len(selection.rows), dtype=np.intp))
+        return Partition([""], np.zeros(len(selection.rows), dtype=np.int16))
     column = selection.table.columns[source.site]
     of_row, codes = pd.factorize(column.codes[selection.rows], size_hint=limits.GROUPS)
     names: dict[str, tuple[int, str]] = {}
@@ -80,7 +81,7 @@ def find_groups(
         if known and len(known) > 1:
             hint = f"Add 'group:' with the column that tells {listing(known)} apart."
             raise refuse("no column is named for the group", hint, "group")
-        return Partition(known or ["all"], np.zeros(len(selection.rows), dtype=np.intp))
+        return Partition(known or ["all"], np.zeros(len(selection.rows), dtype=np.int16))
 
     table = selection.table
     columns = [table.columns[name] for name in source.group]
@@ -121,7 +122,7 @@ def find_groups(
         selection.notes.append(Note("rename_unmatched", text))
     order = {key: index for index, key in enumerate(names)}
     indices = [order[keys[i]] if i in keys else -1 for i in range(len(first_rows))]
-    return Partition(list(names.values()), np.array(indices).take(of_row))
+    return Partition(list(names.values()), np.array(indices, dtype=np.int16).take(of_row))
 
 
 class _Namer:

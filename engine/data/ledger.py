@@ -8,7 +8,7 @@ import numpy as np
 from ..errors import InputError, Problem, Problems
 from ..notes import Note
 from ..spec.sources import RawData, SummaryTable
-from .columns import Indices, Mask
+from .columns import Mask
 from .filters import rows_of
 from .groups import find_groups, find_sites
 from .selection import Selection
@@ -96,8 +96,7 @@ class Ledger:
         return InputError(*list(dict.fromkeys(self._problems))[:MOST_PROBLEMS])
 
     def _by_group(self, rows: Mask) -> dict[str, int]:
-        groups: Indices = self.groups.of_row[rows]
-        counts = np.bincount(groups, minlength=len(self.groups.names))
+        counts = np.bincount(self.groups.of_row[rows], minlength=len(self.groups.names))
         return dict(zip(self.groups.names, counts.tolist(), strict=True))
 
     def _require_groups(self, analysed: dict[str, int], missing: dict[str, int]) -> None:

@@ -12,9 +12,10 @@ import pandas as pd
 
 from .columns import Indices
 from .numbers import NO_NUMBER, is_number
-from .records import Layout, blocks
+from .records import Layout
 
 _NO_NUMBER = ["NaN", *(text for word in NO_NUMBER for text in (word, word.upper(), word.title()))]
+_NO_NUMBER += [f" {text}" for text in _NO_NUMBER]
 
 
 class _NotAllNumbers(Exception):
@@ -42,37 +43,28 @@ class Parser:
         return replace(self, floats=())._parse(data, start, line)
 
     def _parse(self, data: bytes, start: int, line: int) -> tuple[dict[int, Any], Indices]:
-        frames, bounds = self._by_blocks(data, start, line) or self._at_once(data[start:], line)
-        if sum(map(len, frames)) != len(bounds) - 1:
-            raise self._unreliable()
-        return {at: self._join(frames, at) for at in self.positions}, bounds
-
-    def _by_blocks(self, data: bytes, start: int, line: int) -> tuple[list[Any], Indices] | None:
-        """For files with a record on each line. pandas releases the GIL, so threads help."""
-        jobs, end = [], line
+        jobs, lines = [], []
+        # pandas releases the GIL, so it parses some blocks while the next is checked.
         pool = ThreadPoolExecutor(2)
         try:
-            for block in blocks(data, start):
-                if (count := self.layout.count_lines(data[block], end)) is None:
-                    return None
-                jobs.append(pool.submit(self._read, memoryview(data)[block]))
-                end += count
-            return [job.result() for job in jobs], np.arange(line, end + 1)
+            for block, bounds in self.layout.blocks(data, start, line):
+                jobs.append(pool.submit(self._read, memoryview(data)[block], len(bounds) - 1))
+                lines.append(bounds[:-1])
+            frames = [job.result() for job in jobs]
         finally:
             pool.shutdown(cancel_futures=True)
+        cells = {at: self._join(frames, at) for at in self.positions}
+        return cells, np.concatenate([*lines, bounds[-1:]])
 
-    def _at_once(self, body: bytes, line: int) -> tuple[list[Any], Indices]:
-        bounds = self.layout.record_lines(body, line)
-        return [self._read(memoryview(body), low_memory=True)], bounds
-
-    def _read(self, text: memoryview, low_memory: bool = False) -> Any:
+    def _read(self, text: memoryview, rows: int) -> Any:
         separator, width = self.layout.separator, self.layout.width
         # pandas 3.1 turns categories that all look like numbers into numbers, losing 010 and
         # 1.50. A first row with a word for "no value" in each column of text prevents that.
         guard = separator.join("0" if at in self.floats else "#NULL!" for at in range(width))
+        data = f"{guard}\n".encode() + text
         try:
             frame = pd.read_csv(
-                io.BytesIO(f"{guard}\n".encode() + text),
+                io.BytesIO(data),
                 sep=separator,
                 header=None,
                 usecols=sorted(self.positions),
@@ -81,11 +73,14 @@ class Parser:
                 keep_default_na=False,
                 na_values=dict.fromkeys(self.floats, _NO_NUMBER),
                 skip_blank_lines=False,
-                skipinitialspace=True,
-                low_memory=low_memory,
+                # This slows pandas by half, and matters only before a quotation mark.
+                skipinitialspace=b'"' in data and b' "' in data,
+                low_memory=False,
             )
         except ValueError:
             raise (_NotAllNumbers() if self.floats else self._unreliable()) from None
+        if len(frame) != rows + 1:
+            raise self._unreliable()
         return frame.iloc[1:]
 
     def _join(self, frames: list[Any], at: int) -> Any:

@@ -1,6 +1,7 @@
 """`data`: from a row per participant to n, mean and SD per group."""
 
 from collections.abc import Mapping, Sequence
+from functools import reduce
 
 import numpy as np
 
@@ -45,12 +46,12 @@ def summarise_rows(source: RawData, locate: Locate, groups: Sequence[str] | None
     analysed = ledger.usable()
     for values in scores:
         analysed = analysed & ~np.isnan(values)
-    outcome = np.zeros(np.count_nonzero(analysed))
+    if not analysed.all():
+        scores = [values[analysed] for values in scores]
     for column, values, weight in zip(columns, scores, weights.values(), strict=True):
-        values = values[analysed]
         selection.notes.extend(far_values(column.name, values))
         values *= weight
-        outcome += values
+    outcome = reduce(np.add, scores)
     if max(outcome.max(initial=0), -outcome.min(initial=0)) > limits.LARGEST_NUMBER:
         raise refuse("the weighted sum is too large", "Use smaller weights.", "outcome")
     return ledger.close(_cells(outcome, analysed, ledger), analysed, in_words, None)
@@ -76,9 +77,9 @@ def _scores(column: Column, missing: Sequence[str], ledger: Ledger) -> Floats:
 
 def _cells(outcome: Floats, analysed: Mask, ledger: Ledger) -> list[Cell]:
     width = len(ledger.groups.names)
-    cell = ledger.groups.of_row[analysed]
+    cell = ledger.groups.of_row[analysed].astype(np.intp)
     if ledger.has_sites:
-        cell = cell + width * ledger.sites.of_row[analysed]
+        cell += width * ledger.sites.of_row[analysed]
     n = np.bincount(cell)
     # Measured from one of its own values, a constant cell has an SD of exactly 0.
     origin = np.zeros(len(n))

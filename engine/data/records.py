@@ -19,7 +19,7 @@ from .table import Request
 # The default limit is below what one cell of a jsPsych export can hold.
 csv.field_size_limit(max(csv.field_size_limit(), limits.DATA_BYTES))
 
-BLOCK_BYTES = 2**21
+BLOCK_BYTES = 2**20
 
 _SEPARATOR_LINE = re.compile(rb'"?sep=([,;|\t ])"?[,;\t ]*\n', re.IGNORECASE)
 _QUOTED = re.compile(rb'"[^"\n]*"')
@@ -32,12 +32,15 @@ class Record(NamedTuple):
     end: int
 
 
-def records(data: bytes, separator: str, most_lines: int | None = None) -> Iterator[Record]:
-    """Each record with its first line and the bytes that it spans."""
+def records(
+    data: bytes, separator: str, start: int = 0, most_lines: int | None = None
+) -> Iterator[Record]:
+    """Each record from `start` on, with its first line, counted from there, and its bytes."""
     stream = io.BytesIO(data)
+    stream.seek(start)
     lines = map(bytes.decode, islice(stream, most_lines))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    line, start = 1, 0
+    line = 1
     for cells in reader:
         end = stream.tell()
         yield Record(cells, line, start, end)
@@ -89,14 +92,6 @@ def _single_spaced(data: bytes) -> bytes:
     return data.replace(b" \n", b"\n").replace(b"\n ", b"\n").removeprefix(b" ")
 
 
-def blocks(data: bytes, start: int) -> Iterator[slice]:
-    """The text from `start` on, in runs of whole lines."""
-    while start < len(data):
-        end = data.find(b"\n", start + BLOCK_BYTES) + 1 or len(data)
-        yield slice(start, end)
-        start = end
-
-
 @dataclass(frozen=True, slots=True)
 class Layout:
     """Refuses rows of another width, which pandas would pad or cut, misplacing their values."""
@@ -105,7 +100,21 @@ class Layout:
     separator: str
     width: int
 
-    def count_lines(self, block: bytes, line: int) -> int | None:
+    def blocks(self, data: bytes, start: int, line: int) -> Iterator[tuple[slice, Indices]]:
+        """Checked runs of whole records from `start` on, which is at `line`.
+
+        Each comes with the line of each of its records, and then the line after the last.
+        """
+        while start < len(data):
+            end = data.find(b"\n", start + BLOCK_BYTES) + 1 or len(data)
+            if (count := self._count_lines(data[start:end], line)) is None:
+                end, bounds = self._scan(data, start, end, line)
+            else:
+                bounds = np.arange(line, line + count + 1)
+            yield slice(start, end), bounds
+            start, line = end, int(bounds[-1])
+
+    def _count_lines(self, block: bytes, line: int) -> int | None:
         """Check `block`, which starts at `line`, quickly. None if a record may span lines."""
         others = bytes(set(range(256)) - set(b'"\n' + self.separator.encode()))
         skeleton = block.translate(None, others)
@@ -122,16 +131,18 @@ class Layout:
             self._check(record.cells, line + index)
         return len(widths)
 
-    def record_lines(self, body: bytes, line: int) -> Indices:
-        """Check every record of `body`. Gives their lines, and then the line after the last."""
+    def _scan(self, data: bytes, start: int, end: int, line: int) -> tuple[int, Indices]:
+        """Check record by record, up to the first that reaches `end`."""
         lines = []
-        for record in records(body, self.separator):
+        for record in records(data, self.separator, start):
             lines.append(line + record.line - 1)
-            if body.find(b"\n", record.start) + 1 < record.end or record.end == len(body):
-                text = body[record.start : record.end]
+            if data.find(b"\n", record.start) + 1 < record.end or record.end == len(data):
+                text = data[record.start : record.end]
                 check_quotes(text, self.separator, lines[-1], self.request)
             self._check(record.cells, lines[-1])
-        return np.array([*lines, line + body.count(b"\n")], dtype=np.intp)
+            if record.end >= end:
+                break
+        return record.end, np.array([*lines, line + data.count(b"\n", start, record.end)])
 
     def _check(self, cells: list[str], line: int) -> None:
         if len(cells) != self.width and not is_blank(cells):
@@ -148,13 +159,19 @@ def check_quotes(record: bytes, separator: str, line: int, request: Request) -> 
     """Refuse a record in which a stray quotation mark has swallowed the lines after it."""
     text = re.sub(f'" +(?=[{re.escape(separator)}\n])', '"', record.decode())
     try:
-        list(csv.reader([text], delimiter=separator, skipinitialspace=True, strict=True))
+        cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True, strict=True))
     except csv.Error:
+        swallowed = True
+    else:
+        # Two ditto marks make a well-formed cell of the rows between them.
+        counts = [part.count(separator) + 1 for part in text.split("\n")[:-1]]
+        swallowed = len(counts) > 1 and len(cells) > 1 and set(counts) == {len(cells)}
+    if swallowed:
         raise request.refuse(
-            "a quotation mark in this row is not closed where its cell ends",
-            "Close the quotation mark, or remove it.",
+            "a quotation mark in this row seems not to be closed where its cell ends",
+            "Close the quotation mark or remove it. If the cell really spans lines, join them.",
             line,
-        ) from None
+        )
 
 
 def _line_starts(data: bytes) -> Indices:
