@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -37,6 +37,19 @@ class Constraint:
     def sign(self) -> int:
         """The factor that turns it into a row of R or S."""
         return -1 if self.relation == "<" else 1
+
+    def oriented(self) -> Constraint:
+        """As a reader would say it, with the groups on the left."""
+        if not self.mirrored:
+            return self
+        opposite: dict[Relation, Relation] = {"<": ">", ">": "<", "=": "="}
+        return replace(
+            self,
+            coefficients=tuple(0.0 - weight for weight in self.coefficients),
+            relation=opposite[self.relation],
+            constant=0.0 - self.constant,
+            mirrored=False,
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ from lark import ParseTree
 from .. import limits
 from ..errors import Problems
 from .linear import CONSTANT, Evaluator, Form, span_of
-from .matrices import Constraint, Hypothesis, Relation
+from .matrices import Constraint, Hypothesis, Kind, Relation
 from .syntax import Span, mistake, parse_tree, spell, too_many_constraints
 
 _RELATIONS: dict[str, Relation] = {"<": "<", "≤": "<", ">": ">", "≥": ">", "=": "="}
@@ -139,7 +139,7 @@ def _constraint(left: Form, operator: str, right: Form, size: int, span: Span) -
         constant /= abs(weight)
         terms = {pair[0]: weight / abs(weight), pair[1]: -weight / abs(weight)}
     coefficients = tuple(float(terms.get(column, 0)) for column in range(size))
-    kind = "raw" if pair is None else "d"
+    kind: Kind = "raw" if pair is None else "d"
     return Constraint(
         text, coefficients, relation, float(constant), kind, left.is_constant, span=span
     )

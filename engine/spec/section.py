@@ -48,7 +48,9 @@ class Section(BaseModel):
                     guessed.add(key.partition(":")[0])
                 problems.add(f"unknown key '{key}'", hint, key, on_key=True)
             # YAML's words for "nothing" mean absent, except where they could name a group.
-            elif not (isinstance(item, str) and item in ("null", "~") and key != "higher"):
+            elif item is not None and not (
+                isinstance(item, str) and item in ("null", "~") and key != "higher"
+            ):
                 given[key] = item
         section = None
         try:

@@ -111,7 +111,7 @@ def _advance(state: _State, columns: Floats, gram: Floats, violation: Floats) ->
     )
     to_leave = ratios.min(axis=0)
     enters = free & (to_enter <= to_leave)
-    stuck = ~free & np.isinf(to_leave)
+    stuck: Flags = ~free & np.isinf(to_leave)
     distance = np.where(stuck, 0, np.minimum(to_enter, to_leave))
 
     state.step += direction * (distance * free)

@@ -41,7 +41,7 @@ def two_groups(weights: Floats, study: Study) -> TwoGroups:
 
 
 def is_pair(weights: Floats) -> bool:
-    return np.count_nonzero(weights) == 2 and weights.sum() == 0
+    return bool(np.count_nonzero(weights) == 2 and weights.sum() == 0)
 
 
 def raw_interval(weights: Floats, study: Study) -> Interval:

@@ -47,7 +47,7 @@ class Layers:
             return None
         ends = np.cumsum([len(layer) for layer in layers])
         slices = [slice(end - len(x), end) for x, end in zip(layers, ends, strict=True)]
-        return cls(np.linalg.pinv(A[:, order]), 1 / variances[order], slices)
+        return cls(np.linalg.pinv(A[:, order]).astype(float), 1 / variances[order], slices)
 
     def distances(self, slack: Floats) -> Floats | None:
         """Each column's squared distance from the order; None if it would be imprecise."""

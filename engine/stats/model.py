@@ -6,7 +6,7 @@ Group means, regression estimates, correlations and pooled sites all take this o
 from __future__ import annotations
 
 from dataclasses import dataclass
-from math import inf, isfinite, sqrt
+from math import ceil, inf, isfinite, sqrt
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -78,7 +78,8 @@ class Study:
         return sqrt(np.average(self.sds**2, weights=self.design.group_df))
 
     def pair_sds(self, rows: Rows) -> Floats:
-        return np.sqrt(self.design.pair_weights(rows.A) @ self.sds**2)
+        variances: Floats = self.design.pair_weights(rows.A) @ self.sds**2
+        return np.sqrt(variances)
 
     def slack(self, rows: Rows) -> Floats:
         """By how much each row holds, in raw units; negative where it is violated."""
@@ -109,3 +110,44 @@ class Population:
     def as_study(self, design: Design) -> Study:
         """A study that hits the population exactly."""
         return Study(self.centre, design, np.full(len(self.centre), self.scale))
+
+
+@dataclass(frozen=True, eq=False)
+class Box:
+    """The values that round to a study's typed ones, ends included."""
+
+    low: Floats
+    high: Floats
+
+    def corner(self, direction: Floats) -> Floats:
+        return np.where(direction > 0, self.high, self.low)
+
+
+@dataclass(frozen=True, eq=False)
+class Sizing:
+    """The designs to choose from, numbered by the size of their smallest group."""
+
+    original: Study
+    # Each group's size relative to the smallest.
+    allocation: Floats
+    max_n: int
+    # For estimates: the original's n, and what its variance takes off n (3 for Fisher's z).
+    original_n: float | None = None
+    lost: int = 0
+
+    @property
+    def smallest(self) -> int:
+        return 2 if self.original_n is None else max(4, len(self.allocation) + 2)
+
+    @property
+    def largest(self) -> int:
+        return max(self.smallest, int(self.max_n / self.allocation.max() + 1e-9))
+
+    def sizes(self, n: int) -> list[int]:
+        return [ceil(n * weight - 1e-9) for weight in self.allocation]
+
+    def design(self, sizes: list[int]) -> Design:
+        if self.original_n is None:
+            return Design.of_groups(sizes)
+        ratio = (self.original_n - self.lost) / (sizes[0] - self.lost)
+        return Design.of_estimates(self.original.design.covariance * ratio)

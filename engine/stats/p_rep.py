@@ -9,7 +9,7 @@ from math import hypot, sqrt
 from typing import Any
 
 import numpy as np
-from scipy.special import ndtr, ndtri
+from scipy.special import ndtr, ndtri, owens_t
 
 from ..arrays import Floats
 
@@ -57,4 +57,36 @@ def forecast(estimate: float, se: float, new_se: float | None = None) -> Forecas
         p_same_new_size=None if new_se is None else float(ndtr(abs(estimate) / hypot(se, new_se))),
         true_same_ci95=(float(ndtr(abs(z) - _Z95)), float(ndtr(abs(z) + _Z95))),
         p_close=float(p_close(z)),
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Bias:
+    """How p_rep behaves over many experiments with one true effect."""
+
+    true_p_pos: float
+    mean_p_pos: float
+    median_p_pos: float
+    # The chance that two experiments agree in sign: the paper's weighted average.
+    true_p_same: float
+    mean_p_same: float
+    median_p_same: float
+
+
+def bias(delta: float) -> Bias:
+    from scipy.optimize import brentq
+
+    true, size = float(ndtr(delta)), abs(delta)
+    # The median of |z| lies within 1 of |delta|.
+    median = brentq(lambda x: ndtr(x - size) - ndtr(-x - size) - 0.5, max(size - 1, 0), size + 1)
+    # The mean of p_same is the chance that z and z + √2·noise agree in sign. That is a pair of
+    # bivariate normal orthants, which Owen's (1956) T gives in closed form.
+    mean_p_same = 1 - 2 * owens_t(size / sqrt(3), sqrt(2))
+    return Bias(
+        true_p_pos=true,
+        mean_p_pos=float(ndtr(delta / sqrt(3))),
+        median_p_pos=p_pos(delta),
+        true_p_same=true**2 + (1 - true) ** 2,
+        mean_p_same=float(mean_p_same),
+        median_p_same=p_same(median),
     )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from math import ceil, log
@@ -12,7 +11,7 @@ import numpy as np
 
 from ..arrays import Floats
 from .alternative import mirrored, position
-from .model import Design, Population, Study
+from .model import Design, Population, Sizing
 from .predictive import Power, Share, power
 from .search import first_crossing, first_true
 from .simulation import Claim, Simulation
@@ -22,38 +21,6 @@ from .simulation import Claim, Simulation
 Limit = Literal["hypothesis", "original", "alternative", "max_n"]
 
 _GRID_RATIO = 1.45
-# Neighbouring sizes can differ by less than any simulation resolves, so refinement is capped.
-_SEARCH_BLOCKS = 16
-
-
-@dataclass(frozen=True, eq=False)
-class Sizing:
-    """The designs to choose from, numbered by the size of their smallest group."""
-
-    original: Study
-    # Each group's size relative to the smallest.
-    allocation: Floats
-    max_n: int
-    # For estimates: the original's n, and what its variance takes off n (3 for Fisher's z).
-    original_n: float | None = None
-    lost: int = 0
-
-    @property
-    def smallest(self) -> int:
-        return 2 if self.original_n is None else max(4, len(self.allocation) + 2)
-
-    @property
-    def largest(self) -> int:
-        return max(self.smallest, int(self.max_n / self.allocation.max() + 1e-9))
-
-    def sizes(self, n: int) -> list[int]:
-        return [ceil(n * weight - 1e-9) for weight in self.allocation]
-
-    def design(self, sizes: list[int]) -> Design:
-        if self.original_n is None:
-            return Design.of_groups(sizes)
-        ratio = (self.original_n - self.lost) / (sizes[0] - self.lost)
-        return Design.of_estimates(self.original.design.covariance * ratio)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,13 +42,16 @@ class Plan:
 class PowerCurve:
     """Power as a function of n, always from the same random points."""
 
+    # Neighbouring sizes can differ by less than any simulation resolves, so refinement is capped.
+    MOST_BLOCKS = 16
+
     def __init__(
         self, claim: Claim, population: Population, sizing: Sizing, alpha: float, target: float
     ) -> None:
         self.claim, self.population, self.sizing = claim, population, sizing
         self.alpha, self.target = alpha, target
         self.rough = cache(lambda n: self._power(n, 1))
-        self.precise = cache(lambda n: self._power(n, _SEARCH_BLOCKS))
+        self.precise = cache(lambda n: self._power(n, self.MOST_BLOCKS))
         first, last = sizing.smallest, sizing.largest
         steps = ceil(log(last / first) / log(_GRID_RATIO))
         self.grid: list[int] = sorted({round(n) for n in np.geomspace(first, last, steps + 1)})

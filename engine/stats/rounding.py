@@ -1,31 +1,20 @@
 """The verdicts that are possible within the rounding of the typed means."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
 
 from ..arrays import Floats
 from ..hypothesis.matrices import Rows
-from .model import Population, Study
+from .model import Box, Population, Study
 from .predictive import Check, Verdict, check
 from .projection import Projection, f_bar
 from .simulation import Claim, Simulation
 
 _EVERY_CORNER_UP_TO = 12
 _BLOCKS = 8
-
-
-@dataclass(frozen=True, eq=False)
-class Box:
-    """The values that round to a study's typed ones, ends included."""
-
-    low: Floats
-    high: Floats
-
-    def corner(self, direction: Floats) -> Floats:
-        return np.where(direction > 0, self.high, self.low)
 
 
 def f_bar_range(rows: Rows, study: Study, box: Box) -> tuple[float, float]:
@@ -128,7 +117,7 @@ def _least(projection: Projection, rows: Rows, bounds: Floats, study: Study, box
     def misfit(position: Floats) -> tuple[float, Floats]:
         centre = box.low + position * widths
         gradient = _gradient(projection, rows, bounds, study, centre)
-        value = gradient @ study.design.covariance @ gradient * study.scale**2 / 4
+        value = float(gradient @ study.design.covariance @ gradient) * study.scale**2 / 4
         return value / start, gradient * widths / start
 
     middle = np.full(len(widths), 0.5)

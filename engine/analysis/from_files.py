@@ -1,0 +1,78 @@
+"""A study from a file of raw rows or of summaries, with its sites if it has any."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from ..arrays import Floats
+from ..data.summary import Cell
+from ..errors import InputError, refuse
+from ..formatting import series
+from ..notes import Note
+from ..spec.sources import RawData, SummaryTable
+from ..spec.studies import few_enough
+from ..stats.model import Box
+from ..stats.sites import pool
+from ..text import listing
+from .evidence import Evidence, of_groups
+
+Locate = Callable[[str], Path]
+
+
+def from_file(
+    source: RawData | SummaryTable, locate: Locate, groups: Sequence[str] | None
+) -> Evidence:
+    """`groups` are the names that the spec already knows, if it knows any."""
+    if isinstance(source, RawData):
+        from ..data.raw import summarise_rows
+
+        form, summary = "data", summarise_rows(source, locate, groups)
+    else:
+        from ..data.summaries import read_summaries
+
+        form, summary = "summaries", read_summaries(source, locate, groups)
+    names = few_enough(tuple(groups or dict.fromkeys(cell.group for cell in summary.cells)))
+    by_site: dict[str | None, dict[str, Cell]] = defaultdict(dict)
+    for cell in summary.cells:
+        by_site[cell.site][cell.group] = cell
+
+    sites, left_out, notes = {}, dict(summary.bad_sites), summary.notes
+    if source.site is None:
+        whole = _one_site(form, names, by_site[None])
+        n, study = whole.n, whole.study
+    else:
+        for site, cells in by_site.items():
+            try:
+                sites[str(site)] = _one_site(form, names, cells)
+            except InputError as error:
+                left_out[str(site)] = error.problems[0].message
+        if not sites:
+            reasons = listing((f"{site}: {why}" for site, why in left_out.items()), most=3)
+            raise refuse("no site can be analysed", f"{reasons}.", "site")
+        # In a fixed order, so that the order of the file's rows cannot change a sum.
+        ordered = [sites[site] for site in sorted(sites)]
+        sizes = np.array([site.n for site in ordered])
+        means = np.array([site.study.centre for site in ordered])
+        n, study = sizes.sum(axis=0), pool(sizes, means, np.array([s.study.sds for s in ordered]))
+        text = (
+            f"The {len(sites)} sites are combined with weights in proportion to their size, the "
+            "same for every group. SDs are pooled within sites."
+        )
+        notes += (Note("sites_pooled", text),)
+    box = None
+    if summary.decimals is not None:
+        half = 0.5 * 10.0**-summary.decimals
+        box = Box(study.centre - half, study.centre + half)
+    return Evidence(form, names, n, study, {}, box, notes, summary.provenance, sites, left_out)
+
+
+def _one_site(form: str, names: tuple[str, ...], cells: dict[str, Cell]) -> Evidence:
+    if lacking := [name for name in names if name not in cells]:
+        raise refuse(f"it has no data for {series(lacking, 'or')}", "Check group and where.")
+
+    def column(key: str) -> Floats:
+        return np.array([getattr(cells[name], key) for name in names], dtype=float)
+
+    return Evidence(form, names, column("n"), of_groups(column("n"), column("mean"), column("sd")))

@@ -1,0 +1,65 @@
+"""The sample size for each hypothesis, and the one that serves them all."""
+
+from dataclasses import dataclass
+
+from ..stats.alternative import no_effect
+from ..stats.planning import Plan, PowerCurve
+from .descriptives import Json
+from .prepare import Question, Replication
+from .remedies import power_curve, remedies
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    """One hypothesis's search for a sample size."""
+
+    curve: PowerCurve
+    plan: Plan
+
+    @classmethod
+    def of(cls, replication: Replication, question: Question) -> "Search":
+        curve = power_curve(replication, question)
+        return cls(curve, curve.plan())
+
+
+def common_n(replication: Replication, searches: list[Search]) -> list[int] | None:
+    """plan.n, or else the smallest n for every hypothesis that some n can serve."""
+    needed = [search.plan.n for search in searches if search.plan.n is not None]
+    if replication.chosen_n or not needed:
+        return replication.chosen_n
+    return replication.sizing.sizes(max(needed))
+
+
+def describe_plan(
+    replication: Replication, question: Question, search: Search, planned: list[int] | None
+) -> Json:
+    """`planned` is the size at which to look for a reversal; the peak's serves if it is None."""
+    plan, sizing = search.plan, replication.sizing
+
+    def named(n: int | None) -> dict[str, int] | None:
+        return replication.per_group(sizing.sizes(n)) if n else None
+
+    reversal = None
+    if plan.n is None:
+        scale = question.alternative.population.scale
+        about = no_effect(question.hypothesis.rows, replication.original.study, scale)[0]
+        if about is not None:
+            design = sizing.design(planned or sizing.sizes(plan.peak_n))
+            reversal = search.curve.smallest_reversal(design, about)
+    power = None if plan.n is None else search.curve.precise(plan.n).power.value
+    return {
+        "n": named(plan.n),
+        "power": power,
+        "smallest_n": named(plan.n),
+        "smallest_n_power": power,
+        "largest_n": named(plan.last_n),
+        "peak_n": named(plan.peak_n),
+        "peak_power": plan.peak_power,
+        "ceiling": plan.ceiling,
+        "ceiling_n": named(plan.ceiling_n),
+        "limit": plan.limit,
+        "max_n": sizing.max_n,
+        "curve": [{"n": n, "power": found.value, "se": found.se} for n, found in plan.curve],
+        "smallest_reversal": reversal,
+        "remedies": remedies(replication, question) if plan.n is None else [],
+    }

@@ -1,0 +1,118 @@
+"""What to change when no sample reaches the target: lines of YAML, each tried out."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from math import floor, log10, tanh
+
+import numpy as np
+import yaml
+
+from ..errors import InputError
+from ..hypothesis.matrices import Constraint
+from ..hypothesis.syntax import spell
+from ..spec.model import HypothesisSpec, TypedAlternative
+from ..stats.contrasts import is_pair
+from ..stats.planning import PowerCurve
+from ..stats.simulation import Claim
+from .claims import label, read_claim
+from .descriptives import Json
+from .evidence import Evidence
+from .prepare import Question, Replication, ask
+
+# Cohen's small and medium effects. Other estimates have no such scale, so theirs are shares of
+# the original's value.
+_MINIMUM_EFFECTS = {"means": (0.2, 0.5), "correlation": (0.1, 0.3), "estimates": (0.25, 0.5)}
+
+
+def power_curve(replication: Replication, question: Question) -> PowerCurve:
+    spec = replication.spec
+    claim = Claim(question.hypothesis.rows, replication.original.study, spec.seed)
+    population = question.alternative.population
+    return PowerCurve(claim, population, replication.sizing, spec.alpha, spec.target_power)
+
+
+def remedies(replication: Replication, question: Question) -> list[Json]:
+    """The changes that do reach the target, with the n that each needs."""
+    found = []
+    for kind, size, typed in _candidates(question, replication.original):
+        try:
+            curve = power_curve(replication, ask(typed, replication.original, replication.new))
+        except InputError:
+            continue
+        if (n := curve.smallest_n()) is not None:
+            sizes = replication.per_group(replication.sizing.sizes(n))
+            entry = {"kind": kind, "size": size, "yaml": _lines(typed, question.spec), "n": sizes}
+            found.append(entry | {"power": curve.precise(n).power.value})
+    return found
+
+
+def _candidates(
+    question: Question, original: Evidence
+) -> Iterator[tuple[str, float | None, HypothesisSpec]]:
+    constraints = question.hypothesis.constraints
+    for size in _MINIMUM_EFFECTS[original.kind]:
+        raised = [_with_minimum(c, size, original) for c in constraints]
+        if not any(raised):
+            continue
+        texts = [text or c.text for text, c in zip(raised, constraints, strict=True)]
+        typed = replace(question.spec, constraints=[" & ".join(texts)])
+        if question.alternative.kind == "boundary":
+            # The default would follow the edge of the new claim, and gain nothing.
+            typed = replace(typed, h_a=_pinned(question, original))
+        yield "minimum_effect", size, typed
+    if question.alternative.kind != "reversed":
+        yield "reversed", None, replace(question.spec, h_a=["reversed"])
+
+
+def _with_minimum(typed: Constraint, size: float, original: Evidence) -> str | None:
+    """The constraint made stricter by `size`, if the original still satisfies it."""
+    constraint, study = typed.oriented(), original.study
+    weights, sign = np.array(constraint.coefficients), constraint.sign
+    if constraint.relation == "=":
+        return None
+    if original.kind == "means" and is_pair(weights):
+        if sign * constraint.constant >= size * (1 if constraint.kind == "d" else study.scale):
+            return None
+        high, low = (original.names[pick(sign * weights)] for pick in (np.argmax, np.argmin))
+        text = f"d({spell(high)}, {spell(low)}) > {size}"
+    else:
+        now = constraint.constant
+        if original.kind == "correlation":
+            now, bound = tanh(now), sign * size
+        else:
+            unit = study.scale if original.kind == "means" else abs(weights @ study.centre - now)
+            bound = now + sign * float(f"{size * unit:.2g}")
+        if sign * bound <= sign * now:
+            return None
+        measured = label(constraint, original.names, digits=10).replace("−", "-").replace("·", "*")
+        text = f"{measured} {constraint.relation} {bound:.10g}"
+    try:
+        read_claim([text], original, None)
+    except InputError:
+        return None
+    return text
+
+
+def _pinned(question: Question, original: Evidence) -> TypedAlternative:
+    population = question.alternative.population
+    centre = np.tanh(population.centre) if original.kind == "correlation" else population.centre
+    errors = original.study.scale * np.sqrt(np.diag(original.study.design.covariance))
+    means = {
+        name: round(float(mean), 3 - floor(log10(se))) + 0.0
+        for name, mean, se in zip(original.names, centre, errors, strict=True)
+    }
+    before = question.spec.h_a
+    sd = before.sd if isinstance(before, TypedAlternative) else None
+    return TypedAlternative.model_construct(means=means, sd=sd)
+
+
+def _lines(typed: HypothesisSpec, before: HypothesisSpec) -> str:
+    """The keys to replace: at the top of the spec, or inside the hypothesis's own entry."""
+    changed: Json = {}
+    if typed.constraints != before.constraints:
+        changed["h_rf" if typed.path == ("h_rf",) else "constraints"] = typed.constraints[0]
+    if isinstance(typed.h_a, TypedAlternative) and typed.h_a is not before.h_a:
+        changed["h_a"] = {key: value for key, value in typed.h_a if value is not None}
+    elif typed.h_a != before.h_a:
+        changed["h_a"] = "reversed"
+    return yaml.safe_dump(changed, sort_keys=False, allow_unicode=True, width=10**6).rstrip()

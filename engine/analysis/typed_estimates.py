@@ -1,0 +1,104 @@
+"""A correlation, or any estimates with their covariance."""
+
+from itertools import combinations
+
+import numpy as np
+
+from ..arrays import Floats
+from ..errors import Problems, refuse, within
+from ..notes import Note
+from ..spec.studies import Correlated, Estimated, StudySpec
+from ..stats.model import Box, Study
+from ..text import listing, name_key, suggest
+from .evidence import Evidence, half_unit
+
+# What the variance of Fisher's z takes off n.
+FISHER_LOST = 3
+
+
+def from_correlation(correlation: Correlated) -> Evidence:
+    r, half = float(correlation.r), half_unit([correlation.r])
+    study = Study.of_estimates([np.arctanh(r)], [[1 / (correlation.n - FISHER_LOST)]])
+    box = Box(np.arctanh([max(r - half, (r - 1) / 2)]), np.arctanh([min(r + half, (r + 1) / 2)]))
+    return Evidence("correlation", ("r",), np.array([correlation.n]), study, rounding=box)
+
+
+def from_estimates(spec: StudySpec, estimates: dict[str, Estimated]) -> Evidence:
+    names = list(estimates)
+    if spec.n is None:
+        raise refuse("'n' is missing", "Give the study's sample size beside estimates.", "n")
+    if spec.covariance is not None and spec.estimate_correlations is not None:
+        raise refuse("the covariance is already given", "Keep one.", "estimate_correlations")
+    key = "estimate_correlations" if spec.covariance is None else "covariance"
+    pairs = getattr(spec, key)
+    if pairs is None and len(names) > 1:
+        raise refuse(
+            "several estimates need their covariance",
+            f"Add estimate_correlations: {{{names[0]}: {{{names[1]}: 0.3}}}}, or covariance in "
+            "the same form. Give 0 for estimates from independent samples.",
+            "estimates",
+        )
+    errors = np.array([estimate.se for estimate in estimates.values()])
+    products = np.outer(errors, errors)
+    with within(key):
+        correlations, absent = _correlations(
+            pairs or {}, names, products if key == "covariance" else np.ones_like(products)
+        )
+    notes = []
+    if absent:
+        text = f"No covariance is given for {listing(absent)}, so it is taken to be zero."
+        notes.append(Note("covariance_assumed_zero", text))
+    values = np.array([float(estimate.value) for estimate in estimates.values()])
+    # Estimates have their own units, so each has its own precision.
+    half = np.array([half_unit([estimate.value]) for estimate in estimates.values()])
+    return Evidence(
+        form="estimates",
+        names=tuple(names),
+        n=np.full(len(names), float(spec.n)),
+        study=Study.of_estimates(values, correlations * products),
+        labels={name: estimate.label for name, estimate in estimates.items() if estimate.label},
+        rounding=Box(values - half, values + half),
+        notes=tuple(notes),
+    )
+
+
+def _correlations(
+    pairs: dict[str, dict[str, float]], names: list[str], units: Floats
+) -> tuple[Floats, list[str]]:
+    """The correlation matrix, and the pairs that were not given."""
+    position = {name_key(name): i for i, name in enumerate(names)}
+    matrix = np.full_like(units, np.nan)
+    problems = Problems()
+    for first, row in pairs.items():
+        for second, value in row.items():
+            unknown = [p for p in ((first,), (first, second)) if name_key(p[-1]) not in position]
+            for path in unknown:
+                hint = suggest(path[-1], names, "estimates")
+                problems.add(f"unknown estimate '{path[-1]}'", hint, *path, on_key=True)
+            if unknown:
+                continue
+            i, j = position[name_key(first)], position[name_key(second)]
+            correlation = value / units[i, j]
+            # A printed variance and a printed SE are rounded separately.
+            if i == j and abs(correlation - 1) > 0.1:
+                hint = "An estimate's own variance is its se squared. Correct or remove it."
+                problems.add("this does not agree with the estimate's se", hint, first, second)
+            elif i != j and not np.isnan(matrix[i, j]) and matrix[i, j] != correlation:
+                hint = "Give each pair once."
+                problems.add("this pair is also given with another value", hint, first, second)
+            matrix[i, j] = matrix[j, i] = correlation
+    problems.raise_any()
+    absent = [
+        f"{names[i]} with {names[j]}"
+        for i, j in combinations(range(len(names)), 2)
+        if np.isnan(matrix[i, j])
+    ]
+    matrix = np.nan_to_num(matrix)
+    np.fill_diagonal(matrix, 1)
+    if np.abs(matrix).max() > 1 or np.linalg.eigvalsh(matrix)[0] < 1e-8:
+        raise refuse(
+            "the covariance is not positive definite, so no real estimates can have it",
+            "Check the signs and the SEs: each correlation lies between -1 and 1, and they "
+            "must fit together. Leave out an estimate that follows from the others.",
+        )
+    return matrix, absent
