@@ -1,0 +1,197 @@
+"""The decisions of a plan, in a form that depends on what was decided and not on its typing.
+
+The form and the fingerprint are part of format 1: deposited fingerprints must stay valid.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from math import floor, log10
+from typing import Any, Literal
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict
+
+from ..analysis.evidence import Evidence
+from ..analysis.prepare import Question, Replication
+from ..analysis.studies import with_rules
+from ..arrays import Floats
+from ..hypothesis.matrices import Kind, Rows, settled
+from ..spec.sources import Condition, DataRules, Grouped
+from ..stats.model import Design, Population, Study
+from ..text import name_key
+
+
+class Stored(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+
+class LockedGroup(Stored):
+    n: float
+    mean: float
+    sd: float
+    df: float
+
+
+class LockedHypothesis(Stored):
+    R: list[list[float]]
+    r: list[float]
+    S: list[list[float]]
+    s: list[float]
+    R_kind: list[Kind]
+    S_kind: list[Kind]
+    h_a_means: list[float]
+    h_a_sd: float
+
+    def rows(self, groups: list[str]) -> Rows:
+        return Rows(
+            tuple(groups),
+            np.array(self.R + self.S),
+            np.array(self.r + self.s),
+            np.arange(len(self.r + self.s)) >= len(self.r),
+            np.array(self.R_kind + self.S_kind) == "d",
+        )
+
+    @property
+    def population(self) -> Population:
+        return Population(np.array(self.h_a_means), self.h_a_sd)
+
+
+class Decisions(Stored):
+    """Names are in lower case, and every list over groups is in their alphabetical order."""
+
+    design: Literal["means", "correlation", "estimates"]
+    original: dict[str, LockedGroup]
+    # Of the original's values, in units of its pooled variance.
+    covariance: list[list[float]]
+    hypotheses: dict[str, LockedHypothesis]
+    alpha: float
+    target_power: float
+    planned_n: dict[str, int] | None
+    seed: int
+    # The author's words, and the rules applied to the new study's file.
+    exclusions: list[str]
+    data: dict[str, Any]
+    equivalence_margin: float | None
+
+    @property
+    def groups(self) -> list[str]:
+        return sorted(self.original)
+
+    @property
+    def fingerprint(self) -> str:
+        text = json.dumps(self.model_dump(), sort_keys=True, separators=(",", ":"))
+        return hashlib.sha256(text.encode()).hexdigest()
+
+    def original_study(self) -> Study:
+        means, sds, df = (
+            np.array([getattr(self.original[name], key) for name in self.groups])
+            for key in ("mean", "sd", "df")
+        )
+        if self.design != "means":
+            return Study.of_estimates(means, self.covariance)
+        return Study(means, Design(np.array(self.covariance), float(df.sum()), df), sds)
+
+
+def decide(replication: Replication, planned_n: dict[str, int] | None) -> Decisions:
+    spec, names = replication.spec, replication.original.names
+    order = sorted(range(len(names)), key=lambda j: name_key(names[j]))
+    original = replication.original.in_order_of([name_key(names[j]) for j in order])
+    study = original.study
+    columns = zip(
+        original.n.tolist(),
+        _settled_means(study.centre, original),
+        settled(study.sds.tolist()),
+        study.design.group_df.tolist(),
+        strict=True,
+    )
+    text = spec.registration.exclusions
+    lines = [f"{key}: {text[key]}" for key in sorted(text)] if isinstance(text, dict) else text
+    return Decisions(
+        design=original.kind,
+        original={
+            name: LockedGroup(n=n, mean=mean, sd=sd, df=df)
+            for name, (n, mean, sd, df) in zip(original.names, columns, strict=True)
+        },
+        covariance=[settled(row) for row in study.design.covariance.tolist()],
+        hypotheses={
+            name_key(question.spec.name): _hypothesis(question, order, original)
+            for question in replication.questions
+        },
+        alpha=spec.alpha,
+        target_power=spec.target_power,
+        planned_n=planned_n and {name_key(name): n for name, n in planned_n.items()},
+        seed=spec.seed,
+        exclusions=[" ".join(line.split()) for line in lines],
+        data=_rules(rules_in_force(replication)),
+        equivalence_margin=spec.equivalence_margin,
+    )
+
+
+def rules_in_force(replication: Replication) -> Grouped | None:
+    """The rules applied to the new study's file or, before there is one, those planned for it."""
+    spec = replication.spec
+    if spec.new is None:
+        return spec.plan.data
+    return with_rules(spec.new, spec.plan.data).data or spec.new.summaries or spec.plan.data
+
+
+def _settled_means(means: Floats, original: Evidence) -> list[float]:
+    """Rounded far below their standard errors, where computers differ in their last digits."""
+    errors = original.study.scale * np.sqrt(np.diag(original.study.design.covariance))
+    pairs = zip(means.tolist(), errors.tolist(), strict=True)
+    return [round(mean, 8 - floor(log10(1.01 * se))) + 0.0 for mean, se in pairs]
+
+
+def _hypothesis(question: Question, order: list[int], original: Evidence) -> LockedHypothesis:
+    matrices = question.hypothesis.rows.canonical(order).to_dict()
+    for rows, constants in ("Rr", "Ss"):
+        matrices[rows] = [settled([row[j] for j in order]) for row in matrices[rows]]
+        matrices[constants] = settled(matrices[constants])
+    population = question.alternative.population
+    return LockedHypothesis(
+        **matrices,
+        h_a_means=_settled_means(population.centre[order], original),
+        h_a_sd=settled([population.scale])[0],
+    )
+
+
+def _rules(rules: Grouped | None) -> dict[str, Any]:
+    """The rules as a spec would give them, without the keys that are left at their defaults."""
+    if rules is None:
+        return {}
+    found: dict[str, Any] = {"where": {name_key(c): _rule(r) for c, r in rules.where.items()}}
+    # The columns of a summary table are its layout, not a decision.
+    if isinstance(rules, DataRules):
+        outcome = rules.outcome or {}
+        found |= {
+            "outcome": name_key(outcome)
+            if isinstance(outcome, str)
+            else {name_key(column): weight for column, weight in outcome.items()},
+            "group": [name_key(column) for column in rules.group],
+            "site": rules.site and name_key(rules.site),
+            "missing": _levels(rules.missing),
+            "rename": {_level(old): name_key(new) for old, new in rules.rename.items()},
+        }
+    return {key: value for key, value in found.items() if value}
+
+
+def _rule(rule: list[str] | Condition) -> Any:
+    if isinstance(rule, list):
+        return _levels(rule)
+    bounds = {"not": rule.excluded and _levels(rule.excluded), "min": rule.min, "max": rule.max}
+    return {key: value for key, value in bounds.items() if value is not None}
+
+
+def _levels(levels: list[str]) -> list[str]:
+    return sorted(set(map(_level, levels)))
+
+
+def _level(level: str) -> str:
+    whole, point, decimals = level.strip().partition(".")
+    return (
+        whole
+        if point and whole.lstrip("-").isdigit() and not decimals.strip("0")
+        else name_key(level)
+    )

@@ -1,0 +1,136 @@
+"""How an analysis departs from its lock."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import tanh
+from typing import Any
+
+from .. import formatting as fmt
+from ..analysis.prepare import Replication
+from ..text import name_key
+from .lock import LockedPlan
+
+_NONE = "none"
+_RULE_NAMES = {
+    "outcome": "Outcome",
+    "group": "Group column",
+    "site": "Site column",
+    "missing": "Missing-value codes",
+    "rename": "Renamed levels",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Deviation:
+    what: str
+    registered: str
+    now: str
+
+
+def deviations(
+    registered: LockedPlan, replication: Replication, computed_n: dict[str, int] | None = None
+) -> list[Deviation]:
+    """Every departure. `computed_n` is the planned size, if a search has just worked it out."""
+    planned = computed_n or _planned_without_search(registered, replication)
+    now = LockedPlan.of(replication, planned)
+    return changes(registered, now) + list(_in_the_data(registered, replication))
+
+
+def changes(before: LockedPlan, after: LockedPlan) -> list[Deviation]:
+    old, new = dict(_statements(before)), dict(_statements(after))
+    absent = (None, _NONE)
+    return [
+        Deviation(what, old.get(what, absent)[1], new.get(what, absent)[1])
+        for what in old | new
+        if old.get(what, absent)[0] != new.get(what, absent)[0]
+    ]
+
+
+def describe_rules(rules: dict[str, Any]) -> Iterator[tuple[str, Any, str]]:
+    """Each data rule's name, its value, and that value in words."""
+    for key, name in _RULE_NAMES.items():
+        if (value := rules.get(key)) is None:
+            continue
+        if key == "outcome" and isinstance(value, dict):
+            terms = (f"{fmt.plain(weight)} × {column}" for column, weight in value.items())
+            yield name, value, " + ".join(terms).replace("+ −", "− ")
+        elif isinstance(value, dict):
+            yield name, value, ", ".join(f"{old} → {new}" for old, new in value.items())
+        else:
+            yield name, value, value if isinstance(value, str) else ", ".join(value)
+    for column, rule in rules.get("where", {}).items():
+        if isinstance(rule, list):
+            words = [fmt.series(rule, "or")]
+        else:
+            words = [f"not {fmt.series(rule['not'], 'or')}"] if "not" in rule else []
+            bounds = (("min", "at least"), ("max", "at most"))
+            words += [f"{say} {fmt.plain(rule[end])}" for end, say in bounds if end in rule]
+        yield f"Keep rows whose {column} is", rule, fmt.series(words)
+
+
+def _planned_without_search(
+    registered: LockedPlan, replication: Replication
+) -> dict[str, int] | None:
+    if replication.chosen_n:
+        return replication.per_group(replication.chosen_n)
+    locked = registered.decisions.planned_n
+    if locked is None or replication.new is not None:
+        return locked
+    # The size is left to the search, but a changed allocation shows without one.
+    return replication.per_group(replication.sizing.sizes(min(locked.values())))
+
+
+def _in_the_data(registered: LockedPlan, replication: Replication) -> Iterator[Deviation]:
+    new, decisions = replication.new, registered.decisions
+    if new is None:
+        return
+    sizes = {name_key(name): n for name, n in zip(new.names, new.n, strict=True)}
+    for name, planned in (decisions.planned_n or {}).items():
+        if sizes.get(name, planned) < planned:
+            what = f"Sample size of {name}" if decisions.design == "means" else "Sample size"
+            yield Deviation(
+                what, fmt.plain(planned), f"{fmt.plain(sizes[name])}, fewer than planned"
+            )
+            if decisions.design != "means":
+                break
+
+
+def _statements(plan: LockedPlan) -> Iterator[tuple[str, tuple[Any, str]]]:
+    """Every decision by name, as a value to compare and as text to show."""
+    decisions = plan.decisions
+    groups, is_means = decisions.groups, decisions.design == "means"
+
+    def shown(value: float) -> str:
+        return fmt.plain(round(tanh(value), 8) if decisions.design == "correlation" else value)
+
+    yield "Design", (decisions.design, decisions.design)
+    for j, name in enumerate(groups):
+        group, row = decisions.original[name], decisions.covariance[j]
+        text = f"n = {fmt.plain(group.n)}, {'M' if is_means else 'value'} = {shown(group.mean)}"
+        if decisions.design != "correlation":
+            text += f", SD = {fmt.plain(group.sd)}" if is_means else f", SE = {row[j] ** 0.5:.6g}"
+        yield f"Original: {name}", ((group, row[j]), text)
+        for other, value in zip(groups[j + 1 :], row[j + 1 :], strict=True):
+            if value:
+                yield f"Original: covariance of {name} and {other}", (value, fmt.plain(value))
+    for name, locked in decisions.hypotheses.items():
+        matrices = locked.model_dump(exclude={"h_a_means", "h_a_sd"})
+        yield f"Hypothesis “{name}”", ((groups, matrices), plan.wording.get(name, "as locked"))
+        means = zip(groups, locked.h_a_means, strict=True)
+        text = ", ".join(f"{group} = {shown(float(f'{mean:.6g}'))}" for group, mean in means)
+        text += f"; SD = {locked.h_a_sd:.6g}" if is_means else ""
+        yield f"Alternative for “{name}”", ((locked.h_a_means, locked.h_a_sd), text)
+    yield "α", (decisions.alpha, fmt.level(decisions.alpha))
+    yield "Target power", (decisions.target_power, fmt.level(decisions.target_power))
+    if sizes := decisions.planned_n:
+        yield (
+            "Planned sample size",
+            (sizes, ", ".join(f"{g} = {sizes[g]:,}" for g in sorted(sizes))),
+        )
+    yield "Seed", (decisions.seed, str(decisions.seed))
+    if decisions.exclusions:
+        yield "Exclusions", (decisions.exclusions, " ".join(decisions.exclusions))
+    for what, value, text in describe_rules(decisions.data):
+        yield what, (value, text)
+    if margin := decisions.equivalence_margin:
+        yield "Equivalence margin", (margin, fmt.plain(margin))

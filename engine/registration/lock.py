@@ -1,0 +1,66 @@
+"""The lock file: the registered plan, and every plan that it replaced."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Literal
+
+from ..analysis.prepare import Replication
+from ..stored import file_error, read_json, to_json, write_atomically
+from ..text import name_key
+from ..version import GENERATOR, VERSION
+from .decisions import Decisions, Stored, decide
+
+_RESTORE = "Restore it from version control or from the deposited copy. Never edit a lock by hand."
+
+
+class LockedPlan(Stored):
+    fingerprint: str
+    # Whether the spec already held the new study's data.
+    data_seen: bool
+    decisions: Decisions
+    # Each hypothesis as it was typed. It serves messages, and is no part of the fingerprint.
+    wording: dict[str, str]
+
+    @classmethod
+    def of(cls, replication: Replication, planned_n: dict[str, int] | None) -> LockedPlan:
+        decisions = decide(replication, planned_n)
+        return cls(
+            fingerprint=decisions.fingerprint,
+            data_seen=replication.new is not None,
+            decisions=decisions,
+            wording={
+                name_key(q.spec.name): " & ".join(c.text for c in q.hypothesis.constraints)
+                for q in replication.questions
+            },
+        )
+
+
+class Lock(Stored):
+    format: Literal[1]
+    generator: str
+    version: str
+    plan: LockedPlan
+    # Oldest first.
+    earlier: list[LockedPlan]
+
+
+def lock_path(spec: Path) -> Path:
+    return spec.with_name(f"{spec.stem}.lock.json")
+
+
+def read_lock(spec: Path | None) -> Lock | None:
+    """The lock beside the spec, if there is one."""
+    if spec is None or not (path := lock_path(spec)).exists():
+        return None
+    lock = read_json(path, Lock, "lock", _RESTORE)
+    if any(plan.fingerprint != plan.decisions.fingerprint for plan in (lock.plan, *lock.earlier)):
+        message = "this lock is damaged: its decisions do not match its fingerprint"
+        raise file_error(path, message, _RESTORE)
+    return lock
+
+
+def write_lock(spec: Path, plan: LockedPlan, replacing: Lock | None) -> None:
+    earlier = [*replacing.earlier, replacing.plan] if replacing else []
+    lock = Lock(format=1, generator=GENERATOR, version=VERSION, plan=plan, earlier=earlier)
+    write_atomically(lock_path(spec), to_json(lock.model_dump()))

@@ -1,0 +1,63 @@
+"""Files that replicheck keeps for its users: written whole or not at all, and read with care."""
+
+import json
+import uuid
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from .errors import InputError, Location, Problem
+from .text import decode
+from .version import FORMAT
+
+M = TypeVar("M", bound=BaseModel)
+
+
+def file_error(path: Path, message: str, hint: str = "") -> InputError:
+    return InputError(Problem(message, hint, location=Location(str(path))))
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Readers see the old file or the new one, however the process ends."""
+    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_bytes(content)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        hint = "Check that the folder can be written to, and close the file in other programs."
+        raise file_error(path, f"cannot write this file: {error.strerror}", hint) from None
+
+
+def to_json(content: Any) -> bytes:
+    return (json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False) + "\n").encode()
+
+
+def read_json(path: Path, model: type[M], what: str, remedy: str) -> M:
+    """A stored `what` (a lock, a result) of a known format, or an error that ends in `remedy`."""
+    try:
+        text = decode(path.read_bytes())
+        content = json.loads(text)
+    except OSError as error:
+        raise file_error(path, f"cannot read this {what}: {error.strerror}") from None
+    except json.JSONDecodeError as error:
+        where = Location(str(path), error.lineno, error.colno, text.split("\n")[error.lineno - 1])
+        message = f"this {what} is damaged, or is no {what}: it is not valid JSON"
+        raise InputError(Problem(message, remedy, location=where)) from None
+    except (RecursionError, ValueError):
+        raise file_error(path, f"this is not a {what}", remedy) from None
+    found = content.get("format") if isinstance(content, dict) else None
+    if isinstance(found, int) and found > FORMAT:
+        message = f"this {what} has format {found}, and this version reads up to {FORMAT}"
+        raise file_error(path, message, "Install a later replicheck.")
+    try:
+        return model.model_validate(content)
+    except ValidationError as error:
+        first = error.errors()[0]
+        part = ".".join(map(str, first["loc"])) or "its content"
+        message = f"this {what} is damaged, or is no {what} ({part}: {first['msg']})"
+        raise file_error(path, message, remedy) from None
