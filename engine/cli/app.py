@@ -1,0 +1,170 @@
+"""The commands and their options. Each loads its code only when it runs, to start quickly."""
+
+import io
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import InputError
+from ..report.output import FORMATS
+from ..version import GENERATOR, VERSION
+from .console import complain
+
+app = typer.Typer(
+    help="Plan, pre-register and report a replication. Start with: replicate init",
+    add_completion=False,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+Paths = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Specs, or folders of specs.")]
+Output = Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="Where to write.")]
+Formats = Annotated[
+    str, typer.Option("--format", metavar="LIST", help=f"Any of {','.join(FORMATS)}.")
+]
+
+
+def _formats(text: str) -> list[str]:
+    chosen = list(dict.fromkeys(text.lower().replace(",", " ").split()))
+    if not chosen or not set(chosen) <= set(FORMATS):
+        raise typer.BadParameter(f"choose from {','.join(FORMATS)}", param_hint="--format")
+    return chosen
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        print(GENERATOR, VERSION)
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
+@app.command()
+def run(
+    paths: Paths,
+    output: Output = Path("reports"),
+    formats: Formats = "html,json",
+    jobs: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Processes to use; default all cores.")
+    ] = None,
+    templates: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Templates to use before the packaged ones.")
+    ] = None,
+) -> None:
+    """Write the report, or the pre-registration of a spec without new data."""
+    chosen = _formats(formats)
+    from .run import run_paths
+
+    raise typer.Exit(run_paths(paths, output, chosen, jobs, templates))
+
+
+@app.command()
+def check(paths: Paths) -> None:
+    """Validate specs, expand their hypotheses, and compare them with their locks."""
+    from .check import check_paths
+
+    raise typer.Exit(check_paths(paths))
+
+
+@app.command()
+def init(
+    file: Annotated[Path | None, typer.Argument(help="Default: replication.yaml")] = None,
+    example: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Start from an example, such as fischer.")
+    ] = None,
+) -> None:
+    """Write a commented starter spec. It never overwrites a file."""
+    from .init import write_starter
+
+    write_starter(file, example)
+
+
+@app.command()
+def lock(
+    spec: Path,
+    amend: Annotated[
+        bool, typer.Option("--amend", help="Replace a differing lock, keeping the earlier plan.")
+    ] = False,
+) -> None:
+    """Freeze the plan in a lock file beside the spec."""
+    from .lock import lock_spec
+
+    lock_spec(spec, amend)
+
+
+@app.command()
+def verify(result: Annotated[Path, typer.Argument(metavar="RESULT.json")]) -> None:
+    """Recompute a result by an independent route, and compare."""
+    from .verify import verify_file
+
+    raise typer.Exit(verify_file(result))
+
+
+@app.command()
+def prep(
+    d: Annotated[str, typer.Option("--d", metavar="D", help="Cohen's d in the original.")],
+    n: Annotated[str, typer.Option("--n", metavar="N", help="The size of each of its two groups.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """Give p_rep, and how far to trust it."""
+    from .prep import print_p_rep
+
+    print_p_rep(d, n, as_json)
+
+
+@app.command()
+def reproduce(output: Output = Path("reports"), formats: Formats = "html,json") -> None:
+    """Recompute both papers' tables and figures beside the published values."""
+    chosen = _formats(formats)
+    from .reproduce import reproduce_papers
+
+    raise typer.Exit(reproduce_papers(output, chosen))
+
+
+@app.command()
+def schema() -> None:
+    """Print the JSON Schema of a spec, for editors."""
+    from ..spec.model import Spec
+    from ..stored import to_json
+
+    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    print(to_json(dialect | Spec.model_json_schema()).decode(), end="")
+
+
+@app.command()
+def serve(
+    spec: Annotated[Path | None, typer.Argument(help="A spec to open and follow.")] = None,
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, metavar="N", help="Default: a free port.")
+    ] = None,
+    no_browser: Annotated[
+        bool, typer.Option("--no-browser", help="Only print the address.")
+    ] = False,
+) -> None:
+    """Open the interactive page, on this computer only."""
+    from .serve import serve_page
+
+    serve_page(spec, port, open_browser=not no_browser)
+
+
+def main() -> None:
+    # A Windows console or a log may not be able to encode α or F̄.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="replicate")
+    except InputError as error:
+        complain(error.problems)
+        sys.exit(1)

@@ -1,0 +1,26 @@
+"""What the commands print. Colour is added here only, and only on a terminal."""
+
+import re
+from collections.abc import Iterable
+
+import typer
+
+from ..errors import Problem
+
+_MOST_PROBLEMS = 50
+
+
+def say(text: str = "", error: bool = False, colour: str | None = None) -> None:
+    # Users' text must not be able to steer the terminal.
+    safe = re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", text)
+    typer.secho(safe, err=error, fg=colour)
+
+
+def complain(problems: Iterable[Problem]) -> None:
+    problems = list(problems)
+    for problem in problems[:_MOST_PROBLEMS]:
+        head, _, rest = str(problem).partition("\n")
+        say(head, error=True, colour="red")
+        say(f"{rest}\n" if rest else "", error=True)
+    if len(problems) > _MOST_PROBLEMS:
+        say(f"There are {len(problems) - _MOST_PROBLEMS} more problems.", error=True)

@@ -1,0 +1,44 @@
+"""`replicate lock`."""
+
+from pathlib import Path
+
+from ..analysis.plans import Search, common_n
+from ..analysis.prepare import Replication, prepare
+from ..registration.deviations import changes
+from ..registration.lock import Lock, LockedPlan, lock_path, read_lock, write_lock
+from ..spec.document import Document
+from ..stored import file_error
+from .console import say
+
+
+def lock_spec(spec: Path, amend: bool) -> None:
+    replication = prepare(Document.read(spec))
+    existing = read_lock(spec)
+    plan = LockedPlan.of(replication, _planned_n(replication, existing))
+    if existing and existing.plan.fingerprint == plan.fingerprint:
+        say(f"{lock_path(spec)} already holds this plan.")
+    elif existing and not amend:
+        found = changes(existing.plan, plan)
+        listed = "".join(f"  {c.what}: locked {c.registered}; now {c.now}\n" for c in found)
+        hint = f"{listed}Undo the changes, or use --amend, which keeps the earlier plan on record."
+        raise file_error(lock_path(spec), "this lock holds a different plan, so it is kept", hint)
+    else:
+        write_lock(spec, plan, existing)
+        say(f"Wrote {lock_path(spec)}")
+    say(f"Fingerprint: {plan.fingerprint}")
+    if replication.new is not None:
+        say("This spec already holds the new data. A report will say so of a plan locked now.")
+    else:
+        if plan.decisions.planned_n is None:
+            say("No sample size reaches the target power, so none is locked. Set one with plan.n.")
+        say("Deposit the pre-registration: only that copy shows when the plan was made.")
+
+
+def _planned_n(replication: Replication, existing: Lock | None) -> dict[str, int] | None:
+    if replication.chosen_n:
+        return replication.per_group(replication.chosen_n)
+    if replication.new is not None:
+        # Once the data are in, the size that was planned is a matter of record.
+        return existing.plan.decisions.planned_n if existing else None
+    sizes = common_n(replication, [Search.of(replication, q) for q in replication.questions])
+    return replication.per_group(sizes) if sizes else None

@@ -1,0 +1,59 @@
+"""One replication from spec to files: the route that every interface takes."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from .analysis.analyse import analyse
+from .analysis.descriptives import Json
+from .analysis.from_files import Locate
+from .analysis.prepare import prepare
+from .errors import Problem, Problems
+from .registration.lock import read_lock
+from .registration.status import registration_fields
+from .report.output import write_output
+from .report.render import Renderer
+from .spec.document import Document
+
+
+def compute(document: Document, locate: Locate | None = None) -> Json:
+    """The result of a spec, compared with the lock beside it if there is one."""
+    replication = prepare(document, locate)
+    lock = read_lock(document.path)
+    result = analyse(replication)
+    result["registration"] |= registration_fields(replication, lock, result["plan"])
+    # Every format is rendered from exactly what a reader of the JSON file gets.
+    plain: Json = json.loads(json.dumps(result, allow_nan=False))
+    return plain
+
+
+@dataclass(frozen=True, slots=True)
+class Published:
+    """One format failing does not hold back the others."""
+
+    paths: list[Path]
+    problems: list[Problem]
+
+
+def output_path(result: Json, stem: Path, suffix: str) -> Path:
+    plan = ".prereg" if result["new"] is None else ""
+    return stem.with_name(f"{stem.name}{plan}.{suffix}")
+
+
+def publish(result: Json, stem: Path, formats: Sequence[str], renderer: Renderer) -> Published:
+    """Write `stem`.html and so on, or `stem`.prereg.html for a plan."""
+    report, problems, paths = renderer.report(result), Problems(), []
+    for suffix in formats:
+        with problems.collect():
+            write_output(path := output_path(result, stem, suffix), report.content(suffix))
+            paths.append(path)
+    return Published(paths, list(dict.fromkeys(problems.found)))
+
+
+def site_problems(result: Json) -> list[tuple[str, str]]:
+    """Each site that could not be analysed, with the reason. They make a run's status 1."""
+    found = dict(result["original"]["sites_left_out"])
+    for hypothesis in result["hypotheses"]:
+        found |= {s["site"]: s["error"] for s in hypothesis["sites"] or [] if s["error"]}
+    return list(found.items())

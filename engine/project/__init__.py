@@ -1,0 +1,1 @@
+"""Many replications in one run."""

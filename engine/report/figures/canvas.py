@@ -1,0 +1,126 @@
+"""What all figures share: their style, their size, and their way into a page."""
+
+import base64
+import io
+import textwrap
+from collections.abc import Callable
+from functools import cache, wraps
+from threading import Lock
+from typing import Any, ParamSpec
+
+import matplotlib
+from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.textpath import text_to_path
+
+from ...text import name_key
+
+P = ParamSpec("P")
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart. Shapes differ as well.
+ORIGINAL = "#6b7280"
+NEW = "#0072b2"
+ALERT = "#d55e00"
+SHADE = "#fbe9dd"
+PALE = "#9ecae6"
+INK = "#1f2933"
+RULE = "#d5dae0"
+
+# Narrow, so that the text is still legible when a phone scales the figure down.
+WIDTH = 5.0
+
+_STYLE: dict[Any, Any] = {
+    "font.family": "DejaVu Sans",
+    "font.size": 9.5,
+    "text.parse_math": False,
+    "text.color": INK,
+    "svg.fonttype": "path",
+    "svg.hashsalt": "replicheck",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": "#8a939d",
+    "axes.labelcolor": INK,
+    "axes.formatter.useoffset": False,
+    "xtick.color": "#52606d",
+    "ytick.color": "#52606d",
+    "legend.frameon": False,
+    "legend.handletextpad": 0.3,
+    "legend.columnspacing": 1.2,
+}
+# Matplotlib's settings are global, and the interactive page renders from several threads.
+_LOCK = Lock()
+
+
+def drawn(draw: Callable[P, Figure]) -> Callable[P, str]:
+    """Make a function that builds a figure return it as a data URL, whatever the user's style."""
+
+    @wraps(draw)
+    def url(*args: P.args, **kwargs: P.kwargs) -> str:
+        svg = io.BytesIO()
+        with _LOCK, matplotlib.rc_context():
+            matplotlib.rcParams.update(_style())
+            metadata = dict.fromkeys(("Date", "Creator", "Format", "Type"))
+            draw(*args, **kwargs).savefig(svg, format="svg", metadata=metadata)
+        return "data:image/svg+xml;base64," + base64.b64encode(svg.getvalue()).decode()
+
+    return url
+
+
+def canvas(
+    height: float, left: float = 0.65, top: float = 0.3, bottom: float = 0.52, right: float = 0.2
+) -> tuple[Figure, Axes]:
+    """Margins are in inches, and fixed: a computed layout doubles the time."""
+    figure = Figure(figsize=(WIDTH, height))
+    box = (left / WIDTH, bottom / height, 1 - (left + right) / WIDTH, 1 - (top + bottom) / height)
+    axes = figure.add_axes(box)
+    # Placing the axis labels by hand spares a pass over every tick label.
+    axes.xaxis.set_label_coords(0.5, -0.3 / (height - top - bottom))
+    axes.yaxis.set_label_coords(-0.46 / (WIDTH - left - right), 0.5)
+    return figure, axes
+
+
+def legible(text: str, fallback: str, width: int = 24, lines: int = 2) -> str:
+    """A user's label cut to size, or `fallback` if the font cannot draw it."""
+    text = " ".join(text.split())
+    if not name_key(text) or not set(map(ord, text)) <= _glyphs():
+        return fallback
+    return textwrap.fill(text, width, max_lines=lines, placeholder="…")
+
+
+def inches(labels: list[str]) -> float:
+    """The width of the widest label."""
+    lines = {line for label in labels for line in label.split("\n")}
+    font = font_manager.FontProperties()
+    widest = sorted(lines, key=len)[-3:]
+    return max(text_to_path.get_text_width_height_descent(x, font, False)[0] for x in widest) / 72
+
+
+@cache
+def _style() -> dict[Any, Any]:
+    """Our settings, after undoing those of a matplotlibrc that would restyle the report."""
+    kinds = (
+        "axes",
+        "figure",
+        "font",
+        "legend",
+        "lines",
+        "patch",
+        "savefig",
+        "text",
+        "xtick",
+        "ytick",
+    )
+    defaults = matplotlib.rcParamsDefault
+    changed = {
+        key: defaults[key]
+        for key in defaults
+        if key.startswith(kinds) and matplotlib.rcParams[key] != defaults[key]
+    }
+    return changed | _STYLE
+
+
+@cache
+def _glyphs() -> frozenset[int]:
+    font = font_manager.get_font(font_manager.findfont("DejaVu Sans"))
+    return frozenset(font.get_charmap())

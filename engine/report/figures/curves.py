@@ -1,0 +1,125 @@
+"""The predictive distribution of F̄, the power curve, and the accuracy of p_rep."""
+
+from math import sqrt
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, NullLocator, PercentFormatter
+
+from ... import formatting as fmt
+from ...stats.p_rep import p_close
+from .canvas import ALERT, INK, NEW, ORIGINAL, PALE, RULE, canvas, drawn
+
+Json = dict[str, Any]
+
+
+@drawn
+def predictive(hypothesis: Json) -> Figure:
+    """The mass at zero has a bar and a scale of its own, as it can dwarf the rest."""
+    figure, axes = canvas(2.6, left=1.75, top=0.45)
+    histogram, observed = hypothesis["predictive"], hypothesis["f_bar"]
+    edges, shares = np.sqrt(histogram["edges"]), np.array(histogram["shares"])
+    end, top = edges[-1], 1.08 * shares.max() or 0.001
+    axes.stairs(shares, edges, fill=True, color=PALE)
+    if observed and sqrt(observed) < end:
+        first = np.searchsorted(edges, sqrt(observed), side="right")
+        axes.stairs(shares[first - 1 :], [sqrt(observed), *edges[first:]], fill=True, color=ALERT)
+    if not shares.any():
+        axes.text(end / 2, top / 2, "No predicted study\nviolates the claim", ha="center")
+    if (critical := hypothesis["critical_value"]) and sqrt(critical) < end:
+        axes.axvline(sqrt(critical), color=INK, lw=1, ls=(0, (4, 3)))
+        _above(axes, sqrt(critical) / end, 1.02, f"critical value {fmt.number(critical, beside=0)}")
+    if observed:
+        at = min(sqrt(observed), end)
+        axes.plot([at, at], [0, 1.11 * top], color=ALERT, lw=2, clip_on=False)
+        text = f"new study {fmt.number(observed, beside=0)}{' →' if at == end else ''}"
+        _above(axes, at / end, 1.13, text, ALERT)
+    roots = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(0, end)
+    axes.set_xticks(roots, [f"{root**2:.4g}" for root in roots])
+    axes.set(xlim=(0, end), ylim=(0, top), xlabel="Misfit F̄ above 0 (square-root scale)")
+    axes.yaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_formatter(lambda value, _: f"{100 * value:.3g}%")
+
+    fits = 1 - hypothesis["alpha0"]
+    bar: dict[str, Any] = {"transform": axes.transAxes, "clip_on": False, "lw": 0}
+    axes.fill_between([-0.48, -0.3], 0, 1, color="#edf0f3", **bar)
+    axes.fill_between([-0.48, -0.3], 0, fits, color=NEW, **bar)
+    words: dict[str, Any] = {"transform": axes.transAxes, "ha": "center"}
+    axes.text(-0.39, 1.02, fmt.percent(fits) if fits else "0%", weight="bold", color=NEW, **words)
+    axes.text(-0.39, -0.05, "F̄ = 0:\nfits the claim", va="top", **words)
+    if observed == 0:
+        axes.text(-0.39, 1.13, "new study ↓", color=ALERT, **words)
+    return figure
+
+
+@drawn
+def power(result: Json, hypothesis: Json) -> Figure:
+    plan, target = hypothesis["plan"], result["target_power"]
+    figure, axes = canvas(2.6, top=0.15, right=0.35)
+    sizes, powers = ([point[key] for point in plan["curve"]] for key in ("n", "power"))
+    axes.axhline(target, color=INK, lw=1, ls=(0, (4, 3)))
+    place = axes.get_yaxis_transform()
+    axes.text(0.01, target + 0.02, f"target {fmt.level(target)}", transform=place)
+    if (ceiling := plan["ceiling"]) is not None and abs(ceiling - target) > 0.01 and ceiling < 0.97:
+        axes.axhline(ceiling, color=ORIGINAL, lw=1, ls=":")
+        text = f"ceiling {fmt.chance(ceiling)}"
+        axes.text(0.99, ceiling + 0.02, text, transform=place, ha="right", color=ORIGINAL)
+    axes.plot(sizes, powers, color=NEW, lw=2, clip_on=False)
+    reached = plan["smallest_n"] is not None
+    n = min((plan["smallest_n"] if reached else plan["peak_n"]).values())
+    value = plan["smallest_n_power"] if reached else plan["peak_power"]
+    axes.plot([n], [value], "o", color=ALERT, ms=7, clip_on=False)
+    late = n**1.4 > sizes[-1]
+    axes.annotate(
+        f"n = {n:,}" if reached else f"peak {fmt.chance(value)} at n = {n:,}",
+        (n, value),
+        (-6 if late else 6, -15 if value > 0.4 else 7),
+        textcoords="offset points",
+        ha="right" if late else "left",
+        color=ALERT,
+    )
+    axes.set_xscale("log")
+    ticks = [10**k for k in range(1, 10) if sizes[0] < 10**k <= sizes[-1]]
+    ticks = [sizes[0], *(ticks[:: 1 + len(ticks) // 6] or [sizes[-1] + 1])]
+    axes.set_xticks(ticks, [f"{tick:,}" for tick in ticks])
+    axes.xaxis.set_minor_locator(NullLocator())
+    even = len(set(plan["peak_n"].values())) == 1
+    unit = "n per group" if even else "n of the smallest group"
+    if result["design"] != "means" or len(result["groups"]) == 1:
+        unit = "Sample size n"
+    axes.set(xlim=(sizes[0], sizes[-1] + 1), ylim=(0, 1.02), xlabel=f"{unit} (log scale)")
+    axes.set_yticks([0, 0.25, 0.5, 0.75, 1], ["0", ".25", ".50", ".75", "1"])
+    axes.set_ylabel("Power")
+    return figure
+
+
+@drawn
+def p_rep_accuracy(result: Json, hypothesis: Json) -> Figure:
+    forecasts = hypothesis["p_rep"]["constraints"]
+    figure, axes = canvas(2.3, left=0.78, top=0.15)
+    effects = [abs(forecast["effect"]) for forecast in forecasts]
+    errors = sorted({float(f"{forecast['effect_se']:.3g}") for forecast in forecasts})
+    deltas = np.linspace(0, max(1.15 * max(effects), 5 * errors[-1]), 160)
+    for se in errors[:: 1 + len(errors) // 12]:
+        axes.plot(deltas, p_close(deltas / se), color=NEW if len(errors) < 4 else PALE, lw=1.6)
+    chances = [forecast["p_close"] for forecast in forecasts]
+    axes.plot(effects, chances, "s", color=INK, ms=6, clip_on=False, label="Original's effect")
+    unit = {"means": "in SDs", "correlation": "as Fisher's z", "estimates": "as z/√n"}
+    axes.set(
+        xlim=(0, deltas[-1]), ylim=(0, 1.03), xlabel=f"True effect δ, {unit[result['design']]}"
+    )
+    axes.set_yticks([0, 0.5, 1])
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axes.axhline(1, color=RULE, lw=0.8, zorder=0)
+    axes.set_ylabel("Chance within ±.025")
+    axes.yaxis.set_label_coords(-0.14, 0.5)
+    axes.legend(loc="lower right")
+    return figure
+
+
+def _above(axes: Axes, x: float, y: float, text: str, colour: str = INK) -> None:
+    align = "left" if x < 0.2 else "right" if x > 0.8 else "center"
+    axes.text(x, y, text, transform=axes.transAxes, ha=align, va="bottom", color=colour)

@@ -1,0 +1,136 @@
+"""Estimates with their intervals, a row each: the means, the constraints and the sites."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from .canvas import ALERT, INK, NEW, ORIGINAL, SHADE, canvas, drawn, inches, legible
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class _Series:
+    name: str
+    colour: str
+    marker: str
+    # Row, estimate, low and high.
+    points: Sequence[tuple[float, float, float, float]]
+
+
+@drawn
+def means(result: Json) -> Figure:
+    groups = result["original"]["groups"]
+    labels = [
+        legible(group["label"] or name, legible(name, f"Row {i + 1} of the table"))
+        for i, (name, group) in enumerate(groups.items())
+    ]
+    studies = [
+        [(group["mean"], *group["ci95"]) for group in result[role]["groups"].values()]
+        for role in ("original", "new")
+        if result[role]
+    ]
+    what = "Mean" if result["design"] == "means" else "Estimate"
+    title = legible(result["outcome"] or "", what, 44, 1)
+    return _plot(labels, _by_study(studies), title)[0]
+
+
+@drawn
+def constraints(result: Json, shown: list[Json]) -> Figure:
+    labels = [legible(c["label"], f"Constraint {i + 1}") for i, c in enumerate(shown)]
+    roles = [role for role in ("original", "new") if result[role]]
+    studies = [[(c[r]["estimate"], c[r]["low"], c[r]["high"]) for c in shown] for r in roles]
+    series = _by_study(studies)
+    if result["new"]:
+        held, points = [c["new"]["holds"] for c in shown], series[1].points
+        series[1:] = [
+            _Series(name, colour, marker, [p for p, h in zip(points, held, strict=True) if h == ok])
+            for name, colour, marker, ok in (
+                ("New", NEW, "o", True),
+                ("Violated", ALERT, "X", False),
+            )
+        ]
+    title = {"correlation": "Correlation r", "estimates": "Estimate"}.get(result["design"])
+    kinds = {c["kind"] for c in shown}
+    title = title or " or ".join(
+        name for kind, name in (("raw", "Raw units"), ("d", "Cohen's d")) if kind in kinds
+    )
+    figure, axes = _plot(labels, series, title, [c["bound"] for c in shown])
+    left, right = axes.get_xlim()
+    for row, constraint in enumerate(shown):
+        edge = {">": left, "<": right}.get(constraint["relation"], constraint["bound"])
+        axes.fill_betweenx([row - 0.42, row + 0.42], edge, constraint["bound"], color=SHADE, lw=0)
+    rows = np.arange(len(shown))
+    axes.vlines([c["bound"] for c in shown], rows - 0.42, rows + 0.42, color=INK, lw=0.9, zorder=1)
+    return figure
+
+
+@drawn
+def forest(entry: Json, sites: list[str], title: str) -> Figure:
+    """The original, then `sites`, then the random-effects mean of all sites."""
+    labels = ["Original", *(legible(s, f"Site {i + 1}", 24, 1) for i, s in enumerate(sites))]
+    effects = [entry["sites"][site] for site in sites]
+    first = [entry["original"]] if entry["original"] else []
+    series = [
+        _Series("Original", ORIGINAL, "s", [(0, e["estimate"], *e["ci95"]) for e in first]),
+        _Series(
+            "Site", NEW, "o", [(i + 1, e["estimate"], *e["ci95"]) for i, e in enumerate(effects)]
+        ),
+    ]
+    if not entry["undefined"]:
+        pooled = (len(labels), entry["random_estimate"], *entry["random_ci95"])
+        series.append(_Series("Pooled", INK, "D", [pooled]))
+        labels.append("All sites")
+    figure, axes = _plot(labels, series, legible(title, "Effect", 44, 1), [0], row_height=0.18)
+    axes.axvline(0, color=INK, lw=0.7, zorder=1)
+    return figure
+
+
+def _by_study(studies: list[list[tuple[float, float, float]]]) -> list[_Series]:
+    styles = (("Original", ORIGINAL, "s"), ("New", NEW, "o"))
+    offsets = (-0.16, 0.16) if len(studies) == 2 else (0,)
+    return [
+        _Series(*style, [(row + offset, *point) for row, point in enumerate(points)])
+        for style, offset, points in zip(styles, offsets, studies, strict=False)
+    ]
+
+
+def _plot(
+    labels: list[str],
+    series: list[_Series],
+    title: str,
+    include: Sequence[float] = (),
+    row_height: float = 0.46,
+) -> tuple[Figure, Axes]:
+    row_height = min(row_height, 7.4 / len(labels))
+    size = min(9.5, row_height * 66)
+    if row_height < 0.3:
+        labels = [legible(label, label, 24, 1) for label in labels]
+    height = 0.85 + row_height * max(len(labels), 1.3)
+    figure, axes = canvas(height, left=min(inches(labels) * size / 9.5 + 0.2, 2.4), top=0.33)
+    values = list(include)
+    for one in series:
+        if one.points:
+            rows, estimates, lows, highs = np.array(one.points).T
+            axes.hlines(rows, lows, highs, color=one.colour, lw=1.6 * size / 9.5)
+            scale = (8.5 if one.marker == "X" else 6) * min(1, row_height / 0.25)
+            axes.plot(estimates, rows, one.marker, color=one.colour, ms=scale, label=one.name)
+            values += [lows.min(), highs.max()]
+    margin = 0.07 * (max(values) - min(values))
+    axes.set_xlim(min(values) - margin, max(values) + margin)
+    axes.set_ylim(len(labels) - 0.45, -0.55)
+    # Plain text costs a fraction of what ticks do.
+    axes.set_yticks([])
+    for row, label in enumerate(labels):
+        place = axes.get_yaxis_transform()
+        axes.text(-0.03, row, label, transform=place, ha="right", va="center", size=size)
+    axes.spines["left"].set_visible(False)
+    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axes.set_xlabel(title)
+    figure.legend(loc="upper right", ncols=3, borderaxespad=0.1)
+    return figure, axes

@@ -1,0 +1,62 @@
+"""HTML to PDF with WeasyPrint, fetching nothing and needing no installed font."""
+
+import contextlib
+import io
+import os
+from functools import cache
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+from ..errors import refuse
+
+_FACES = (
+    ("Report Sans", "DejaVuSans", "normal", "normal"),
+    ("Report Sans", "DejaVuSans-Bold", "bold", "normal"),
+    ("Report Sans", "DejaVuSans-Oblique", "normal", "italic"),
+    ("Report Sans", "DejaVuSans-BoldOblique", "bold", "italic"),
+    ("Report Mono", "DejaVuSansMono", "normal", "normal"),
+)
+_INSTALL_PANGO = """\
+The other formats do not need it. To install it:
+  Debian, Ubuntu:  sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0
+  Fedora:          sudo dnf install pango
+  macOS:           brew install pango
+  Windows:         install MSYS2, then run: pacman -S mingw-w64-x86_64-pango
+Or open the HTML report in a browser and print it to PDF."""
+
+# The font configuration is shared, and Pango is not thread-safe.
+_LOCK = Lock()
+
+
+def to_pdf(html: str) -> bytes:
+    with _LOCK:
+        weasyprint, fonts, faces = _setup()
+        # The fonts embedded in a PDF carry a date; fixing it makes a report repeat byte for byte.
+        os.environ.setdefault("SOURCE_DATE_EPOCH", "0")
+        fetcher = weasyprint.urls.URLFetcher(allowed_protocols={"data"})
+        page = weasyprint.HTML(string=html, url_fetcher=fetcher)
+        content: bytes = page.write_pdf(stylesheets=[faces], font_config=fonts)
+        return content
+
+
+@cache
+def _setup() -> tuple[Any, Any, Any]:
+    import matplotlib
+
+    try:
+        # WeasyPrint prints its own advice before it fails.
+        with contextlib.redirect_stdout(io.StringIO()):
+            import weasyprint
+            from weasyprint.text.fonts import FontConfiguration
+    except (OSError, ImportError):
+        raise refuse("cannot write PDF: the Pango library is missing", _INSTALL_PANGO) from None
+    folder = Path(matplotlib.get_data_path()) / "fonts" / "ttf"
+    rules = "".join(
+        f'@font-face {{ font-family: "{family}"; font-weight: {weight}; font-style: {style};'
+        f' src: url("{(folder / f"{file}.ttf").as_uri()}") }}'
+        for family, file, weight, style in _FACES
+    )
+    fonts = FontConfiguration()
+    fetcher = weasyprint.urls.URLFetcher(allowed_protocols={"file"})
+    return weasyprint, fonts, weasyprint.CSS(string=rules, font_config=fonts, url_fetcher=fetcher)

@@ -1,0 +1,93 @@
+"""Filling the templates, and turning the page into each format."""
+
+from __future__ import annotations
+
+import traceback
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..errors import InputError, Location, Problem
+from ..resources import packaged
+from ..stored import file_error, to_json
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+
+class Renderer:
+    """Files in `templates` take the place of the packaged ones of the same name."""
+
+    def __init__(self, templates: Path | None = None) -> None:
+        if templates is not None and not templates.is_dir():
+            raise file_error(templates, "there is no such folder of templates", "Check the name.")
+        self.templates = templates
+
+    @property
+    def folders(self) -> list[Path]:
+        return [*([self.templates] if self.templates else []), packaged("templates")]
+
+    def report(self, result: dict[str, Any]) -> Page:
+        name = "prereg.html" if result["new"] is None else "report.html"
+        return Page(self, name, result)
+
+    def fill(self, template: str, **context: Any) -> str:
+        try:
+            return self._environment.get_template(template).render(context)
+        except Exception as error:
+            # Jinja puts template lines into the traceback. A user's template can raise anything.
+            folder = str(self.templates)
+            frames = traceback.extract_tb(error.__traceback__)
+            own = [f for f in frames if self.templates and Path(f.filename).is_relative_to(folder)]
+            if not own:
+                raise
+            where = Location(own[-1].filename, own[-1].lineno)
+            hint = "Correct the template, or remove it to use the packaged one."
+            raise InputError(
+                Problem(f"this template fails: {error}", hint, location=where)
+            ) from None
+
+    @cached_property
+    def _environment(self) -> Environment:
+        from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+        from .helpers import FILTERS, GLOBALS
+
+        environment = Environment(
+            loader=FileSystemLoader(self.folders),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        environment.filters.update(FILTERS)
+        environment.globals.update(GLOBALS)
+        return environment
+
+
+@dataclass(frozen=True)
+class Page:
+    """One template with its data, which the template knows as `result`."""
+
+    renderer: Renderer
+    template: str
+    data: dict[str, Any]
+
+    @cached_property
+    def html(self) -> str:
+        return self.renderer.fill(self.template, result=self.data, with_figures=True)
+
+    def content(self, suffix: str) -> bytes:
+        if suffix == "json":
+            return to_json(self.data)
+        if suffix == "pdf":
+            from .pdf import to_pdf
+
+            return to_pdf(self.html)
+        if suffix == "md":
+            from .markdown import to_markdown
+
+            text = self.renderer.fill(self.template, result=self.data, with_figures=False)
+            return to_markdown(text).encode()
+        return self.html.encode()

@@ -1,0 +1,90 @@
+"""Parts of a result in words: constraints, alternatives and sample sizes."""
+
+from math import exp, log
+from typing import Any
+
+from .. import formatting as fmt
+
+Json = dict[str, Any]
+
+_COMPARED = {">": "higher than", "<": "lower than", "=": "equal to"}
+_BOUNDED = {">": "above", "<": "below", "=": "exactly"}
+# Jeffreys's (1961) grades of evidence, as Lee and Wagenmakers (2013) name them.
+_GRADES = ((100, "extreme"), (30, "very strong"), (10, "strong"), (3, "moderate"), (1, "anecdotal"))
+
+
+def group(name: str, result: Json) -> str:
+    label: str = result["original"]["groups"][name]["label"] or name
+    return label
+
+
+def constraint(entry: Json, result: Json) -> str:
+    """Such as "the mean of low is higher than that of high"."""
+    weights, relation, bound = entry["weights"], entry["relation"], entry["bound"]
+    names = [group(name, result) for name in sorted(weights, key=lambda name: -weights[name])]
+    limit = f"{_BOUNDED[relation]} {fmt.plain(bound)}"
+    of = "mean" if result["design"] == "means" else "estimate"
+    if result["design"] == "correlation" and weights["r"] > 0:
+        return f"the correlation is {limit}"
+    if sorted(weights.values()) == [-1, 1] and not bound:
+        return f"the {of} of {names[0]} is {_COMPARED[relation]} that of {names[1]}"
+    if entry["kind"] == "d":
+        return f"Cohen's d for {names[0]} minus {names[1]} is {limit}"
+    if list(weights.values()) == [1]:
+        return f"the {of} of {names[0]} is {limit}"
+    return f"the contrast {entry['label']} is {limit}"
+
+
+def alternative(h_a: Json, result: Json) -> str:
+    """What power is computed against, to follow "if"."""
+    is_means, is_r = result["design"] == "means", result["design"] == "correlation"
+    if is_r and h_a["kind"] != "equal":
+        return f"the true correlation is {fmt.proportion(h_a['r'])}"
+    if h_a["kind"] == "equal":
+        if is_means:
+            return "all means are in truth equal"
+        return "the true correlation is zero" if is_r else "the true effects are zero"
+    if h_a["kind"] == "reversed":
+        return "the original's pattern is in truth reversed"
+    if h_a["kind"] == "equalities":
+        return f"in truth {h_a['text']}"
+    if h_a["kind"] == "boundary":
+        return "the truth lies on the edge of the claim"
+    return f"the true {'means' if is_means else 'values'} are {values(h_a['means'], result)}"
+
+
+def values(by_group: Json, result: Json) -> str:
+    if len(by_group) > 1 and len(set(by_group.values())) == 1:
+        name, value = next(iter(by_group.items()))
+        return f"{measured(value, name, result['original'])} for all"
+    return ", ".join(
+        f"{name} = {measured(value, name, result['original'])}" for name, value in by_group.items()
+    )
+
+
+def measured(value: float, name: str, study: Json) -> str:
+    """A value of a group or estimate, with the decimals that suit its spread."""
+    return fmt.number(value, study["pooled_sd"] or study["groups"][name]["se"])
+
+
+def sizes(n: Json, result: Json) -> str:
+    """Such as "27 per group (81 in all)"."""
+    counts = list(n.values())
+    if result["design"] != "means" or len(counts) == 1:
+        return f"{fmt.plain(counts[0])} participants"
+    total = f"({fmt.plain(sum(counts))} in all)"
+    if len(set(counts)) == 1:
+        return f"{fmt.plain(counts[0])} per group {total}"
+    return f"{fmt.series([f'{fmt.plain(size)} in {name}' for name, size in n.items()])} {total}"
+
+
+def bayes_factor(log_bf: float) -> str:
+    if abs(log_bf) < log(1000):
+        return fmt.number(exp(log_bf), exp(log_bf)) if log_bf < log(10) else f"{exp(log_bf):.0f}"
+    exponent, fraction = divmod(log_bf / log(10), 1)
+    return f"{10**fraction:.1f}e{fmt.plain(exponent).replace(',', '')}"
+
+
+def evidence(log_bf: float) -> str:
+    """Such as "moderate evidence"."""
+    return next(f"{name} evidence" for ratio, name in _GRADES if abs(log_bf) >= log(ratio))

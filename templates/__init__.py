@@ -1,0 +1,1 @@
+"""The Jinja templates and CSS of every document."""
