@@ -58,7 +58,6 @@ class Renderer:
             loader=FileSystemLoader(self.folders),
             autoescape=True,
             undefined=StrictUndefined,
-            trim_blocks=True,
             lstrip_blocks=True,
         )
         environment.filters.update(FILTERS)
