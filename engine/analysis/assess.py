@@ -49,8 +49,12 @@ def assess_planned(
     simulation = Simulation(search.curve.claim, sizing.design(sizes))
     predicted = simulation.predicted()
     under_h_a = simulation.from_population(question.alternative.population)
-    rule = power(predicted, under_h_a, spec.alpha, spec.target_power, search.curve.MOST_BLOCKS)
+    # A size that the search found is known to clear the target; a chosen one may be borderline.
+    target = spec.target_power if replication.chosen_n else None
+    rule = power(predicted, under_h_a, spec.alpha, target)
     plan = describe_plan(replication, question, search, planned)
+    if plan["smallest_n"] == replication.per_group(sizes):
+        plan |= {"power": rule.power.value, "smallest_n_power": rule.power.value}
     if replication.chosen_n:
         plan |= {"n": replication.per_group(sizes), "power": rule.power.value}
     reachable = search.plan.n is not None or rule.power.value >= spec.target_power
@@ -75,7 +79,7 @@ def _forecast(replication: Replication, question: Question, design: Design, rule
 
 
 def _distribution(predicted: Draws, marks: list[float]) -> Json:
-    return {"draws": predicted.values.size, "predictive": asdict(histogram(predicted, marks))}
+    return {"draws": predicted.size, "predictive": asdict(histogram(predicted, marks))}
 
 
 def _entry(replication: Replication, question: Question, fields: Json) -> Json:

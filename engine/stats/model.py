@@ -78,8 +78,8 @@ class Study:
         return sqrt(np.average(self.sds**2, weights=self.design.group_df))
 
     def pair_sds(self, rows: Rows) -> Floats:
-        variances: Floats = self.design.pair_weights(rows.A) @ self.sds**2
-        return np.sqrt(variances)
+        sds: Floats = np.sqrt(self.design.pair_weights(rows.A) @ self.sds**2)
+        return sds
 
     def slack(self, rows: Rows) -> Floats:
         """By how much each row holds, in raw units; negative where it is violated."""
@@ -90,8 +90,9 @@ class Study:
         spread = self.scale * np.abs(A).max(axis=1)
         if not self.design.has_groups:
             spread = self.design.spread(A)
-        rounding: Floats = 8 * np.finfo(float).eps * (np.abs(A) @ np.abs(self.centre))
-        return 1e-9 * spread + rounding
+        rounding = 8 * np.finfo(float).eps * (np.abs(A) @ np.abs(self.centre))
+        tolerance: Floats = 1e-9 * spread + rounding
+        return tolerance
 
     def ties(self, rows: Rows) -> Flags:
         return np.abs(self.slack(rows)) <= self.tie_tolerance(rows.A)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from collections.abc import Callable
 from functools import cache, cached_property
-from math import ceil, log
+from math import ceil, exp, log
 from typing import Literal
 
 import numpy as np
@@ -12,8 +13,9 @@ import numpy as np
 from ..arrays import Floats
 from .alternative import mirrored, position
 from .model import Design, Population, Sizing
+from .points import FEWEST
 from .predictive import Power, Share, power
-from .search import first_crossing, first_true
+from .search import crossing, first_crossing
 from .simulation import Claim, Simulation
 
 # Why power stops where it does: H_RF often holds by chance under H_a, the original is vague,
@@ -21,6 +23,10 @@ from .simulation import Claim, Simulation
 Limit = Literal["hypothesis", "original", "alternative", "max_n"]
 
 _GRID_RATIO = 1.45
+# Most sizes are far from the target, which a few draws are enough to tell.
+_STAGES = (FEWEST, 4 * FEWEST, 64 * FEWEST)
+# The curve is for the eye, and for finding the peak.
+_CURVE_SE = 0.004
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,58 +48,40 @@ class Plan:
 class PowerCurve:
     """Power as a function of n, always from the same random points."""
 
-    # Neighbouring sizes can differ by less than any simulation resolves, so refinement is capped.
-    MOST_BLOCKS = 16
-
     def __init__(
         self, claim: Claim, population: Population, sizing: Sizing, alpha: float, target: float
     ) -> None:
         self.claim, self.population, self.sizing = claim, population, sizing
         self.alpha, self.target = alpha, target
-        self.rough = cache(lambda n: self._power(n, 1))
-        self.precise = cache(lambda n: self._power(n, self.MOST_BLOCKS))
+        self._at = cache(self._power)
         first, last = sizing.smallest, sizing.largest
         steps = ceil(log(last / first) / log(_GRID_RATIO))
         self.grid: list[int] = sorted({round(n) for n in np.geomspace(first, last, steps + 1)})
 
-    def _power(self, n: int, most: int) -> Power:
-        simulation = Simulation(self.claim, self.sizing.design(self.sizing.sizes(n)))
-        null, alternative = simulation.predicted(), simulation.from_population(self.population)
-        return power(null, alternative, self.alpha, self.target, most)
-
-    def reaches(self, n: int) -> bool:
-        """Whether power clears the target by two standard errors.
-
-        Without that margin, the final analysis of a planned study could call it underpowered.
-        """
-        rough = self.rough(n).power
-        if abs(rough.value - self.target) > max(6 * rough.se, 0.01):
-            return rough.value > self.target
-        found = self.precise(n).power
-        return found.value - 2 * found.se >= self.target
+    def precise(self, n: int) -> Power:
+        return self._at(n, _STAGES[-1])
 
     def smallest_n(self) -> int | None:
-        below = self.sizing.smallest - 1
-        found = first_crossing(self.reaches, below, self.grid)
-        if found is not None or max(self.rough(n).power.value for n in self.grid) < (
-            self.target - 0.05
-        ):
+        found = first_crossing(self._gap, self.grid)
+        if found is not None or max(map(self._gap, self.grid)) < -0.05:
             return found
         # The target may be met only between two points of the grid, or by the ceiling exactly.
-        if self.reaches(self._peak_n):
-            below = max((n for n in self.grid if n < self._peak_n), default=below)
-            return first_true(self.reaches, below, self._peak_n)
         peak = self.precise(self._peak_n).power
-        return self._peak_n if peak.value >= self.target or peak.near(self.target) else None
+        if self._gap(self._peak_n) >= 0:
+            return first_crossing(
+                self._gap, [*(n for n in self.grid if n < self._peak_n), self._peak_n]
+            )
+        at_ceiling = self._peak_n == self._ceiling_n and peak.near(self.target)
+        return self._peak_n if peak.value >= self.target or at_ceiling else None
 
     def plan(self) -> Plan:
         n = self.smallest_n()
-        curve = {point: self.rough(point).power for point in self.grid}
-        saturated = max(found.value for found in curve.values()) > 0.9995
-        peak_n = next(p for p in curve if curve[p].value > 0.9995) if saturated else self._peak_n
+        curve = {point: self._sketch(point) for point in self.grid}
+        saturated = next((point for point in curve if curve[point].value > 0.9995), None)
+        peak_n = saturated or self._peak_n
         for point in (peak_n, n or peak_n):
             curve[point] = self.precise(point).power
-        ceiling = self.precise(self.grid[-1]).ceiling if self._has_ceiling else None
+        ceiling = self._at(self.grid[-1], 8 * FEWEST).ceiling if self._has_ceiling else None
         return Plan(
             n=n,
             last_n=None if n is None else self._last_n(n),
@@ -108,16 +96,43 @@ class PowerCurve:
     def smallest_reversal(self, design: Design, about: Floats) -> float | None:
         """The least fraction of the original's pattern whose reversal this design detects."""
         simulation = Simulation(self.claim, design)
-        null = simulation.predicted()
+        null = simulation.predicted().extend_to(16 * FEWEST)
 
-        def detected(percent: int) -> bool:
+        @cache
+        def gap(percent: int) -> float:
             centre = mirrored(self.claim.original, about, percent / 100)
             alternative = simulation.from_population(Population(centre, self.population.scale))
-            found = power(null, alternative, self.alpha, None, most=4).power
-            return found.value - 2 * found.se >= self.target
+            stages = (FEWEST, 8 * FEWEST)
+            return self._margin(
+                lambda most: power(null, alternative, self.alpha, None, most), stages
+            )
 
-        percent = first_crossing(detected, -1, (25, 50, 100, 200, 400, 1000))
+        percent = first_crossing(gap, (0, 25, 50, 100, 200, 400, 1000))
         return None if percent is None else percent / 100
+
+    def _power(self, n: int, most: int) -> Power:
+        simulation = Simulation(self.claim, self.sizing.design(self.sizing.sizes(n)))
+        null, alternative = simulation.predicted(), simulation.from_population(self.population)
+        return power(null, alternative, self.alpha, None, most)
+
+    def _sketch(self, n: int) -> Share:
+        found = self._at(n, _STAGES[0]).power
+        return found if found.se <= _CURVE_SE else self._at(n, _STAGES[1]).power
+
+    def _gap(self, n: int) -> float:
+        return self._margin(lambda most: self._at(n, most), _STAGES)
+
+    def _margin(self, simulate: Callable[[int], Power], stages: tuple[int, ...]) -> float:
+        """By how much power clears the target, after allowing two standard errors.
+
+        Without that allowance, the final analysis of a planned study could call it underpowered.
+        """
+        for most in stages[:-1]:
+            rough = simulate(most).power
+            if abs(rough.value - self.target) > 4 * rough.se + 0.003:
+                return rough.value - self.target
+        found = simulate(stages[-1]).power
+        return found.value - 2 * found.se - self.target
 
     @cached_property
     def _position(self) -> str:
@@ -131,36 +146,43 @@ class PowerCurve:
     def _ceiling_n(self) -> int | None:
         """Where the critical value reaches zero: from there on, any violation rejects."""
 
-        def reached(n: int) -> bool:
-            rough = self.rough(n)
-            return not (self.precise(n) if rough.alpha0.near(self.alpha) else rough).critical_value
+        def gap(n: int) -> float:
+            for most in _STAGES:
+                if not (alpha0 := self._at(n, most).alpha0).near(self.alpha):
+                    break
+            return self.alpha - alpha0.value
 
-        if not self._has_ceiling:
-            return None
-        return first_crossing(reached, self.sizing.smallest - 1, self.grid)
+        return first_crossing(gap, self.grid) if self._has_ceiling else None
 
     @cached_property
     def _peak_n(self) -> int:
-        best = max(self.grid, key=lambda n: (self.rough(n).power.value, -n))
+        curve = [self._sketch(n) for n in self.grid]
+        best = int(np.argmax([found.value for found in curve]))
         if self._ceiling_n is not None:
-            highest = self.rough(best).power
-            if self.precise(self._ceiling_n).power.value >= highest.value - 4 * highest.se - 0.002:
+            at_ceiling = self.precise(self._ceiling_n).power.value
+            if at_ceiling >= curve[best].value - 4 * curve[best].se - 0.002:
                 return self._ceiling_n
-        index = self.grid.index(best)
-        if index == len(self.grid) - 1:
-            return best
-        around = np.geomspace(self.grid[max(index - 1, 0)], self.grid[index + 1], 7)[1:-1]
-        candidates = {best, *(round(n) for n in around)}
-        return max(candidates, key=lambda n: (self.precise(n).power.value, -n))
+        if best in (0, len(self.grid) - 1):
+            return self.grid[best]
+        # The top of the curve is flat, so the parabola through its neighbours is close enough.
+        around = self.grid[best - 1 : best + 2]
+        powers = [self._at(n, 8 * FEWEST).power.value for n in around]
+        bend, slope, _ = np.polyfit(np.log(around), powers, 2)
+        if bend >= -1e-9:
+            return around[int(np.argmax(powers))]
+        return round(exp(np.clip(-slope / (2 * bend), log(around[0]), log(around[-1]))))
 
     def _last_n(self, n: int) -> int | None:
         # A ceiling exactly at the target is not a fall.
         def fallen(point: int) -> bool:
-            found = self.rough(point).power
+            found = self._sketch(point)
             return found.value + 4 * found.se < self.target
 
         beyond = next((point for point in self.grid if point > n and fallen(point)), None)
-        return None if beyond is None else first_true(self.reaches, beyond, n)
+        if beyond is None or self._gap(n) < 0:
+            return beyond and n
+        holding = max(p for p in (n, *self.grid) if n <= p < beyond and self._gap(p) >= 0)
+        return crossing(self._gap, beyond, holding)
 
     def _limit(self, reached: bool, peak_n: int, ceiling: float | None) -> Limit:
         if self._position == "inside":

@@ -1,5 +1,6 @@
 """Scrambled Sobol points as normal scores, and chi-square draws made from them."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from threading import Lock
 
@@ -10,18 +11,22 @@ from ..arrays import Floats
 
 # Independent scramblings; their spread is the standard error.
 SCRAMBLINGS = 32
-_PER_SCRAMBLING = 512
-BLOCK = SCRAMBLINGS * _PER_SCRAMBLING
-MOST_BLOCKS = 2**21 // BLOCK
+# Numbers of draws are powers of two, from FEWEST to MOST.
+FEWEST = 2**12
+MOST = 2**21
 
-_KEPT_BYTES = 8 * 2**20
+# Points are made, and draws are solved, this many per scrambling at a time.
+_BLOCK = 512
+_KEPT_BYTES = 16 * 2**20
+# Analyses of about the same size share their points, and use the leading dimensions.
+_DIMENSIONS = (4, 8, 12, 16, 24, 32, 48, 72, 96, 132, 192)
 _BITS = 30
 # No normal score from 30 bits lies further out than this.
 _EXTREME = 6.25
 
 
 class Points:
-    """An endless sequence in blocks. A block has a row per dimension, scrambling by scrambling."""
+    """An endless sequence of points, the same whatever was asked of it before."""
 
     def __init__(self, dimensions: int, seed: int) -> None:
         from scipy.stats import qmc
@@ -29,11 +34,20 @@ class Points:
         streams = np.random.default_rng([seed, dimensions]).spawn(SCRAMBLINGS)
         self._engines = [qmc.Sobol(dimensions, bits=_BITS, rng=stream) for stream in streams]
         self._kept: dict[int, Floats] = {}
-        self._to_keep = max(2, _KEPT_BYTES // (8 * BLOCK * dimensions))
+        self._to_keep = max(2, _KEPT_BYTES // (8 * SCRAMBLINGS * _BLOCK * dimensions))
         self._next = 0
         self._lock = Lock()
 
-    def block(self, index: int) -> Floats:
+    def between(self, start: int, stop: int) -> Iterator[Floats]:
+        """Draws `start` to `stop` in pieces, each with axes dimension, scrambling and point."""
+        first, last = start // SCRAMBLINGS, stop // SCRAMBLINGS
+        while first < last:
+            index, offset = divmod(first, _BLOCK)
+            piece = self._block(index)[:, :, offset : offset + last - first]
+            first += piece.shape[2]
+            yield piece
+
+    def _block(self, index: int) -> Floats:
         with self._lock:
             if index in self._kept:
                 return self._kept[index]
@@ -41,20 +55,22 @@ class Points:
                 for engine in self._engines:
                     engine.reset()
                     if index:
-                        engine.fast_forward(index * _PER_SCRAMBLING)
+                        engine.fast_forward(index * _BLOCK)
             self._next = index + 1
-            uniform = np.concatenate([e.random(_PER_SCRAMBLING) for e in self._engines])
-            scores: Floats = ndtri(np.ascontiguousarray(uniform.T) + 2.0 ** -(_BITS + 1))
+            uniform = np.stack([engine.random(_BLOCK).T for engine in self._engines], axis=1)
+            scores: Floats = ndtri(np.ascontiguousarray(uniform) + 2.0 ** -(_BITS + 1))
             scores.flags.writeable = False
             if index < self._to_keep:
                 self._kept[index] = scores
             return scores
 
 
-@lru_cache(maxsize=12)
+_shared = lru_cache(maxsize=7)(Points)
+
+
 def points(dimensions: int, seed: int) -> Points:
-    """Shared, because a search or a project asks for the same points again and again."""
-    return Points(dimensions, seed)
+    """At least `dimensions` wide. A search or a project asks for the same points many times."""
+    return _shared(next(size for size in _DIMENSIONS if size >= dimensions), seed)
 
 
 def variance_ratios(df: float, scores: Floats) -> Floats:

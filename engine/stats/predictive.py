@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import betaincinv
 
 from ..arrays import Floats
-from .points import MOST_BLOCKS
+from .points import MOST
 from .simulation import Draws
 
 Verdict = Literal[
@@ -26,6 +26,7 @@ Verdict = Literal[
 POWER_SE = 0.0015
 # A result this many standard errors from its threshold is safe from simulation noise.
 _SAFE = 4
+_FIRST_DRAWS = 2**16
 _FEWEST_BEYOND = 10
 
 
@@ -95,68 +96,69 @@ def check(
     observed: float,
     alpha: float,
     target: float,
-    most: int = MOST_BLOCKS,
+    most: int = MOST,
 ) -> Check:
     """p and power from the same predicted studies, so p < α exactly when F̄ exceeds c."""
     while True:
-        p, blocks = p_value(null, observed, alpha, most), null.blocks
+        p, size = p_value(null, observed, alpha, most), null.size
         rule = power(null, alternative, alpha, target, most)
-        if null.blocks == blocks or observed == 0:
-            return Check(observed, p, rule, alpha, target, null.values.size)
+        if null.size == size or observed == 0:
+            return Check(observed, p, rule, alpha, target, null.size)
 
 
-def p_value(null: Draws, observed: float, alpha: float | None, most: int = MOST_BLOCKS) -> Share:
-    """P(F̄ ≥ observed) at the default accuracy, and clear of `alpha` if `most` blocks allow."""
+def p_value(null: Draws, observed: float, alpha: float | None, most: int = MOST) -> Share:
+    """P(F̄ ≥ observed) at the default accuracy, and clear of `alpha` if `most` draws allow."""
     if observed == 0:
         return Share(1.0, 0.0)
-    null.extend_to(min(4, most))
+    null.extend_to(min(_FIRST_DRAWS, most))
     while True:
         p = _tail(null, null.above(observed, inclusive=True))
         precise = p.se <= (0.0003 if p.value <= 0.1 else 0.001)
-        if null.blocks >= most or (precise and not (alpha and p.near(alpha))):
+        if null.size >= most or (precise and not (alpha and p.near(alpha))):
             return p
-        null.extend_to(2 * null.blocks)
+        null.extend_to(2 * null.size)
 
 
 def power(
-    null: Draws, alternative: Draws, alpha: float, target: float | None, most: int = MOST_BLOCKS
+    null: Draws, alternative: Draws, alpha: float, target: float | None, most: int = MOST
 ) -> Power:
-    """Power at the default accuracy, and clear of `target` if `most` blocks allow."""
-    null.extend_to(min(4, most))
-    alternative.extend_to(min(2, most))
+    """Power at the default accuracy, and clear of `target` if `most` draws allow."""
+    null.extend_to(min(_FIRST_DRAWS, most))
+    alternative.extend_to(min(_FIRST_DRAWS // 2, most))
     while True:
         found = _power(null, alternative, alpha)
         if found.power.se <= POWER_SE and not (target and found.power.near(target)):
             return found
         parts = [(found.null_se, null), (found.alternative_se, alternative)]
-        growing = [(se, draws) for se, draws in parts if draws.blocks < most]
+        growing = [(se, draws) for se, draws in parts if draws.size < most]
         if not growing:
             return found
         largest = max(se for se, _ in growing)
         for se, draws in growing:
             if se >= largest / 2:
-                draws.extend_to(2 * draws.blocks)
+                draws.extend_to(2 * draws.size)
 
 
-def histogram(null: Draws, marks: list[float], bins: int = 40) -> Histogram:
+def histogram(null: Draws, marks: list[float]) -> Histogram:
     """Wide enough for the bulk of the draws, and for each mark that is not far beyond it."""
     positive = null.values[(null.values > 0) & np.isfinite(null.values)]
     bulk = sqrt(np.quantile(positive, 0.99)) if positive.size >= _FEWEST_BEYOND else 2.0
     end = max([bulk, *(1.12 * sqrt(mark) for mark in marks if sqrt(mark) < 3 * bulk)])
+    bins = int(np.clip(sqrt(positive.size), 8, 40))
     edges = np.linspace(0, end, bins + 1) ** 2
-    shares = np.histogram(np.sqrt(positive), bins, (0, end))[0] / null.values.size
+    shares = np.histogram(np.sqrt(positive), bins, (0, end))[0] / null.size
     return Histogram(edges.tolist(), shares.tolist(), float(null.above(edges[-1]).mean()))
 
 
 def _standard_error(draws: Draws, per_scrambling: Floats) -> float:
     # Sobol points are so even that all scramblings can agree; a count is still uncertain by one.
     spread = float(per_scrambling.std(ddof=1)) / sqrt(len(per_scrambling))
-    return hypot(spread, 1 / draws.values.size)
+    return hypot(spread, 1 / draws.size)
 
 
 def _tail(draws: Draws, per_scrambling: Floats) -> Share:
     found = Share(float(per_scrambling.mean()), _standard_error(draws, per_scrambling))
-    total = draws.values.size
+    total = draws.size
     count = round(found.value * total)
     if count >= _FEWEST_BEYOND:
         return found
@@ -168,7 +170,7 @@ def _power(null: Draws, alternative: Draws, alpha: float) -> Power:
     positive = np.sort(null.values[null.values > 0])
 
     def critical(level: float) -> float:
-        rank = int(max(level, 0) * null.values.size)
+        rank = int(max(level, 0) * null.size)
         return float(positive[-1 - rank]) if rank < len(positive) else 0.0
 
     c = critical(alpha)
@@ -181,7 +183,7 @@ def _power(null: Draws, alternative: Draws, alpha: float) -> Power:
     se = _standard_error(alternative, rejections - slope * size)
     alpha0 = _tail(null, null.above(0.0))
     return Power(
-        power=Share(float(rejections.mean()), hypot(se, slope / null.values.size)),
+        power=Share(float(rejections.mean()), hypot(se, slope / null.size)),
         alpha0=Share(1.0, 0.0) if alpha0.value == 1 else alpha0,
         critical_value=c,
         critical_value_se=(high - low) / 4 if isfinite(high) else 0.0,

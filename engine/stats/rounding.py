@@ -14,7 +14,7 @@ from .projection import Projection, f_bar
 from .simulation import Claim, Simulation
 
 _EVERY_CORNER_UP_TO = 12
-_BLOCKS = 8
+_MOST_DRAWS = 2**16
 
 
 def f_bar_range(rows: Rows, study: Study, box: Box) -> tuple[float, float]:
@@ -54,7 +54,7 @@ def possible_checks(
         under_h_a = moved.from_population(alternative(moved.claim.original))
         for observed in _telling(f_bars):
             checks.append(
-                check(null, under_h_a, observed, found.alpha, found.target_power, _BLOCKS)
+                check(null, under_h_a, observed, found.alpha, found.target_power, _MOST_DRAWS)
             )
     return checks
 

@@ -1,20 +1,37 @@
-"""Finding where a condition starts to hold."""
+"""Finding where a costly function of an integer reaches zero."""
 
 from collections.abc import Callable, Iterable
+from math import ceil, floor
+
+Gap = Callable[[int], float]
 
 
-def first_true(holds: Callable[[int], bool], fails_at: int, holds_at: int) -> int:
-    """By bisection, the integer nearest to `fails_at` at which the condition holds."""
-    while abs(holds_at - fails_at) > 1:
-        middle = (fails_at + holds_at) // 2
-        fails_at, holds_at = (fails_at, middle) if holds(middle) else (middle, holds_at)
-    return holds_at
+def crossing(gap: Gap, fails: int, holds: int) -> int:
+    """The integer nearest to `fails` with gap ≥ 0, given gap(fails) < 0 ≤ gap(holds).
+
+    This is false position with the Illinois rule. It stops at neighbours, or within half a
+    percent, which is finer than a simulation can resolve.
+    """
+    below, above, last = gap(fails), gap(holds), None
+    while abs(holds - fails) > (step := max(1, min(fails, holds) // 200)):
+        guess = fails + (holds - fails) * below / (below - above)
+        low, high = sorted((fails, holds))
+        point = min(max(ceil(guess) if holds > fails else floor(guess), low + step), high - step)
+        point = max(point, low + 1)
+        if (found := gap(point)) >= 0:
+            below /= 2 if last == "holds" else 1
+            holds, above, last = point, max(found, 1e-9), "holds"
+        else:
+            above /= 2 if last == "fails" else 1
+            fails, below, last = point, found, "fails"
+    return holds
 
 
-def first_crossing(holds: Callable[[int], bool], below: int, grid: Iterable[int]) -> int | None:
-    """The first integer above `below` at which the condition holds; it may fail again later."""
+def first_crossing(gap: Gap, grid: Iterable[int]) -> int | None:
+    """The first integer with gap ≥ 0, from the grid's start on. The gap may fall again later."""
+    before = None
     for point in grid:
-        if holds(point):
-            return first_true(holds, below, point)
-        below = point
+        if gap(point) >= 0:
+            return point if before is None else crossing(gap, before, point)
+        before = point
     return None

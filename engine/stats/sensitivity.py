@@ -1,6 +1,7 @@
 """Would the verdict survive unequal variances, heterogeneity or an inflated original?"""
 
-from math import sqrt
+from functools import cache
+from math import log, sqrt
 
 import numpy as np
 
@@ -10,13 +11,13 @@ from .search import first_crossing
 from .simulation import Simulation
 
 # These figures are given to two digits, which needs fewer draws than the verdict does.
-_SEARCH_BLOCKS = 2
-_OWN_VARIANCE_BLOCKS = 16
+_SEARCH_DRAWS = 2**15
+_OWN_VARIANCE_DRAWS = 2**18
 
 
 def p_with_own_variances(simulation: Simulation, observed: float, alpha: float) -> Share:
     """The p-value when each group has its own σ; the original needs an SD in every group."""
-    return p_value(simulation.predicted_with_own_variances(), observed, alpha, _OWN_VARIANCE_BLOCKS)
+    return p_value(simulation.predicted_with_own_variances(), observed, alpha, _OWN_VARIANCE_DRAWS)
 
 
 def heterogeneity_that_ends_rejection(
@@ -29,15 +30,16 @@ def heterogeneity_that_ends_rejection(
     """
     original, rows = simulation.claim.original, simulation.claim.rows
     factor = 1 if original.design.has_groups and len(original.centre) > 1 else 2
-    # Steps of 1% from a thousandth of the smallest standard error, whatever the units.
+    # Steps of 1% from a hundredth of the smallest standard error, whatever the units.
     errors = original.design.spread(rows.A) / np.linalg.norm(rows.A, axis=1)
-    start = float(errors.min()) / 1000 / sqrt(factor)
+    start = float(errors.min()) / 100 / sqrt(factor)
 
-    def ends(step: int) -> bool:
+    @cache
+    def gap(step: int) -> float:
         null = simulation.predicted(extra_variance=factor * (start * 1.01**step) ** 2)
-        return p_value(null, observed, None, _SEARCH_BLOCKS).value >= alpha
+        return log(p_value(null, observed, None, _SEARCH_DRAWS).value / alpha)
 
-    step = first_crossing(ends, 0, range(512, 3000, 256))
+    step = first_crossing(gap, (0, *range(390, 2400, 100)))
     return None if step is None else start * 1.01**step
 
 
@@ -47,9 +49,10 @@ def shrinkage_that_ends_rejection(
     """The smallest fraction of the way to H_a's means at which p reaches α; None if none does."""
     centre = simulation.claim.original.centre
 
-    def ends(percent: int) -> bool:
+    @cache
+    def gap(percent: int) -> float:
         null = simulation.predicted(centre + percent / 100 * (toward.centre - centre))
-        return p_value(null, observed, None, _SEARCH_BLOCKS).value >= alpha
+        return log(p_value(null, observed, None, _SEARCH_DRAWS).value / alpha)
 
-    percent = first_crossing(ends, 0, (25, 50, 75, 100))
+    percent = first_crossing(gap, (1, 25, 50, 75, 100))
     return None if percent is None else percent / 100

@@ -6,7 +6,7 @@ on neither the sample sizes nor the groups that the hypothesis leaves out.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from math import inf, isfinite
 
 import numpy as np
@@ -15,27 +15,32 @@ from ..arrays import Floats
 from ..hypothesis.matrices import Rows
 from ..text import name_key
 from .model import Design, Population, Study
-from .points import BLOCK, MOST_BLOCKS, SCRAMBLINGS, Points, points, variance_ratios
+from .points import FEWEST, SCRAMBLINGS, points, variance_ratios
 from .projection import Projection, orthonormal_basis
 
 
 class Draws:
     """A sample of F̄ that can be extended, with a row per scrambling."""
 
-    def __init__(self, source: Points, statistic: Callable[[Floats], Floats]) -> None:
-        self.source, self._statistic = source, statistic
+    def __init__(self, dimensions: int, seed: int, statistic: Callable[[Floats], Floats]) -> None:
+        self._points, self._dimensions = points(dimensions, seed), dimensions
+        self._statistic = statistic
         self.values: Floats = np.zeros((SCRAMBLINGS, 0))
 
     @property
-    def blocks(self) -> int:
-        return self.values.size // BLOCK
+    def size(self) -> int:
+        return self.values.size
 
-    def extend_to(self, blocks: int) -> Draws:
-        added = [
-            self._statistic(self.source.block(index)).reshape(SCRAMBLINGS, -1)
-            for index in range(self.blocks, min(blocks, MOST_BLOCKS))
-        ]
-        self.values = np.concatenate([self.values, *added], axis=1)
+    def scores(self, start: int, stop: int) -> Iterator[Floats]:
+        """The normal scores behind these draws, in pieces with a row per dimension."""
+        for piece in self._points.between(start, stop):
+            yield piece[: self._dimensions].reshape(self._dimensions, -1)
+
+    def extend_to(self, size: int) -> Draws:
+        if size > self.size:
+            pieces = map(self._statistic, self.scores(self.size, size))
+            added = [piece.reshape(SCRAMBLINGS, -1) for piece in pieces]
+            self.values = np.concatenate([self.values, *added], axis=1)
         return self
 
     def above(self, threshold: float, inclusive: bool = False) -> Floats:
@@ -78,7 +83,6 @@ class Simulation:
         self._own = [j for j in claim.group_order if in_d[j] and design.group_df[j]]
         self._pooling = design.pair_weights(rows.A[rows.standardised])
         self._rank = len(claim.independent)
-        self._points = points(self._rank + (2 + len(self._own)) * design.has_groups, claim.seed)
 
     def predicted(self, centre: Floats | None = None, extra_variance: float = 0.0) -> Draws:
         """Studies that the original predicts, optionally from other means or with more spread."""
@@ -112,16 +116,16 @@ class Simulation:
             pooled = design.group_df[order] @ sample / design.df
             return self._f_bar(drawn, self._pooling[:, order] @ sample, pooled)
 
-        return Draws(points(3 * size, self.claim.seed), statistic)
+        return Draws(3 * size, self.claim.seed, statistic)
 
     def rising_direction(self, threshold: float) -> Floats:
         """The direction in which to move the original's means so that more draws exceed it.
 
         This is the score-function estimate: the mean noise of the draws that do exceed it.
         """
-        draws = self.predicted().extend_to(1)
+        draws = self.predicted().extend_to(4 * FEWEST)
         beyond = draws.values.ravel() > threshold
-        noise = draws.source.block(0)[: self._rank] @ (beyond - beyond.mean())
+        noise = next(draws.scores(0, draws.size))[: self._rank] @ (beyond - beyond.mean())
         covariance = self.claim.original.design.covariance + self.design.covariance
         independent = self.claim.independent
         factor = self._noise_factor(covariance)[independent]
@@ -149,7 +153,7 @@ class Simulation:
             # σ² = s²·ν/χ²(ν), so in units of σ the means shrink by √(χ²/ν).
             sigma_known = not isfinite(sigma_df)
             drawn += slack * (1 if sigma_known else variance_ratios(sigma_df, scores[rank]) ** 0.5)
-            own = np.zeros((len(own_df), BLOCK))
+            own = np.zeros((len(own_df), scores.shape[1]))
             for i, df in enumerate(own_df):
                 own[i] = variance_ratios(df, scores[rank + 2 + i])
             squares = own_df @ own
@@ -157,7 +161,7 @@ class Simulation:
                 squares += rest_df * variance_ratios(rest_df, scores[rank + 1])
             return self._f_bar(drawn, self._pooling[:, self._own] @ own, squares / design.df)
 
-        return Draws(self._points, statistic)
+        return Draws(rank + (2 + len(own_df)) * design.has_groups, self.claim.seed, statistic)
 
     def _f_bar(self, slack: Floats, pair_variances: Floats, pooled_variance: Floats) -> Floats:
         rows = self.claim.rows
