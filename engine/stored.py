@@ -3,15 +3,16 @@
 import json
 import uuid
 from pathlib import Path
-from typing import Any, TypeVar
-
-from pydantic import BaseModel, ValidationError
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from .errors import InputError, Location, Problem
 from .text import decode
 from .version import FORMAT
 
-M = TypeVar("M", bound=BaseModel)
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+
+M = TypeVar("M", bound="BaseModel")
 
 
 def file_error(path: Path, message: str, hint: str = "") -> InputError:
@@ -39,6 +40,8 @@ def to_json(content: Any) -> bytes:
 
 def read_json(path: Path, model: type[M], what: str, remedy: str) -> M:
     """A stored `what` (a lock, a result) of a known format, or an error that ends in `remedy`."""
+    from pydantic import ValidationError
+
     try:
         text = decode(path.read_bytes())
         content = json.loads(text)

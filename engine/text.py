@@ -1,8 +1,12 @@
 """Text as people type it: its encoding, names that match loosely, and near misses."""
 
 import difflib
+import logging
 import unicodedata
 from collections.abc import Iterable
+
+# Undecodable bytes get a located error of our own, from whichever reader meets them.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 def decode(raw: bytes) -> str:

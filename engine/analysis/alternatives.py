@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import InputError, refuse, within
 from ..hypothesis.matrices import Rows
-from ..spec.model import TypedAlternative
+from ..spec.claims import TypedAlternative
 from ..stats.alternative import mirrored, no_effect, projected
 from ..stats.model import Population, Study
 from ..text import name_key, suggest

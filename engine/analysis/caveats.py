@@ -86,8 +86,8 @@ def _fit(entry: Json) -> Iterator[Note]:
         if open_to:
             yield Note(
                 "interval_includes_violation",
-                f"The new 95% interval for {_texts(open_to)} includes a violation. “Confirmed” "
-                "needs only the right order, which a comparison with no effect gets half the time.",
+                f"For {_texts(open_to)}, the new 95% interval includes a violation. “Confirmed” "
+                "needs only the right side of the bound, where a true tie lands half the time.",
             )
     elif entry["p_value"] is not None and entry["f_bar"] is None:
         text = "With the new study's SDs the d constraints contradict each other, so F̄ is infinite."
@@ -128,12 +128,13 @@ def _sensitivity(entry: Json, alpha: float) -> Iterator[Note]:
 
 def _error_rate(entry: Json, alpha: float) -> Iterator[Note]:
     if entry["critical_value"] == 0 and entry["alpha0"] < alpha:
-        alpha0 = fmt.p_value(entry["alpha0"], alpha, entry["alpha0_is_bound"])
-        yield Note(
-            "any_violation_rejects",
-            "The original predicts the claim so firmly that any violation, however small, rejects. "
-            f"The true Type I error is α₀ {fmt.equals(alpha0)}, not α = {fmt.level(alpha)}.",
+        text = (
+            "The original predicts the claim so firmly that any violation, however small, rejects."
         )
+        if not Share(entry["alpha0"], entry["alpha0_se"]).near(alpha):
+            alpha0 = fmt.equals(fmt.p_value(entry["alpha0"], alpha, entry["alpha0_is_bound"]))
+            text += f" The true Type I error is α₀ {alpha0}, not α = {fmt.level(alpha)}."
+        yield Note("any_violation_rejects", text)
 
 
 def _original(entry: Json) -> Iterator[Note]:

@@ -77,7 +77,9 @@ def about(constraint: Constraint, message: str, hint: str) -> Problem:
 def label(constraint: Constraint, names: Sequence[str], digits: int = 4) -> str:
     """What the constraint measures, such as "a − b" or "d(a, b)"."""
     weights = constraint.oriented().coefficients
-    terms = sorted(((w, spell(n)) for w, n in zip(weights, names, strict=True) if w), key=_sign)
+    terms = [(weights[column], spell(names[column])) for column in constraint.columns]
+    if len(terms) == 2:
+        terms.sort(key=lambda term: term[0] < 0)
     if constraint.kind == "d":
         return f"d({terms[0][1]}, {terms[1][1]})"
     text = "".join(
@@ -107,10 +109,6 @@ def why_inapplicable(c: Constraint, evidence: Evidence, role: str) -> tuple[str,
             "Use a value between -1 and 1.",
         )
     return None
-
-
-def _sign(term: tuple[float, str]) -> bool:
-    return term[0] < 0
 
 
 def _on_fisher_z(constraint: Constraint) -> Constraint:

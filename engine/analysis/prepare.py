@@ -1,22 +1,23 @@
 """From a spec to a replication that is known to be testable. Nothing is simulated here."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 
-import numpy as np
-
 from .. import limits
-from ..errors import Problems, refuse, within
+from ..errors import InputError, Problem, Problems, refuse, within
 from ..hypothesis.matrices import Hypothesis
+from ..hypothesis.parse import Pattern, parse
+from ..spec.claims import Claims, HypothesisSpec
 from ..spec.document import Document
-from ..spec.model import HypothesisSpec, PlanSpec, Spec
+from ..spec.model import Spec
 from ..stats.model import Sizing
 from .alternatives import Alternative, read_alternative
 from .claims import read_claim
-from .evidence import Evidence, T, per_group
+from .evidence import Evidence, T
 from .from_files import Locate
+from .sizing import read_sizing
 from .studies import read_both
-from .typed_estimates import FISHER_LOST
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,21 +52,62 @@ def prepare(document: Document, locate: Locate | None = None) -> Replication:
         if isinstance(document.tree, dict) and document.tree.get("for_each"):
             hint = "Use replicate run or replicate check, which take it row by row."
             raise refuse("this spec stands for many replications", hint, "for_each")
-        spec = Spec.of(document)
-        problems = Problems()
-        original, new = read_both(spec, locate, problems)
-        questions = []
-        if original is not None:
-            for typed in spec.hypotheses():
-                with problems.collect():
-                    for index in range(len(typed.constraints)):
-                        document.refuse_ambiguous_folding((*typed.path, index))
-                    questions.append(ask(typed, original, new))
-            with problems.collect("plan"):
-                sizing, chosen_n = _sizing(spec.plan, original)
-        problems.raise_any()
-        assert original is not None
+        try:
+            spec = Spec.of(document)
+        except InputError as error:
+            raise InputError(
+                *error.problems, *_beyond_the_schema(document, error, locate)
+            ) from None
+        return _prepare(document, spec, locate)
+
+
+def _prepare(document: Document, spec: Spec, locate: Locate) -> Replication:
+    problems = Problems()
+    original, new = read_both(spec, locate, problems)
+    if original is None:
+        raise InputError(*problems.found, *_in_wording(document))
+    questions = []
+    for typed in spec.hypotheses():
+        with problems.collect():
+            for index in range(len(typed.constraints)):
+                document.refuse_ambiguous_folding((*typed.path, index))
+            questions.append(ask(typed, original, new))
+    with problems.collect("plan"):
+        sizing, chosen_n = read_sizing(spec.plan, original)
+    problems.raise_any()
     return Replication(document.name, spec, original, new, questions, sizing, chosen_n, locate)
+
+
+def _beyond_the_schema(document: Document, error: InputError, locate: Locate) -> list[Problem]:
+    """The problems in the sections that the schema did accept."""
+    if not isinstance(document.tree, dict):
+        return []
+    faulty = {problem.path[0] for problem in error.problems if problem.path}
+    faulty |= {"new"} if "plan" in faulty else set()
+    sound = {key: value for key, value in document.tree.items() if key not in faulty}
+    # With h_a set aside, its default could raise a problem that the spec does not have.
+    if not sound.get("original") or "h_a" in faulty:
+        return _in_wording(document)
+    try:
+        _prepare(document, Spec.read({"h_rf": "same means"} | sound), locate)
+    except InputError as further:
+        return [p for p in further.problems if "h_rf" in sound or p.path[:1] != ("h_rf",)]
+    return []
+
+
+def _in_wording(document: Document) -> list[Problem]:
+    """The problems in H_RF that show from the names alone, when the original cannot be read."""
+    original = document.tree.get("original")
+    groups = isinstance(original, dict) and (original.get("groups") or original.get("estimates"))
+    if not isinstance(groups, dict) or len(groups) > limits.GROUPS:
+        return []
+    any_order = Pattern(range(1, len(groups) + 1), [0] * len(groups), by_sign=True)
+    problems = Problems()
+    with suppress(InputError):  # the schema has reported these
+        for typed in Claims.read({"h_rf": document.tree.get("h_rf")}).hypotheses():
+            with problems.collect(*typed.path):
+                parse(typed.constraints, list(groups), any_order)
+    return problems.found
 
 
 def ask(typed: HypothesisSpec, original: Evidence, new: Evidence | None) -> Question:
@@ -73,35 +115,3 @@ def ask(typed: HypothesisSpec, original: Evidence, new: Evidence | None) -> Ques
         hypothesis = read_claim(typed.constraints, original, new)
     with within(*typed.h_a_path):
         return Question(typed, hypothesis, read_alternative(typed.h_a, hypothesis.rows, original))
-
-
-def _sizing(plan: PlanSpec, original: Evidence) -> tuple[Sizing, list[int] | None]:
-    names, is_means = original.names, original.kind == "means"
-    with within("n"):
-        per_name = dict.fromkeys(names, plan.n) if isinstance(plan.n, int) else plan.n
-        chosen = None if per_name is None else per_group(per_name, names, "n")
-    with within("allocation"):
-        weights = np.array(chosen or np.ones(len(names)), dtype=float)
-        if plan.allocation is not None:
-            weights = np.array(per_group(plan.allocation, names, "weight"))
-    if not is_means and np.ptp(weights):
-        key = "n" if plan.allocation is None else "allocation"
-        raise refuse("estimates all come from one sample", "Give one n, and no allocation.", key)
-    sizing = Sizing(
-        original.study,
-        weights / weights.min(),
-        plan.max_n,
-        None if is_means else float(original.n[0]),
-        FISHER_LOST if original.kind == "correlation" else 0,
-    )
-    if chosen and min(chosen) < sizing.smallest:
-        raise refuse("this sample is too small to plan", f"Give {sizing.smallest} or more.", "n")
-    if isinstance(plan.n, int) and np.ptp(weights):
-        hint = "Give n per group, as in n: {a: 40, b: 80}, or leave n out to have it worked out."
-        raise refuse("one n for every group contradicts the unequal allocation", hint, "n")
-    needed = sizing.smallest * float(sizing.allocation.max())
-    if needed > min(plan.max_n, limits.SAMPLE_SIZE) and not chosen:
-        key = "max_n" if "max_n" in plan.model_fields_set else "allocation"
-        hint = "Raise max_n, or make the allocation more even."
-        raise refuse(f"the smallest possible study needs a group of {needed:,.0f}", hint, key)
-    return sizing, chosen

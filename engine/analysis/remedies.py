@@ -10,7 +10,7 @@ import yaml
 from ..errors import InputError
 from ..hypothesis.matrices import Constraint
 from ..hypothesis.syntax import spell
-from ..spec.model import HypothesisSpec, TypedAlternative
+from ..spec.claims import HypothesisSpec, TypedAlternative
 from ..stats.contrasts import is_pair
 from ..stats.planning import PowerCurve
 from ..stats.simulation import Claim
@@ -110,7 +110,8 @@ def _lines(typed: HypothesisSpec, before: HypothesisSpec) -> str:
     """The keys to replace: at the top of the spec, or inside the hypothesis's own entry."""
     changed: Json = {}
     if typed.constraints != before.constraints:
-        changed["h_rf" if typed.path == ("h_rf",) else "constraints"] = typed.constraints[0]
+        at_top = typed.path[1:] in ((), ("constraints",)) and typed.h_a_path[1:] != ("h_a",)
+        changed["h_rf" if at_top else "constraints"] = typed.constraints[0]
     if isinstance(typed.h_a, TypedAlternative) and typed.h_a is not before.h_a:
         changed["h_a"] = {key: value for key, value in typed.h_a if value is not None}
     elif typed.h_a != before.h_a:

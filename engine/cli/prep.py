@@ -14,13 +14,17 @@ def print_p_rep(d: str, n: str, as_json: bool) -> None:
         print(to_json(asdict(found)).decode(), end="")
         return
     low, high = map(fmt.chance, found.true_same_ci95)
+    same, pos, true, mean, median = (
+        fmt.chance(getattr(found, key), 4)
+        for key in ("p_same", "p_pos", "true_p_pos", "mean_p_pos", "median_p_pos")
+    )
     say(f"""\
-p_rep for d = {fmt.plain(found.d)} with {fmt.plain(found.n)} per group, in an equally large replication
-  p_same  {fmt.chance(found.p_same, 4)}  the chance of the same sign
-  p_pos   {fmt.chance(found.p_pos, 4)}  the chance of a positive effect
+p_rep for d = {fmt.plain(found.d)} with {found.n:,} per group, in an equally large replication
+  p_same  {same}  the chance of the same sign
+  p_pos   {pos}  the chance of a positive effect
 
 How far to trust it
   The true chance of the same sign lies between {low} and {high} (95% interval).
-  If d is the true effect, p_rep lands within .025 of the truth {fmt.percent(found.p_close)} of the time.
-  The true p_pos is then {fmt.chance(found.true_p_pos, 4)}, and its estimates have \
-mean {fmt.chance(found.mean_p_pos, 4)} and median {fmt.chance(found.median_p_pos, 4)}.""")
+  If d is the true effect:
+    p_rep lands within .025 of the truth {fmt.percent(found.p_close)} of the time;
+    the true p_pos is {true}, and its estimates have mean {mean} and median {median}.""")

@@ -29,6 +29,8 @@ class Constraint:
     kind: Kind = "raw"
     # True when the groups all stood on the right, as in 0.2 < a - b.
     mirrored: bool = False
+    # The groups' columns in the order in which they were typed.
+    columns: tuple[int, ...] = ()
     # Which of the hypothesis's texts it came from, and where in that text.
     part: int = 0
     span: tuple[int, int] | None = None

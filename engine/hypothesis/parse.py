@@ -69,6 +69,12 @@ def _expand(
             yield _constraint(left, relation, right, size, span)
         return
     problems = Problems()
+    for name in claim.find_data("name"):
+        with problems.collect():
+            evaluator.column(name)
+        if len(problems.found) > limits.GROUPS:
+            break
+    problems.raise_any()
     sides = []
     for tree in cast(list[ParseTree], claim.children[::2]):
         with problems.collect():
@@ -140,6 +146,7 @@ def _constraint(left: Form, operator: str, right: Form, size: int, span: Span) -
         terms = {pair[0]: weight / abs(weight), pair[1]: -weight / abs(weight)}
     coefficients = tuple(float(terms.get(column, 0)) for column in range(size))
     kind: Kind = "raw" if pair is None else "d"
+    columns = tuple(term for term in terms if isinstance(term, int))
     return Constraint(
-        text, coefficients, relation, float(constant), kind, left.is_constant, span=span
+        text, coefficients, relation, float(constant), kind, left.is_constant, columns, span=span
     )

@@ -21,6 +21,7 @@ _HINTS = {
     r"\||or\b": "Every constraint must hold, so there is no 'or'. Name separate hypotheses.",
     r",": f"Put a list of groups in round brackets: a > (b, c). {_JOIN}",
     r";": _JOIN,
+    r"\)": "Something is missing before it. Cohen's d takes two groups: d(a, b).",
     r"[\[\]{}]": "Use round brackets: a > (b, c).",
     r"[`'\"‘’“”]": "Put a name with spaces or signs between two backticks: `No task`.",
     r"[<>=≤≥]": "Compare with one of <, >, =, <= and >=, with something on each side.",

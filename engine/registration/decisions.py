@@ -7,6 +7,8 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
+from collections.abc import Callable
 from math import floor, log10
 from typing import Any, Literal
 
@@ -124,7 +126,7 @@ def decide(replication: Replication, planned_n: dict[str, int] | None) -> Decisi
         planned_n=planned_n and {name_key(name): n for name, n in planned_n.items()},
         seed=spec.seed,
         exclusions=[" ".join(line.split()) for line in lines],
-        data=_rules(rules_in_force(replication)),
+        data=plain_rules(rules_in_force(replication), name_key),
         equivalence_margin=spec.equivalence_margin,
     )
 
@@ -157,41 +159,36 @@ def _hypothesis(question: Question, order: list[int], original: Evidence) -> Loc
     )
 
 
-def _rules(rules: Grouped | None) -> dict[str, Any]:
+def plain_rules(rules: Grouped | None, spell: Callable[[str], str] = str) -> dict[str, Any]:
     """The rules as a spec would give them, without the keys that are left at their defaults."""
     if rules is None:
         return {}
-    found: dict[str, Any] = {"where": {name_key(c): _rule(r) for c, r in rules.where.items()}}
+
+    def levels(typed: list[str]) -> list[str]:
+        return sorted({spell(_whole(level)) for level in typed})
+
+    def rule(typed: list[str] | Condition) -> Any:
+        if isinstance(typed, list):
+            return levels(typed)
+        parts = {"not": levels(typed.excluded or []) or None, "min": typed.min, "max": typed.max}
+        return {key: value for key, value in parts.items() if value is not None}
+
+    found: dict[str, Any] = {"where": {spell(c): rule(r) for c, r in rules.where.items()}}
     # The columns of a summary table are its layout, not a decision.
     if isinstance(rules, DataRules):
         outcome = rules.outcome or {}
         found |= {
-            "outcome": name_key(outcome)
+            "outcome": spell(outcome)
             if isinstance(outcome, str)
-            else {name_key(column): weight for column, weight in outcome.items()},
-            "group": [name_key(column) for column in rules.group],
-            "site": rules.site and name_key(rules.site),
-            "missing": _levels(rules.missing),
-            "rename": {_level(old): name_key(new) for old, new in rules.rename.items()},
+            else {spell(column): weight for column, weight in outcome.items()},
+            "group": [spell(column) for column in rules.group],
+            "site": rules.site and spell(rules.site),
+            "missing": levels(rules.missing),
+            "rename": {spell(_whole(old)): spell(new) for old, new in rules.rename.items()},
         }
     return {key: value for key, value in found.items() if value}
 
 
-def _rule(rule: list[str] | Condition) -> Any:
-    if isinstance(rule, list):
-        return _levels(rule)
-    bounds = {"not": rule.excluded and _levels(rule.excluded), "min": rule.min, "max": rule.max}
-    return {key: value for key, value in bounds.items() if value is not None}
-
-
-def _levels(levels: list[str]) -> list[str]:
-    return sorted(set(map(_level, levels)))
-
-
-def _level(level: str) -> str:
-    whole, point, decimals = level.strip().partition(".")
-    return (
-        whole
-        if point and whole.lstrip("-").isdigit() and not decimals.strip("0")
-        else name_key(level)
-    )
+def _whole(level: str) -> str:
+    """The code 1.0 is the code 1."""
+    return re.sub(r"^(-?[0-9]+)\.0*$", r"\1", level)

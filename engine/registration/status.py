@@ -13,7 +13,7 @@ from ..spec.document import Document
 from ..spec.sources import DataRules, RawData
 from ..stats.simulation import Claim
 from ..text import name_key
-from .decisions import Decisions, decide, rules_in_force
+from .decisions import Decisions, decide, plain_rules, rules_in_force
 from .deviations import changes, describe_rules, deviations
 from .lock import Lock
 
@@ -22,10 +22,7 @@ def registration_fields(replication: Replication, lock: Lock | None, plan: Json 
     """`plan` is the result's own, and is None once there are new data."""
     planned_n = plan["n"] if plan else None
     decisions = decide(replication, planned_n)
-    rules = rules_in_force(replication)
-    typed = (
-        rules.model_dump(by_alias=True, exclude_defaults=True, exclude={"file"}) if rules else {}
-    )
+    typed = plain_rules(rules_in_force(replication))
     return {
         # A finished study has only its lock's fingerprint: a new one would prove nothing.
         "fingerprint": decisions.fingerprint if plan else lock and lock.plan.fingerprint,

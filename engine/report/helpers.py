@@ -1,4 +1,4 @@
-"""The filters and functions that templates can use. docs/templates.md lists them."""
+"""The filters and functions that templates can use."""
 
 from collections.abc import Callable
 from importlib import import_module

@@ -3,10 +3,14 @@
 import contextlib
 import io
 import os
+import re
 from functools import cache
 from pathlib import Path
 from threading import Lock
 from typing import Any
+
+from bs4 import BeautifulSoup
+from bs4.element import NavigableString
 
 from ..errors import refuse
 
@@ -25,6 +29,8 @@ The other formats do not need it. To install it:
   Windows:         install MSYS2, then run: pacman -S mingw-w64-x86_64-pango
 Or open the HTML report in a browser and print it to PDF."""
 
+_BARE_DECIMAL = re.compile(r"(?<![\w.])([±−]?\.[0-9]+)")
+
 # The font configuration is shared, and Pango is not thread-safe.
 _LOCK = Lock()
 
@@ -35,9 +41,21 @@ def to_pdf(html: str) -> bytes:
         # The fonts embedded in a PDF carry a date; fixing it makes a report repeat byte for byte.
         os.environ.setdefault("SOURCE_DATE_EPOCH", "0")
         fetcher = weasyprint.urls.URLFetcher(allowed_protocols={"data"})
-        page = weasyprint.HTML(string=html, url_fetcher=fetcher)
+        page = weasyprint.HTML(string=_numbers_whole(html), url_fetcher=fetcher)
         content: bytes = page.write_pdf(stylesheets=[faces], font_config=fonts)
         return content
+
+
+def _numbers_whole(html: str) -> str:
+    """Pango would end a line after the point of a number such as .05."""
+    page = BeautifulSoup(html, "html.parser")
+    for text in (page.body or page).find_all(string=_BARE_DECIMAL):
+        if type(text) is NavigableString:
+            pieces: list[Any] = _BARE_DECIMAL.split(text)
+            for i in range(1, len(pieces), 2):
+                pieces[i] = page.new_tag("span", style="white-space: nowrap", string=pieces[i])
+            text.replace_with(*pieces)
+    return str(page)
 
 
 @cache

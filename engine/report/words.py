@@ -42,14 +42,14 @@ def alternative(h_a: Json, result: Json) -> str:
         return f"the true correlation is {fmt.proportion(h_a['r'])}"
     if h_a["kind"] == "equal":
         if is_means:
-            return "all means are in truth equal"
+            return "all population means are equal"
         return "the true correlation is zero" if is_r else "the true effects are zero"
     if h_a["kind"] == "reversed":
-        return "the original's pattern is in truth reversed"
+        return "the original's pattern is reversed in the population"
     if h_a["kind"] == "equalities":
-        return f"in truth {h_a['text']}"
+        return f"the population has {h_a['text']}"
     if h_a["kind"] == "boundary":
-        return "the truth lies on the edge of the claim"
+        return "the population lies on the edge of the claim"
     return f"the true {'means' if is_means else 'values'} are {values(h_a['means'], result)}"
 
 

@@ -73,7 +73,7 @@ class Composer:
             opened = error.context_mark.index if error.context_mark else None
             if opened is not None and self.text[opened : opened + 1] in tuple("{['\""):
                 where = self.at(opened)
-                hint += f" The {self.text[opened]} in line {where.line} may not be closed."
+                hint = f"Check that the {self.text[opened]} in line {where.line} is closed. {hint}"
             message = f"this is not valid YAML: {error.problem}"
             problem = Problem(message, hint, location=self.at(min(index, len(self.text.rstrip()))))
         else:

@@ -86,8 +86,8 @@ class Document:
         for step in path:
             if self.source and isinstance(node, MappingNode) and step in self.source.entries(node):
                 key, node = self.source.entries(node)[str(step)]
-            elif isinstance(node, SequenceNode) and isinstance(step, int):
-                key, node = None, node.value[step]
+            elif isinstance(node, SequenceNode) and step in range(len(node.value)):
+                key, node = None, node.value[int(step)]
             elif not (isinstance(node, ScalarNode) and step == 0):
                 return key, node, False
         return key, node, True
@@ -96,6 +96,8 @@ class Document:
         if problem.location or not self.source:
             return problem
         key, node, exact = self._find(problem.path)
+        if node is self.source.root and not exact:
+            return replace(problem, location=Location(self.source.file, 1, 1))
         if key and (problem.on_key or not (exact and isinstance(node, ScalarNode) and node.value)):
             node = key
         elif isinstance(node, ScalarNode) and problem.span:

@@ -76,6 +76,11 @@ def either(shape: Any, choose: Callable[[Any], Any]) -> PlainValidator:
     )
 
 
+def mapping_or(mapping: Any, other: Any) -> PlainValidator:
+    """`mapping` if the value is key: value pairs, and `other` if not."""
+    return either(mapping | other, lambda value: mapping if isinstance(value, dict) else other)
+
+
 def distinct_names(named: dict[str, Any]) -> dict[str, Any]:
     """Refuse keys that differ only in letter case or spacing."""
     problems, seen = Problems(), dict[str, str]()

@@ -6,7 +6,7 @@ from pydantic import Field, PlainValidator, WithJsonSchema, model_validator
 
 from ..errors import refuse
 from .scalars import NotEmpty, Number, Text, Texts
-from .section import Section, either
+from .section import Section, mapping_or
 
 
 def _to_file(value: object) -> Any:
@@ -37,18 +37,8 @@ class Condition(Section):
         return self
 
 
-Rule = Annotated[
-    list[str] | Condition,
-    either(Texts | Condition, lambda value: Condition if isinstance(value, dict) else Texts),
-]
-Outcome = Annotated[
-    str | dict[str, float],
-    either(
-        Text | dict[str, Number],
-        lambda value: dict[str, Number] if isinstance(value, dict) else Text,
-    ),
-    NotEmpty,
-]
+Rule = Annotated[list[str] | Condition, mapping_or(Condition, Texts)]
+Outcome = Annotated[str | dict[str, float], mapping_or(dict[str, Number], Text), NotEmpty]
 
 
 class TableFile(Section):

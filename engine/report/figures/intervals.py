@@ -20,7 +20,7 @@ class _Series:
     colour: str
     marker: str
     # Row, estimate, low and high.
-    points: Sequence[tuple[float, float, float, float]]
+    points: Sequence[tuple[float, ...]]
 
 
 @drawn
@@ -52,7 +52,7 @@ def constraints(result: Json, shown: list[Json]) -> Figure:
             _Series(name, colour, marker, [p for p, h in zip(points, held, strict=True) if h == ok])
             for name, colour, marker, ok in (
                 ("New", NEW, "o", True),
-                ("Violated", ALERT, "X", False),
+                ("New, violated", ALERT, "X", False),
             )
         ]
     title = {"correlation": "Correlation r", "estimates": "Estimate"}.get(result["design"])
@@ -63,7 +63,7 @@ def constraints(result: Json, shown: list[Json]) -> Figure:
     figure, axes = _plot(labels, series, title, [c["bound"] for c in shown])
     left, right = axes.get_xlim()
     for row, constraint in enumerate(shown):
-        edge = {">": left, "<": right}.get(constraint["relation"], constraint["bound"])
+        edge = {">": left, "<": right, "=": constraint["bound"]}[constraint["relation"]]
         axes.fill_betweenx([row - 0.42, row + 0.42], edge, constraint["bound"], color=SHADE, lw=0)
     rows = np.arange(len(shown))
     axes.vlines([c["bound"] for c in shown], rows - 0.42, rows + 0.42, color=INK, lw=0.9, zorder=1)
@@ -132,5 +132,6 @@ def _plot(
     axes.spines["left"].set_visible(False)
     axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     axes.set_xlabel(title)
-    figure.legend(loc="upper right", ncols=3, borderaxespad=0.1)
+    if len(series) > 1:
+        figure.legend(loc="upper right", ncols=3, borderaxespad=0.1)
     return figure, axes

@@ -1,0 +1,41 @@
+"""The sample sizes that the spec's `plan` allows, and the one that it chooses."""
+
+import numpy as np
+
+from ..errors import refuse, within
+from ..spec.model import PlanSpec
+from ..stats.model import Sizing
+from .evidence import Evidence, per_group
+from .typed_estimates import FISHER_LOST
+
+
+def read_sizing(plan: PlanSpec, original: Evidence) -> tuple[Sizing, list[int] | None]:
+    names, is_means = original.names, original.kind == "means"
+    with within("n"):
+        per_name = dict.fromkeys(names, plan.n) if isinstance(plan.n, int) else plan.n
+        chosen = None if per_name is None else per_group(per_name, names, "n")
+    with within("allocation"):
+        weights = np.array(chosen or np.ones(len(names)), dtype=float)
+        if plan.allocation is not None:
+            weights = np.array(per_group(plan.allocation, names, "weight"))
+    if not is_means and np.ptp(weights):
+        key = "n" if plan.allocation is None else "allocation"
+        raise refuse("estimates all come from one sample", "Give one n, and no allocation.", key)
+    sizing = Sizing(
+        original.study,
+        weights / weights.min(),
+        plan.max_n,
+        None if is_means else float(original.n[0]),
+        FISHER_LOST if original.kind == "correlation" else 0,
+    )
+    if chosen and min(chosen) < sizing.smallest:
+        raise refuse("this sample is too small to plan", f"Give {sizing.smallest} or more.", "n")
+    if isinstance(plan.n, int) and np.ptp(weights):
+        hint = "Give n per group, as in n: {a: 40, b: 80}, or leave n out to have it worked out."
+        raise refuse("one n for every group contradicts the unequal allocation", hint, "n")
+    needed = sizing.smallest * float(sizing.allocation.max())
+    if needed > plan.max_n and not chosen:
+        key = "max_n" if "max_n" in plan.model_fields_set else "allocation"
+        hint = "Raise max_n, or make the allocation more even."
+        raise refuse(f"the smallest possible study needs a group of {needed:,.0f}", hint, key)
+    return sizing, chosen
