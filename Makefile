@@ -1,0 +1,30 @@
+# Both `make reports` and `make test` set up .venv first if they need to.
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.installed
+
+.PHONY: reports test lint benchmarks constraints
+
+reports: $(READY)
+	$(BIN)/replicate run specs --format html,pdf,json,md
+
+test: $(READY)
+	$(BIN)/pytest -q -n auto
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict engine
+	$(BIN)/lint-imports
+
+benchmarks: $(READY)
+	$(BIN)/python benchmarks/run.py
+
+# Pins what is installed in .venv.
+constraints:
+	$(BIN)/pip freeze --exclude-editable > constraints.txt
+
+$(READY): pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install -q -c constraints.txt -e ".[dev]"
+	touch $@

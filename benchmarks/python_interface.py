@@ -1,0 +1,102 @@
+"""The engine through the Python functions, warm, in units of B."""
+
+import json
+import subprocess
+import sys
+from functools import partial
+from math import inf
+
+import numpy as np
+import pandas as pd
+import yaml
+
+import designs
+import replicheck
+from replicheck.resources import examples
+from yardsticks import baseline_seconds, seconds
+
+# Shape, groups, n, and the most B that p and power may take.
+CHECKS = [
+    ("chain", 2, 5, 0.25),
+    ("chain", 3, 1_000_000, 0.25),
+    ("chain", 4, 40, 0.25),
+    ("blocks", 4, 40, 0.25),
+    ("equalities", 4, 40, 0.25),
+    ("d", 4, 40, 0.25),
+    ("chain", 12, 40, 8),
+    ("blocks", 8, 40, 8),
+    ("blocks", 16, 40, 8),
+    ("tangled", 12, 40, inf),
+    ("d", 12, 40, inf),
+    ("chain", 64, 40, 100),
+    ("equalities", 64, 40, inf),
+]
+PEAK_MEMORY = """
+import json, resource, sys, replicheck
+spec = json.load(sys.stdin)
+replicheck.prior_predictive_check(spec["original"], spec["new"], spec["h_rf"])
+print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1 if sys.platform == "darwin" else 2**-10))
+"""
+
+
+def check(spec: designs.Spec, **settings: int) -> object:
+    return replicheck.prior_predictive_check(
+        spec["original"], spec["new"], spec["h_rf"], **settings
+    )
+
+
+def with_sites(rng: np.random.Generator, sites: int) -> designs.Spec:
+    spec = designs.spec(rng, "chain", 2)
+    rows = [
+        {"site": f"site {site}", "group": name, **cell}
+        for site in range(sites)
+        for name, cell in designs.summaries(rng, rng.normal([0.1, 0], 0.2), 40).items()
+    ]
+    return spec | {"new": {"summaries": {"file": pd.DataFrame(rows), "site": "site"}}}
+
+
+def measure(seed: int) -> list[tuple[str, float, float]]:
+    rng, unit = np.random.default_rng(seed), baseline_seconds()
+    fischer, monin = (
+        yaml.safe_load(examples()[x].read_text("utf-8")) for x in ("fischer", "monin")
+    )
+    fischer["h_rf"] = fischer["h_rf"]["constraints"]
+    replicheck.run(with_sites(rng, 2))
+    alone = seconds(partial(check, fischer))
+    unused = iter(rng.integers(2, 10**9, 5).tolist())
+    rows = [
+        ("p and power, Fischer (B)", alone / unit, 0.25),
+        (
+            "the same with a new seed each time (B)",
+            seconds(lambda: check(fischer, seed=next(unused))) / unit,
+            0.25,
+        ),
+    ]
+    for shape, groups, n, limit in CHECKS:
+        specs = [designs.spec(rng, shape, groups, n) for _ in range(5 if groups < 20 else 1)]
+        pending = iter(specs)
+        taken = seconds(lambda pending=pending: check(next(pending)), len(specs))
+        rows.append((f"p and power, {groups} groups, {shape}, n ≈ {n:,} (B)", taken / unit, limit))
+    spec = json.dumps(designs.spec(rng, "chain", 64))
+    peak = subprocess.run(
+        [sys.executable, "-c", PEAK_MEMORY], input=spec, text=True, capture_output=True, check=True
+    )
+    rows.append(("peak memory, 64 groups, chain (GB)", float(peak.stdout) / 2**30, 1))
+
+    def whole(spec: designs.Spec, repeats: int = 3) -> float:
+        return seconds(partial(replicheck.run, spec), repeats) / unit
+
+    rows += [
+        ("companions and sensitivity added to Fischer (B)", whole(fischer) - alone / unit, 1),
+        ("plan, Monin (B)", whole(monin | {"new": None}), 3),
+        ("plan with remedies, Fischer (B)", whole(fischer | {"new": None}), inf),
+        (
+            "plan, 12 groups, chain (B)",
+            whole(designs.spec(rng, "chain", 12) | {"new": None}, 1),
+            inf,
+        ),
+        ("whole result, 64 groups, chain (B)", whole(designs.spec(rng, "chain", 64), 1), inf),
+    ]
+    return rows + [
+        (f"whole result, {k} sites (B)", whole(with_sites(rng, k), 1), inf) for k in (1, 30, 200)
+    ]
