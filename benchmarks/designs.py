@@ -14,6 +14,8 @@ def claim(shape: str, names: list[str]) -> str:
         return " > ".join(f"({', '.join(names[i : i + size])})" for i in range(0, len(names), size))
     if shape == "d":
         return " & ".join(f"d({name}, {names[-1]}) > 0.1" for name in names[:-1])
+    if shape == "pairs":
+        return " & ".join(f"{a} > {b}" for a, b in zip(names[::2], names[1::2], strict=True))
     chain = " > ".join(names)
     if shape == "equalities":
         return chain.replace(">", "=", 1)

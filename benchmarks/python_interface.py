@@ -30,6 +30,8 @@ CHECKS = [
     ("d", 12, 40, inf),
     ("chain", 64, 40, 100),
     ("equalities", 64, 40, inf),
+    ("pairs", 64, 40, inf),
+    ("tangled", 32, 40, inf),
 ]
 PEAK_MEMORY = """
 import json, resource, sys, replicheck

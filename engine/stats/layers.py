@@ -10,11 +10,38 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Indices
+from ..arrays import Flags, Floats, Indices
 from ..hypothesis.matrices import Rows
 
 # Past this spread, in standard errors, laying draws end to end would cost too many digits.
 _WIDEST = 1e5
+
+
+def find_layers(rows: Rows, covariance: Floats) -> list[Layers] | None:
+    """The separate orders that make up `rows`, or None if any has another shape.
+
+    Groups that equalities tie together count as one, so the slack must already meet those.
+    """
+    from scipy.sparse.csgraph import connected_components
+
+    A, variances = rows.A, np.diag(covariance)
+    pairs = ((A != 0).sum(axis=1) == 2).all() and not A.sum(axis=1).any()
+    if not pairs or (covariance != np.diag(variances)).any():
+        return None
+    # Constants can be absorbed into the means only when the rows are independent.
+    if rows.b.any() and np.linalg.matrix_rank(A) < len(A):
+        return None
+
+    def joined(edges: Floats) -> Flags:
+        """A row per set of columns that `edges` connect."""
+        count, labels = connected_components(np.abs(edges).T @ np.abs(edges), directed=False)
+        members: Flags = labels == np.arange(count)[:, None]
+        return members
+
+    tied = joined(A[rows.equality])
+    A, weights = (A @ tied.T) * ~rows.equality[:, None], tied @ (1 / variances)
+    orders = [Layers.of(A * part, weights) for part in joined(A) if part.sum() > 1]
+    return None if None in orders else [order for order in orders if order]
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,15 +52,12 @@ class Layers:
     slices: list[slice]
 
     @classmethod
-    def find(cls, rows: Rows, covariance: Floats) -> Layers | None:
-        """The layers of `rows`, or None if they have another shape."""
-        A, variances = rows.A, np.diag(covariance)
-        pairs = ((A != 0).sum(axis=1) == 2).all() and not A.sum(axis=1).any()
-        if not pairs or rows.equality.any() or (covariance != np.diag(variances)).any():
-            return None
+    def of(cls, A: Floats, weights: Floats) -> Layers | None:
+        """None unless every group lies directly above all of the layer below it."""
+        used = A[A.any(axis=1)]
         above = np.zeros((A.shape[1],) * 2, dtype=bool)
-        above[A.argmax(axis=1), A.argmin(axis=1)] = True
-        left = (A != 0).any(axis=0)
+        above[used.argmax(axis=1), used.argmin(axis=1)] = True
+        left = np.count_nonzero(A, axis=0) > 0
         layers: list[Indices] = []
         while left.any():
             lowest = np.flatnonzero(left & ~above[:, left].any(axis=1))
@@ -42,12 +66,9 @@ class Layers:
             layers.append(lowest)
             left[lowest] = False
         order = np.concatenate(layers)
-        # Constants can be absorbed into the means only when the rows are independent.
-        if rows.b.any() and len(A) >= len(order):
-            return None
         ends = np.cumsum([len(layer) for layer in layers])
         slices = [slice(end - len(x), end) for x, end in zip(layers, ends, strict=True)]
-        return cls(np.linalg.pinv(A[:, order]).astype(float), 1 / variances[order], slices)
+        return cls(np.linalg.pinv(A[:, order]).astype(float), weights[order], slices)
 
     def distances(self, slack: Floats) -> Floats | None:
         """Each column's squared distance from the order; None if it would be imprecise."""

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Floats
 from ..hypothesis.matrices import Rows
 from .active_set import CONSISTENT, DEPENDENT, shortest_steps
-from .layers import Layers
+from .layers import Layers, find_layers
 from .model import Study
 
 # With fewer independent rows than this, the general solver is as quick.
@@ -36,56 +36,67 @@ class Projection:
     def __init__(self, rows: Rows, covariance: Floats) -> None:
         self._rows, self._covariance = rows, covariance
         root = np.linalg.cholesky(covariance)
-        # Equalities come first, so that they alone fix the leading coordinates.
-        self._order = np.argsort(~rows.equality, kind="stable")
-        whitened = rows.A[self._order] @ root
+        whitened = rows.A @ root
         self._lengths = np.linalg.norm(whitened, axis=1, keepdims=True)
-        basis, independent = orthonormal_basis(whitened)
+        # Equalities come first, so that they alone fix the leading coordinates.
+        order = np.argsort(~rows.equality, kind="stable")
+        basis, independent = orthonormal_basis(whitened[order])
+        self._fixing = [row for row in order[independent] if rows.equality[row]]
         self._to_means = root @ basis.T
         self._normals = whitened @ basis.T / self._lengths
-        self._fixing = [i for i in independent if i < rows.equality.sum()]
         free = self._normals[:, len(self._fixing) :]
-        room = np.einsum("kq,kq->k", free, free)
-        self._movable = room > DEPENDENT
-        self._room = np.sqrt(room[self._movable, None])
-        self._free_normals = free[self._movable] / self._room
+        room = np.linalg.norm(free, axis=1, keepdims=True)
+        self._movable = room[:, 0] ** 2 > DEPENDENT
+        self._free_normals = free[self._movable] / room[self._movable]
+        self._free_lengths = (room * self._lengths)[self._movable]
 
     @cached_property
-    def _layers(self) -> Layers | None:
-        many = self._normals.shape[1] >= _LAYERS_FROM
-        return Layers.find(self._rows, self._covariance) if many else None
+    def _orders(self) -> list[Layers] | None:
+        many = self._free_normals.shape[1] >= _LAYERS_FROM
+        return find_layers(self._rows, self._covariance) if many else None
 
     def distances(self, slack: Floats) -> Floats:
         """Squared distances; infinite where the bounds contradict each other."""
         distances = np.zeros(slack.shape[1])
         outside = np.flatnonzero((slack < 0).any(axis=0) | self._rows.equality.any())
-        slack = slack.take(outside, axis=1)
-        found = self._layers.distances(slack) if len(outside) > 1 and self._layers else None
-        if found is None:
-            steps = self._steps(slack)
-            found = np.einsum("qn,qn->n", steps, steps)
+        fixed, slack = self._meet_equalities(slack.take(outside, axis=1))
+        rest = self._in_layers(slack) if len(outside) > 1 else None
+        if rest is None:
+            steps = self._meet_inequalities(slack)
+            rest = np.einsum("qn,qn->n", steps, steps)
+        found = np.einsum("qn,qn->n", fixed, fixed) + rest
         distances[outside] = np.where(np.isnan(found), np.inf, found)
         return distances
 
     def shift(self, slack: Floats) -> Floats | None:
         """What to add to one set of means to reach the hypothesis; None if nothing would."""
-        shift: Floats = self._to_means @ self._steps(slack[:, None])[:, 0]
+        fixed, slack = self._meet_equalities(slack[:, None])
+        steps = np.concatenate([fixed, self._meet_inequalities(slack)])
+        shift: Floats = self._to_means @ steps[:, 0]
         return None if np.isnan(shift).any() else shift
 
-    def _steps(self, slack: Floats) -> Floats:
-        slack = slack[self._order] / self._lengths
+    def _meet_equalities(self, slack: Floats) -> tuple[Floats, Floats]:
+        """The step in the leading coordinates, NaN if there is none, and the slack after it."""
         if not self._fixing:
-            return shortest_steps(self._free_normals, slack)
+            return slack[:0], slack
+        slack = slack / self._lengths
         leading = self._normals[:, : len(self._fixing)]
         fixed = -np.linalg.inv(leading[self._fixing]) @ slack[self._fixing]
         slack += leading @ fixed
         # Rows that the equalities settle must hold as they stand.
         settled = slack[~self._movable]
-        is_equality = self._rows.equality[self._order][~self._movable, None]
+        is_equality = self._rows.equality[~self._movable, None]
         miss = np.where(is_equality, np.abs(settled), -settled).max(axis=0)
         fixed[:, miss > CONSISTENT * (1 + np.abs(fixed).max(axis=0))] = np.nan
-        rest = shortest_steps(self._free_normals, slack[self._movable] / self._room)
-        return np.concatenate([fixed, rest])
+        return fixed, slack * self._lengths
+
+    def _meet_inequalities(self, slack: Floats) -> Floats:
+        return shortest_steps(self._free_normals, slack[self._movable] / self._free_lengths)
+
+    def _in_layers(self, slack: Floats) -> Floats | None:
+        parts = [order.distances(slack) for order in self._orders or []]
+        found = [part for part in parts if part is not None]
+        return np.sum(found, axis=0) if parts and len(found) == len(parts) else None
 
 
 def f_bar(rows: Rows, study: Study) -> float:
