@@ -1,0 +1,98 @@
+"""The second paper's Figures 1 to 4, the numbers that it quotes, and its misprinted formula."""
+
+from dataclasses import fields
+from math import sqrt
+
+import numpy as np
+from scipy.optimize import brentq
+from scipy.special import ndtr
+
+from ..analysis.descriptives import Json
+from ..analysis.p_rep import p_rep
+from ..stats.p_rep import Bias
+from . import published
+from .observed_sign import mean_p_same_if_positive
+
+# Four times as fine as the paper's grid, so that the curves are smooth.
+_DELTAS = np.linspace(-published.LARGEST_DELTA, published.LARGEST_DELTA, 161).round(3).tolist()
+_PLOTTED = (*(field.name for field in fields(Bias)), "p_close")
+_MEDIUM_EFFECT = 0.5
+
+
+def p_rep_accuracy() -> Json:
+    close = [_close(delta) for delta in published.CLOSE]
+    quoted = [cell for row in close for cell in row["cells"] if "published" in cell]
+    return {
+        "draws": published.P_REP_DRAWS,
+        "deltas": _DELTAS,
+        "observed_positive": _observed_positive(published.FIGURE_1_N),
+        "curves": [_curves(n) for n in published.FIGURE_SIZES],
+        "close": close,
+        "close_largest_difference": max(abs(cell["ours"] - cell["published"]) for cell in quoted),
+        "worked": _worked(),
+    }
+
+
+def misprinted_formula(accuracy: Json) -> Json:
+    as_printed = float(ndtr(published.WORKED_DELTA / sqrt(2 * published.WORKED_N)))
+    return {
+        "as_printed": published.WORKED["true_p_pos"].beside(as_printed),
+        "corrected": accuracy["worked"]["quoted"]["true_p_pos"],
+    }
+
+
+def _observed_positive(n: int) -> Json:
+    """Figure 1. After a positive result, the same sign is a positive one."""
+
+    def at(delta: float) -> Json:
+        found = p_rep(delta, n)
+        return {"delta": delta, "true": found.true_p_pos, "mean": mean_p_same_if_positive(found.z)}
+
+    points = [at(delta) for delta in _DELTAS]
+    return {
+        "n": n,
+        "true": [point["true"] for point in points],
+        "mean": [point["mean"] for point in points],
+        "wrong_sign": at(-_MEDIUM_EFFECT),
+    }
+
+
+def _curves(n: int) -> Json:
+    """Figures 2 to 4 at one sample size."""
+
+    def excess(delta: float) -> float:
+        found = p_rep(delta, n)
+        return found.mean_p_same - found.true_p_same
+
+    points = [p_rep(delta, n) for delta in _DELTAS]
+    worst = max(points, key=lambda point: point.true_p_same - point.mean_p_same)
+    return {
+        "n": n,
+        "too_high_below": float(brentq(excess, 0, abs(worst.d), xtol=1e-6)),
+        "mean_p_same_without_effect": p_rep(0, n).mean_p_same,
+        **{key: [getattr(point, key) for point in points] for key in _PLOTTED},
+    }
+
+
+def _close(delta: float) -> Json:
+    """One δ at every simulated size, beside the paper's share where its text gives one."""
+    quoted, cells = published.CLOSE[delta], []
+    for n in published.SIMULATED_SIZES:
+        ours = p_rep(delta, n).p_close
+        cells.append({"n": n} | (quoted[n].beside(ours) if n in quoted else {"ours": ours}))
+    return {"delta": delta, "cells": cells}
+
+
+def _worked() -> Json:
+    found, null = p_rep(published.WORKED_DELTA, published.WORKED_N), p_rep(0, published.WORKED_N)
+    gap = found.median_p_pos - found.mean_p_pos
+    return {
+        "delta": found.d,
+        "n": found.n,
+        "quoted": {
+            **{key: value.beside(getattr(found, key)) for key, value in published.WORKED.items()},
+            "median_minus_mean": published.WORKED_MEDIAN_MINUS_MEAN.beside(gap),
+            "mean_without_effect": published.P_POS_WITHOUT_EFFECT.beside(null.mean_p_pos),
+            "median_without_effect": published.P_POS_WITHOUT_EFFECT.beside(null.median_p_pos),
+        },
+    }
