@@ -1,0 +1,41 @@
+"""`replicate reproduce`."""
+
+from pathlib import Path
+
+from .. import formatting as fmt
+from ..analysis.descriptives import Json
+from ..errors import Problems
+from ..report.output import write_output
+from ..report.render import Page, Renderer
+from ..reproduce.papers import reproduce
+from .console import complain, say
+
+
+def reproduce_papers(output: Path, formats: list[str]) -> int:
+    result = reproduce()
+    _summarise(result)
+    page, problems = Page(Renderer(), "reproduce/page.html", result), Problems()
+    for suffix in formats:
+        with problems.collect():
+            write_output(path := output / f"reproduction.{suffix}", page.content(suffix))
+            say(f"Wrote {path}")
+    complain(problems.found)
+    return 1 if problems.found else 0
+
+
+def _summarise(result: Json) -> None:
+    table, misprints = result["table_3"], result["misprints"].values()
+    largest, mean = (fmt.proportion(table[f"{key}_difference"], 3) for key in ("largest", "mean"))
+    say(result["title"])
+    say(
+        f"  Table 3: {_share(table)} cells within {fmt.level(table['tolerance'])}; "
+        f"largest difference {largest}, mean {mean}"
+    )
+    for key, name in (("prior_predictive", "Prior predictive p-value"), ("p_rep", "p_rep")):
+        say(f"  {name}: {_share(result['quoted'][key])} quoted numbers agree")
+    shown = sum(m["corrected"]["agrees"] and not m["as_printed"]["agrees"] for m in misprints)
+    say(f"  Misprints: {shown} of {len(misprints)} match the papers' results only when corrected")
+
+
+def _share(tally: Json) -> str:
+    return f"{tally['agreeing']} of {tally['count']}"
