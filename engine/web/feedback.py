@@ -1,0 +1,114 @@
+"""What the page says as one types: each problem at its field, and the hypothesis expanded."""
+
+from contextlib import suppress
+from typing import Any
+
+from ..analysis.from_files import Locate
+from ..analysis.prepare import Replication, prepare
+from ..errors import InputError, Problem
+from ..hypothesis.syntax import spell
+from ..spec.document import Document
+from .form import CELLS, STUDIES, read_form
+from .trees import get
+
+Json = dict[str, Any]
+
+# A field that is still blank gets a prompt, not the advice that suits someone writing YAML.
+_PROMPTS = {
+    "groups": "Enter the groups.",
+    "n": "Enter n.",
+    "mean": "Enter the mean.",
+    "sd": "Enter the SD.",
+    "file": "Choose a data file.",
+    "outcome": "Choose the column with the outcome.",
+    "h_rf": "State the hypothesis.",
+}
+_YAML_ADVICE = ", and put the whole hypothesis in single quotes"
+
+
+def check(document: Document, locate: Locate) -> Json:
+    # An empty page is a spec with everything still to fill in.
+    document = document if document.tree else Document({})
+    found: tuple[Problem, ...] = ()
+    replication: Replication | None = None
+    try:
+        replication = prepare(document, locate)
+    except InputError as error:
+        found = error.problems
+        if not any(problem.path[:1] in ((), ("original",), ("h_rf",)) for problem in found):
+            claim = {key: document.tree.get(key) for key in ("original", "h_rf", "h_a")}
+            with suppress(InputError):
+                replication = prepare(Document(claim), locate)
+    names = replication.original.names if replication else _typed_names(document.tree)
+    return {
+        "problems": describe(found, document),
+        "groups": [{"name": name, "spelt": spell(name)} for name in names],
+        "expanded": [
+            {"name": q.spec.name, "constraints": [c.text for c in q.hypothesis.constraints]}
+            for q in (replication.questions if replication else ())
+        ],
+    }
+
+
+def _typed_names(tree: Any) -> list[str]:
+    original = get(tree, "original")
+    named = get(original, "groups") or get(original, "estimates") or get(original, "statistic", "n")
+    return list(named) if isinstance(named, dict) else []
+
+
+def describe(problems: tuple[Problem, ...], document: Document | None = None) -> list[Json]:
+    """`field` is None for a problem that no field concerns; a table's also has `group`, `cell`."""
+    if document and not document.tree:
+        problems = (Problem("", path=("original",)), Problem("", path=("h_rf",)))
+    described = [plain(problem, document) for problem in problems]
+    if document and isinstance(document.tree, dict):
+        paths = read_form(document.tree).paths
+        for problem, entry in zip(problems, described, strict=True):
+            entry |= _at_field(problem, document.tree, paths)
+    return described
+
+
+def plain(problem: Problem, document: Document | None = None) -> Json:
+    place = problem.location
+    spec = document.source.file if document and document.source else None
+    in_spec = place and place.line and spec in (None, place.file)
+    return {
+        "message": problem.message[:1].upper() + problem.message[1:].rstrip(".") + ".",
+        "hint": problem.hint,
+        "field": None,
+        "line": place.line if place and in_spec else None,
+        "column": place.column if place else None,
+        "width": place.width if place else None,
+        "elsewhere": str(place) if place and not in_spec else "",
+    }
+
+
+def at_own_path(problem: Problem) -> Json:
+    """A problem whose path is already a field, with the row and cell if it is a table."""
+    return plain(problem) | dict(zip(("field", "row", "cell"), problem.path, strict=False))
+
+
+def _at_field(problem: Problem, tree: Any, paths: dict[str, tuple[str, ...]]) -> Json:
+    path = problem.path
+    if len(path) == 1 and path[0] in STUDIES:
+        path = (*path, "groups")
+    inside = [name for name, own in paths.items() if path[: len(own)] == own]
+    if path[1:2] == ("data",) and not inside and len(path) == 2:
+        inside = [name for name in paths if name == f"{path[0]}.file"]
+    if path == ("h_rf",) and not inside:
+        inside = [name for name in paths if name == "h_rf"]
+    if not inside:
+        return {}
+    field = max(inside, key=lambda name: len(paths[name]))
+    entry: Json = {"field": field, "form_hint": problem.hint.replace(_YAML_ADVICE, "")}
+    asked = field.rpartition(".")[2]
+    if asked == "groups" and len(path) > 2 and get(tree, *path[:2], path[2]) is not None:
+        asked = str(path[3]) if len(path) > 3 else "name"
+        entry |= {"group": path[2], "cell": asked if asked in CELLS else "name"}
+    value = get(tree, *problem.path)
+    if not value and asked in _PROMPTS and len(path) - len(paths[field]) != 1:
+        entry["prompt"] = _PROMPTS[asked]
+    if problem.span and isinstance(value, str):
+        (start, end), text = problem.span, value.strip()
+        entry["marked"] = [text[:start], text[start:end], text[end:]]
+    return entry

@@ -1,0 +1,64 @@
+"""A spec on disk that the page starts from: the one given to `serve`, or an example."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from .. import limits
+from ..errors import InputError
+from ..registration.lock import lock_path
+from ..spec.composer import too_large
+from ..spec.document import Document
+from ..stored import file_error
+from ..text import decode
+from .form import STUDIES
+from .trees import get
+
+
+def named_files(tree: Any) -> list[str]:
+    named = (get(tree, study, form, "file") for study in STUDIES for form in ("data", "summaries"))
+    return list(dict.fromkeys(name.strip() for name in named if isinstance(name, str)))
+
+
+def spec_text(raw: bytes, file: str) -> str:
+    """With the line ends that a browser's text box gives back."""
+    if len(raw) > limits.SPEC_BYTES:
+        raise too_large(file)
+    return decode(raw).replace("\r\n", "\n").replace("\r", "\n")
+
+
+class Followed:
+    """It is read by name each time, because editors save by putting a new file in its place."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.title = path, path.stem
+        # Files that earlier versions named stay, for a page that kept its own edits.
+        self.files: dict[str, Path] = {}
+        self._text: str | None = None
+        self.read()
+
+    def read(self) -> str:
+        try:
+            with self.path.open("rb") as file:
+                text = spec_text(file.read(limits.SPEC_BYTES + 1), str(self.path))
+        except OSError as error:
+            message = f"cannot read this spec: {error.strerror}"
+            hint = "Check the name, or start without a spec: replicate serve"
+            raise file_error(self.path, message, hint) from None
+        if text != self._text:
+            with suppress(InputError):  # the page shows these
+                tree = Document.from_text(text, self.path.name).tree
+                locate = Document(tree, self.path).locate
+                self.files = self.files | {name: locate(name) for name in named_files(tree)}
+                self.title = str(get(tree, "title") or self.path.stem)
+            self._text = text
+        return text
+
+    def stamp(self) -> str:
+        """Changes when the lock or a data file does."""
+        found = []
+        for path in (lock_path(self.path), *self.files.values()):
+            with suppress(OSError, ValueError):
+                status = path.stat()
+                found.append(f"{status.st_mtime_ns}:{status.st_size}")
+        return " ".join(found)

@@ -1,0 +1,60 @@
+"""Reports for the page, by the route that `replicate run` takes."""
+
+from collections.abc import Callable
+from pathlib import Path
+from threading import Lock
+
+from ..analysis.caveats import VERDICT_NAMES
+from ..analysis.descriptives import Json
+from ..analysis.from_files import Locate
+from ..formatting import series
+from ..pipeline import compute, output_path, site_problems
+from ..report import words
+from ..report.render import Renderer
+from ..resources import examples
+from ..spec.document import Document
+
+
+class Reports:
+    def __init__(self) -> None:
+        self._renderer = Renderer()
+        self._warming = Lock()
+
+    def warm_up(self) -> None:
+        """Run an example, which loads the libraries and compiles the templates."""
+        with self._warming:
+            self._renderer.report(compute(Document.read(examples()["fischer"]))).content("html")
+
+    def show(self, document: Document, locate: Locate, still_wanted: Callable[[], None]) -> Json:
+        result = self._compute(document, locate)
+        still_wanted()
+        return {
+            "html": self._renderer.report(result).html,
+            "is_plan": result["new"] is None,
+            "summary": _summary(result),
+        }
+
+    def file(self, document: Document, locate: Locate, suffix: str) -> tuple[bytes, str]:
+        """The content, and the end of its name. It is computed afresh, so it cannot be stale."""
+        result = self._compute(document, locate)
+        ending = "".join(output_path(result, Path("report"), suffix).suffixes)
+        return self._renderer.report(result).content(suffix), ending
+
+    def _compute(self, document: Document, locate: Locate) -> Json:
+        # Two threads that import Matplotlib at once can each find it half loaded.
+        with self._warming:
+            pass
+        return compute(document, locate)
+
+
+def _summary(result: Json) -> str:
+    several, parts = len(result["hypotheses"]) > 1, []
+    for entry in result["hypotheses"]:
+        verdict = VERDICT_NAMES[entry["verdict"]]
+        if entry["verdict"] == "planned":
+            verdict = f"collect {words.sizes(entry['n'], result)}"
+        parts.append(f"{verdict} ({entry['name']})" if several else verdict)
+    summary = f"{'Replication' if result['new'] else 'Plan'}: {'; '.join(parts)}."
+    if left_out := [site for site, _ in site_problems(result)]:
+        summary += f" Sites left out: {series(left_out)}."
+    return summary
