@@ -50,10 +50,11 @@ def _interval(ends: list[float], entry: Json) -> str:
 
 
 def _worth_plotting(constraints: list[Json]) -> list[Json]:
-    """All of them or, if that is too many for one figure, the violated ones first."""
-    if len(constraints) <= _MOST_PLOTTED:
-        return constraints
-    return sorted(constraints, key=lambda c: (c["new"] or c["original"])["holds"])[:_MOST_PLOTTED]
+    """All of them, numbered, or if that is too many for one figure, the violated ones first."""
+    numbered = [entry | {"number": i + 1} for i, entry in enumerate(constraints)]
+    if len(numbered) <= _MOST_PLOTTED:
+        return numbered
+    return sorted(numbered, key=lambda c: (c["new"] or c["original"])["holds"])[:_MOST_PLOTTED]
 
 
 def _draw(name: str, *args: Any) -> str:
@@ -83,6 +84,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "interval": _interval,
     "worth_plotting": _worth_plotting,
     "verdict_name": VERDICT_NAMES.__getitem__,
+    "symbols": words.symbols,
     "group_name": words.group,
     "constraint_words": words.constraint,
     "alternative_words": words.alternative,

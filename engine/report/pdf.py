@@ -2,9 +2,12 @@
 
 import contextlib
 import io
+import logging
 import os
 import re
+from collections.abc import Iterator
 from functools import cache
+from logging.handlers import BufferingHandler
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -13,6 +16,7 @@ from bs4 import BeautifulSoup
 from bs4.element import NavigableString
 
 from ..errors import refuse
+from ..version import GENERATOR
 
 _FACES = (
     ("Report Sans", "DejaVuSans", "normal", "normal"),
@@ -42,8 +46,26 @@ def to_pdf(html: str) -> bytes:
         os.environ.setdefault("SOURCE_DATE_EPOCH", "0")
         fetcher = weasyprint.urls.URLFetcher(allowed_protocols={"data"})
         page = weasyprint.HTML(string=_numbers_whole(html), url_fetcher=fetcher)
-        content: bytes = page.write_pdf(stylesheets=[faces], font_config=fonts)
+        with _warning_of_missing_glyphs():
+            content: bytes = page.write_pdf(stylesheets=[faces], font_config=fonts)
         return content
+
+
+@contextlib.contextmanager
+def _warning_of_missing_glyphs() -> Iterator[None]:
+    """WeasyPrint only logs, to no one, that it drew an empty box for a character."""
+    log, records = logging.getLogger("weasyprint"), BufferingHandler(capacity=10**9)
+    log.addHandler(records)
+    try:
+        yield
+    finally:
+        log.removeHandler(records)
+    missing = {r.args[0] for r in records.buffer if ".notdef" in r.msg and type(r.args) is tuple}
+    if missing:
+        logging.getLogger(GENERATOR).warning(
+            "The PDF shows empty boxes for %s. Install a font that has them, such as Noto.",
+            " ".join(sorted(map(str, missing))[:20]),
+        )
 
 
 def _numbers_whole(html: str) -> str:

@@ -1,5 +1,6 @@
 """Parts of a result in words: constraints, alternatives and sample sizes."""
 
+import re
 from math import exp, log
 from typing import Any
 
@@ -16,6 +17,14 @@ _GRADES = ((100, "extreme"), (30, "very strong"), (10, "strong"), (3, "moderate"
 def group(name: str, result: Json) -> str:
     label: str = result["original"]["groups"][name]["label"] or name
     return label
+
+
+def symbols(hypothesis: Json) -> str:
+    """H_RF on one line as it was typed, but with `same order` and `same means` written out."""
+    typed = " & ".join(re.split(r"\s*(?:&&?\s*)?\n\s*(?:&&?\s*)?", "\n".join(hypothesis["h_rf"])))
+    if re.search(r"\bsame\s+(order|means)\b", typed, re.IGNORECASE):
+        return " & ".join(entry["text"] for entry in hypothesis["constraints"])
+    return typed
 
 
 def constraint(entry: Json, result: Json) -> str:

@@ -40,7 +40,7 @@ def test_every_example_renders_as_one_offline_page_with_alt_texts(name):
     assert len(html("img")) >= 3
     assert all(image["src"].startswith("data:") and len(image["alt"]) > 20 for image in html("img"))
     assert not html.select("script, link, iframe")
-    assert not re.search(r"\b(None|nan|inf)\b|[a-z]\.[A-Z]| [,.] ", words(report.html))
+    assert not re.search(r"\b(None|nan|inf)\b|[a-z]\.[A-Z]| [,.] |&[gl]t;|= [<>]", words(report.html))
     assert json.loads(report.content("json"), parse_constant=pytest.fail) == report.data
 
 
@@ -101,6 +101,11 @@ def test_users_text_stays_text():
         assert name in words(html)
     for image in BeautifulSoup(report.html, "html.parser")("img"):
         assert b"<script" not in base64.b64decode(image["src"].partition(",")[2])
+
+
+def test_a_character_that_no_font_has_gets_a_warning(caplog):
+    pdf.to_pdf("<p>\u0378</p>")  # unassigned in Unicode
+    assert "empty boxes for \u0378" in caplog.text
 
 
 def test_rendering_fetches_nothing(tmp_path):

@@ -4,7 +4,6 @@ from math import sqrt
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullLocator, PercentFormatter
 
@@ -29,13 +28,14 @@ def predictive(hypothesis: Json) -> Figure:
     if not shares.any():
         axes.text(end / 2, top / 2, "No predicted study\nviolates the claim", ha="center")
     if (critical := hypothesis["critical_value"]) and sqrt(critical) < end:
-        axes.axvline(sqrt(critical), color=INK, lw=1, ls=(0, (4, 3)))
-        _above(axes, sqrt(critical) / end, 1.02, f"critical value {fmt.number(critical, beside=0)}")
+        name = f"critical value {fmt.number(critical, beside=0)}"
+        axes.axvline(sqrt(critical), color=INK, lw=1, ls=(0, (4, 3)), label=name)
     if observed:
         at = min(sqrt(observed), end)
-        axes.plot([at, at], [0, 1.11 * top], color=ALERT, lw=2, clip_on=False)
-        text = f"new study {fmt.number(observed, beside=0)}{' →' if at == end else ''}"
-        _above(axes, at / end, 1.13, text, ALERT)
+        name = f"new study {fmt.number(observed, beside=0)}{' →' if at == end else ''}"
+        axes.axvline(at, color=ALERT, lw=2, clip_on=False, label=name)
+    if axes.lines:
+        figure.legend(loc="upper right", borderaxespad=0.1, borderpad=0.1, labelspacing=0.2)
     roots = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(0, end)
     axes.set_xticks(roots, [f"{root**2:.4g}" for root in roots])
     axes.set(xlim=(0, end), ylim=(0, top), xlabel="Misfit F̄ above 0 (square-root scale)")
@@ -118,8 +118,3 @@ def p_rep_accuracy(result: Json, hypothesis: Json) -> Figure:
     axes.yaxis.set_label_coords(-0.14, 0.5)
     axes.legend(loc="lower right")
     return figure
-
-
-def _above(axes: Axes, x: float, y: float, text: str, colour: str = INK) -> None:
-    align = "left" if x < 0.2 else "right" if x > 0.8 else "center"
-    axes.text(x, y, text, transform=axes.transAxes, ha=align, va="bottom", color=colour)

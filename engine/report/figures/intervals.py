@@ -42,7 +42,9 @@ def means(result: Json) -> Figure:
 
 @drawn
 def constraints(result: Json, shown: list[Json]) -> Figure:
-    labels = [legible(c["label"], f"Constraint {i + 1}") for i, c in enumerate(shown)]
+    # A contrast that is cut short would read as another contrast.
+    cut = {c["number"]: legible(c["label"], "…", lines=3) for c in shown}
+    labels = [f"Constraint {number}" if "…" in text else text for number, text in cut.items()]
     roles = [role for role in ("original", "new") if result[role]]
     studies = [[(c[r]["estimate"], c[r]["low"], c[r]["high"]) for c in shown] for r in roles]
     series = _by_study(studies)
