@@ -1,6 +1,7 @@
 """The commands and their options. Each loads its code only when it runs, to start quickly."""
 
 import io
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -159,6 +160,8 @@ def serve(
 
 
 def main() -> None:
+    # The matrices are too small to gain from threads, which only compete with other work.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A Windows console or a log may not be able to encode α or F̄.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ..analysis.plans import Search, common_n
 from ..analysis.prepare import Replication, prepare
-from ..registration.deviations import changes
+from ..registration.deviations import departures
 from ..registration.lock import Lock, LockedPlan, lock_path, read_lock, write_lock
 from ..spec.document import Document
 from ..stored import file_error
@@ -15,16 +15,17 @@ def lock_spec(spec: Path, amend: bool) -> None:
     replication = prepare(Document.read(spec))
     existing = read_lock(spec)
     plan = LockedPlan.of(replication, _planned_n(replication, existing))
-    if existing and existing.plan.fingerprint == plan.fingerprint:
+    found = departures(existing.plan, plan) if existing else []
+    if existing and not found:
         say(f"{lock_path(spec)} already holds this plan.")
-    elif existing and not amend:
-        found = changes(existing.plan, plan)
+        say(f"Fingerprint: {existing.plan.fingerprint}")
+        return
+    if found and not amend:
         listed = "".join(f"  {c.what}: locked {c.registered}; now {c.now}\n" for c in found)
         hint = f"{listed}Undo the changes, or use --amend, which keeps the earlier plan on record."
         raise file_error(lock_path(spec), "this lock holds a different plan, so it is kept", hint)
-    else:
-        write_lock(spec, plan, existing)
-        say(f"Wrote {lock_path(spec)}")
+    write_lock(spec, plan, existing)
+    say(f"Wrote {lock_path(spec)}")
     say(f"Fingerprint: {plan.fingerprint}")
     if replication.new is not None:
         say("This spec already holds the new data. A report will say so of a plan locked now.")

@@ -33,7 +33,16 @@ def deviations(
     """Every departure. `computed_n` is the planned size, if a search has just worked it out."""
     planned = computed_n or _planned_without_search(registered, replication)
     now = LockedPlan.of(replication, planned)
-    return changes(registered, now) + list(_in_the_data(registered, replication))
+    return departures(registered, now) + list(_in_the_data(registered, replication))
+
+
+def departures(registered: LockedPlan, now: LockedPlan) -> list[Deviation]:
+    """The changes, except that a file must name its columns whether or not the plan did."""
+    found, rules = changes(registered, now), registered.decisions.data
+    if not now.data_seen:
+        return found
+    layout = {"outcome", "group", "rename", *(() if rules else ("site",))} - rules.keys()
+    return [change for change in found if change.what not in map(_RULE_NAMES.get, layout)]
 
 
 def changes(before: LockedPlan, after: LockedPlan) -> list[Deviation]:

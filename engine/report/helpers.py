@@ -51,7 +51,7 @@ def _interval(ends: list[float], entry: Json) -> str:
 
 def _worth_plotting(constraints: list[Json]) -> list[Json]:
     """All of them, numbered, or if that is too many for one figure, the violated ones first."""
-    numbered = [entry | {"number": i + 1} for i, entry in enumerate(constraints)]
+    numbered: list[Json] = [entry | {"number": i + 1} for i, entry in enumerate(constraints)]
     if len(numbered) <= _MOST_PLOTTED:
         return numbered
     return sorted(numbered, key=lambda c: (c["new"] or c["original"])["holds"])[:_MOST_PLOTTED]

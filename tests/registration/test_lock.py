@@ -104,6 +104,17 @@ def test_the_registered_analysis_stands_beside_the_changed_one(command, locked):
     assert "| Registered | main | .05 |" in Path("reports/s.md").read_text("utf-8")
 
 
+def test_naming_a_files_columns_is_no_deviation_but_excluding_rows_is(command):
+    plan = PLAN[: PLAN.index("  data:")]
+    Path("rows.csv").write_text(ROWS)
+    Path("s.yaml").write_text(plan)
+    command("lock", "s.yaml")
+    for extra, status in (("", 0), (", where: {attention: 1}", 3)):
+        new = f"new: {{data: {{file: rows.csv, outcome: score, group: arm{extra}}}}}"
+        Path("s.yaml").write_text(plan + new)
+        assert command("check", "s.yaml").status == status
+
+
 def test_amending_keeps_the_earlier_plan_and_reports_it(command, locked):
     Path("s.yaml").write_text(PLAN + "alpha: 0.01\n")
     assert command("lock", "s.yaml", "--amend").status == 0
