@@ -12,6 +12,7 @@ from statistics import median
 
 import numpy as np
 from playwright.sync_api import Browser, sync_playwright
+
 from yardsticks import baseline_seconds
 
 LAUNCHER = Path(__file__).resolve().parent.parent / "replicate.py"

@@ -2,10 +2,12 @@
 
 import errno
 import logging
+import os
 import signal
 import socket
 import webbrowser
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
@@ -21,13 +23,9 @@ from .console import say
 
 
 def serve_page(spec: Path | None, port: int | None, open_browser: bool) -> None:
-    # Closing the terminal or ending the process must remove the uploads, as Ctrl-C does.
-    for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), signal.default_int_handler)
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
     with (
-        suppress(KeyboardInterrupt),
+        _until_stopped(),
         TemporaryDirectory(prefix="replicheck-", ignore_cleanup_errors=True) as folder,
         _listen(port or 0) as listener,
     ):
@@ -41,6 +39,23 @@ def serve_page(spec: Path | None, port: int | None, open_browser: bool) -> None:
         if open_browser:
             Thread(target=webbrowser.open, args=[address], daemon=True).start()
         server.serve_forever()
+    # The uploads are gone and all output is flushed. An orderly shutdown would abort the process
+    # if an analysis were still inside a C++ library.
+    os._exit(0)
+
+
+@contextmanager
+def _until_stopped() -> Iterator[None]:
+    """Closing the terminal or ending the process must remove the uploads, as Ctrl-C does."""
+    names = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
+    endings = [getattr(signal, name) for name in names if hasattr(signal, name)]
+    before = {ending: signal.signal(ending, signal.default_int_handler) for ending in endings}
+    try:
+        with suppress(KeyboardInterrupt):
+            yield
+    finally:
+        for ending, handler in before.items():
+            signal.signal(ending, handler)
 
 
 def _listen(port: int) -> socket.socket:

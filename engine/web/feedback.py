@@ -5,10 +5,10 @@ from typing import Any
 
 from ..analysis.from_files import Locate
 from ..analysis.prepare import Replication, prepare
-from ..errors import InputError, Problem
+from ..errors import InputError, Location, Problem
 from ..hypothesis.syntax import spell
 from ..spec.document import Document
-from .form import CELLS, STUDIES, read_form
+from .form import CELLS, STUDIES, Form, read_form
 from .trees import get
 
 Json = dict[str, Any]
@@ -21,9 +21,11 @@ _PROMPTS = {
     "sd": "Enter the SD.",
     "file": "Choose a data file.",
     "outcome": "Choose the column with the outcome.",
+    "group": "Choose the column with the groups.",
     "h_rf": "State the hypothesis.",
 }
-_YAML_ADVICE = ", and put the whole hypothesis in single quotes"
+_QUOTE_ADVICE = ", and put the whole hypothesis in single quotes"
+_RENAME_ADVICE = "Map it to one with 'rename:"
 
 
 def check(document: Document, locate: Locate) -> Json:
@@ -62,9 +64,9 @@ def describe(problems: tuple[Problem, ...], document: Document | None = None) ->
         problems = (Problem("", path=("original",)), Problem("", path=("h_rf",)))
     described = [plain(problem, document) for problem in problems]
     if document and isinstance(document.tree, dict):
-        paths = read_form(document.tree).paths
+        form = read_form(document.tree)
         for problem, entry in zip(problems, described, strict=True):
-            entry |= _at_field(problem, document.tree, paths)
+            entry |= _at_field(problem, document.tree, form)
     return described
 
 
@@ -79,8 +81,12 @@ def plain(problem: Problem, document: Document | None = None) -> Json:
         "line": place.line if place and in_spec else None,
         "column": place.column if place else None,
         "width": place.width if place else None,
-        "elsewhere": str(place) if place and not in_spec else "",
+        "elsewhere": _in_words(place) if place and not in_spec else "",
     }
+
+
+def _in_words(place: Location) -> str:
+    return f"{place.file}, line {place.line}" if place.line else place.file
 
 
 def at_own_path(problem: Problem) -> Json:
@@ -88,8 +94,8 @@ def at_own_path(problem: Problem) -> Json:
     return plain(problem) | dict(zip(("field", "row", "cell"), problem.path, strict=False))
 
 
-def _at_field(problem: Problem, tree: Any, paths: dict[str, tuple[str, ...]]) -> Json:
-    path = problem.path
+def _at_field(problem: Problem, tree: Any, form: Form) -> Json:
+    path, paths = problem.path, form.paths
     if len(path) == 1 and path[0] in STUDIES:
         path = (*path, "groups")
     inside = [name for name, own in paths.items() if path[: len(own)] == own]
@@ -100,15 +106,25 @@ def _at_field(problem: Problem, tree: Any, paths: dict[str, tuple[str, ...]]) ->
     if not inside:
         return {}
     field = max(inside, key=lambda name: len(paths[name]))
-    entry: Json = {"field": field, "form_hint": problem.hint.replace(_YAML_ADVICE, "")}
+    entry: Json = {"field": field, "form_hint": _without_yaml(problem.hint, field, form)}
     asked = field.rpartition(".")[2]
     if asked == "groups" and len(path) > 2 and get(tree, *path[:2], path[2]) is not None:
         asked = str(path[3]) if len(path) > 3 else "name"
         entry |= {"group": path[2], "cell": asked if asked in CELLS else "name"}
     value = get(tree, *problem.path)
-    if not value and asked in _PROMPTS and len(path) - len(paths[field]) != 1:
+    blank = not (value or form.defaults.get(field))
+    if blank and asked in _PROMPTS and len(path) - len(paths[field]) != 1:
         entry["prompt"] = _PROMPTS[asked]
     if problem.span and isinstance(value, str):
         (start, end), text = problem.span, value.strip()
         entry["marked"] = [text[:start], text[start:end], text[end:]]
     return entry
+
+
+def _without_yaml(hint: str, field: str, form: Form) -> str:
+    """Two common hints tell how to write YAML, which would mislead someone using the fields."""
+    study = field.partition(".")[0]
+    if _RENAME_ADVICE in hint and form.values.get(f"{study}.group"):
+        advice = "Say above which group it is, or leave its rows out with 'where' in the YAML."
+        return hint.partition(_RENAME_ADVICE)[0] + advice
+    return hint.replace(_QUOTE_ADVICE, "")

@@ -53,7 +53,7 @@ class Form:
     locked: dict[str, str] = field(default_factory=dict)
     # What applies while a field is blank.
     defaults: dict[str, str] = field(default_factory=dict)
-    # Where a field's value stands in the spec.
+    # Where a field's value stands in the spec, whether or not the field is offered.
     paths: dict[str, Path] = field(default_factory=dict)
 
     def text(self, tree: Tree, name: str, path: Path | None = None, other: str = "") -> None:
@@ -64,7 +64,10 @@ class Form:
         if isinstance(value, str | None) and all(isinstance(p, dict | None) for p in parents):
             self.offer(name, (value or "").strip(), path)
         else:
-            self.locked[name] = other or "This is not written as one piece of text."
+            self.lock(name, other or "This is not written as one piece of text.", path)
+
+    def lock(self, name: str, reason: str, path: Path) -> None:
+        self.locked[name], self.paths[name] = reason, path
 
     def offer(self, name: str, value: Any, path: Path) -> None:
         self.values[name], self.paths[name] = value, path
@@ -108,7 +111,7 @@ def _study(form: Form, tree: Tree, study: str) -> None:
         form.values[f"{study}.form"] = "other"
         form.locked[f"{study}.form"] = "This study is not given in exactly one way."
     elif kind in _FORM_NAMES:
-        form.locked[f"{study}.form"] = f"This study is given as {_FORM_NAMES[kind]}."
+        form.lock(f"{study}.form", f"This study is given as {_FORM_NAMES[kind]}.", (study, kind))
     _groups(form, get(section, "groups"), study)
     form.text(tree, f"{study}.file", (study, kind if kind == "summaries" else "data", "file"))
     _columns(form, tree, study)
@@ -117,7 +120,7 @@ def _study(form: Form, tree: Tree, study: str) -> None:
 def _groups(form: Form, groups: Any, study: str) -> None:
     groups = groups or {}
     if not isinstance(groups, dict) or not all(map(_fits_a_row, groups.values())):
-        form.locked[f"{study}.groups"] = "These groups do not fit in a table."
+        form.lock(f"{study}.groups", "These groups do not fit in a table.", (study, "groups"))
         return
     rows = []
     for name, group in groups.items():
@@ -162,10 +165,11 @@ def _columns(form: Form, tree: Tree, study: str) -> None:
 
 
 def _hypothesis(form: Form, tree: Tree) -> None:
-    typed, path = tree.get("h_rf"), ("h_rf",)
+    typed, path = get(tree, "h_rf"), ("h_rf",)
     described = isinstance(typed, dict)
-    if described and typed and not get(tree, "h_rf").keys() & Described.model_fields.keys():
-        form.locked |= {"h_rf": "This spec has several named hypotheses.", "claim": ""}
+    if described and typed and not typed.keys() & Described.model_fields.keys():
+        form.lock("h_rf", "This spec gives its hypotheses by name.", path)
+        form.locked["claim"] = ""
         return
     if described:
         form.text(tree, "claim", (*path, "claim"))
@@ -183,10 +187,10 @@ def _alternative(form: Form, tree: Tree) -> None:
     typed, claims = tree.get("h_a") or "equal", tree.get("h_rf")
     entries = [claims, *claims.values()] if isinstance(claims, dict) else []
     if any(get(entry, "h_a") for entry in entries):
-        form.locked["h_a"] = "The alternative is given with the hypothesis."
+        form.lock("h_a", "The alternative is given with the hypothesis.", ("h_a",))
     elif not isinstance(typed, str):
         given = "means of its own" if isinstance(typed, dict) else "a list"
-        form.locked["h_a"] = f"The alternative is given as {given}."
+        form.lock("h_a", f"The alternative is given as {given}.", ("h_a",))
     else:
         keyword = name_key(typed) in _KEYWORDS
         form.values["h_a"] = name_key(typed) if keyword else "equalities"

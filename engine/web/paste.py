@@ -36,6 +36,8 @@ def paste(text: str, rows: list[Row], row: int, column: str) -> tuple[list[Row],
         starts_with_name = len(lines[0]) > 1 and lines[0][0] and not is_number(lines[0][0])
         columns = _by_position(len(lines[0]), "name" if starts_with_name else column)
     cells = {name: [line[at] for line in lines] for name, at in columns.items()}
+    if not has_header and len(cells) > 1 and any(map(is_number, cells.get("label", ()))):
+        raise refuse("there are more columns of numbers than fit from this cell on", _LAYOUT)
     cells |= _numbers({name: cells[name] for name in _NUMERIC if name in cells}, notes)
     pasted = [dict(zip(cells, line, strict=True)) for line in zip(*cells.values(), strict=True)]
     if len(pasted) > 1 and TOTAL.fullmatch(name_key(pasted[-1].get("name", ""))):

@@ -30,7 +30,6 @@ class Reports:
         still_wanted()
         return {
             "html": self._renderer.report(result).html,
-            "is_plan": result["new"] is None,
             "summary": _summary(result),
         }
 

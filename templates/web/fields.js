@@ -38,8 +38,15 @@ export function fillFields(read) {
 }
 
 export function showUnshown(keys) {
-  byId("unshown").hidden = !keys.length;
-  byId("unshown").firstElementChild.textContent = keys.join(", ");
+  const partOf = (key) => {
+    const [first] = key.split(".");
+    return first === "plan" ? "new" : STUDIES.includes(first) ? first : "other";
+  };
+  for (const note of all("[data-unshown]")) {
+    const own = keys.filter((key) => partOf(key) === note.dataset.unshown);
+    note.hidden = !own.length;
+    note.firstElementChild.textContent = own.join(", ");
+  }
 }
 
 function showWhatApplies() {

@@ -24,7 +24,8 @@ function messagesOf({ field }) {
 function controlOf(problem) {
   if (!messagesOf(problem)) return null;
   const control = (problem.cell && findCell(sectionOf(problem), problem)) || byId(problem.field);
-  return control.closest("[hidden]") ? byId("h_a") : control;
+  const shown = (element) => element && !element.closest("[hidden]");
+  return [control, problem.field === "equalities" && byId("h_a")].find(shown);
 }
 
 function goToField(problem) {
@@ -48,19 +49,19 @@ const lineLink = (problem) =>
 
 function fieldLink(problem) {
   const typingYaml = document.body.dataset.view === "yaml" && problem.line;
-  if (typingYaml || !messagesOf(problem)) return lineLink(problem);
+  if (typingYaml || !controlOf(problem)) return lineLink(problem);
   return button(PLACES[sectionOf(problem)] ?? "Form", () => goToField(problem), "link");
 }
 
 function entry(problem, link, inForm) {
   const { message, hint, elsewhere, marked, group, cell, prompt } = problem;
-  if (prompt) return make("p", { className: "prompt" }, link, link && " ", prompt);
+  if (prompt) return make("p", { className: "prompt" }, link, prompt);
   const where = elsewhere || (group && `${group}, ${CELLS[cell]}`);
   const excerpt = inForm && marked
     && make("code", {}, marked[0], make("mark", {}, marked[1]), marked[2]);
   const words = make("b", {}, where && `${where}: `, message);
   const advice = inForm ? problem.form_hint ?? hint : hint;
-  return make("p", { className: "problem" }, link, link && " ", words, excerpt, make("span", {}, advice));
+  return make("p", { className: "problem" }, link, words, excerpt, make("span", {}, advice));
 }
 
 /** Blank cells of one table make one prompt between them. */
@@ -88,9 +89,13 @@ export function showProblems(problems) {
   }
   for (const problem of merged(problems)) {
     const own = messagesOf(problem);
-    (own ?? byId("other-problems")).append(entry(problem, !own && lineLink(problem), true));
-    byId("yaml-problems").append(entry({ ...problem, prompt: !problem.line && problem.prompt }, lineLink(problem)));
-    byId("waiting").querySelector(".messages").append(entry(problem, fieldLink(problem), own));
+    const editable = Boolean(controlOf(problem));
+    (own ?? byId("other-problems")).append(entry(problem, !editable && lineLink(problem), editable));
+    byId("waiting").querySelector(".messages").append(entry(problem, fieldLink(problem), editable));
+  }
+  for (const problem of problems) {
+    const prompt = !problem.line && problem.prompt;
+    byId("yaml-problems").append(entry({ ...problem, prompt }, lineLink(problem), false));
   }
 }
 
@@ -98,7 +103,7 @@ export function inBrief(problems) {
   const faults = problems.filter(({ prompt }) => !prompt);
   if (!faults.length) {
     const [next] = merged(problems);
-    return `Next: ${PLACES[sectionOf(next)]}. ${next.prompt}`;
+    return `${PLACES[sectionOf(next)]}: ${next.prompt}`;
   }
   return `${faults.length > 1 ? `${faults.length} problems` : "Problem"}: ${faults[0].message}`;
 }

@@ -1,6 +1,6 @@
 // Opening a spec, and following the given one as it is saved in an editor.
 import { refreshData } from "./data.js";
-import { button, byId, onFileChosen, sleep } from "./dom.js";
+import { button, byId, make, onFileChosen, sleep } from "./dom.js";
 import { draft, isEdited, isUnsaved, open, reload, remember, touch } from "./draft.js";
 import { ask, sendFile } from "./server.js";
 import { notify } from "./views.js";
@@ -49,7 +49,7 @@ export async function follow({ source, file }) {
 
 function compare(text, file) {
   if (text !== draft.onDisk && !isEdited()) reload(text);
-  if (text === draft.text) remember({ opened: text, onDisk: text });
+  if (text === draft.text && text !== draft.opened) remember({ opened: text, onDisk: text });
   const conflict = byId("conflict");
   const words = `${file} has changed on disk, and you have edits here.`;
   if (conflict.firstElementChild.textContent !== words) conflict.firstElementChild.textContent = words;
@@ -65,7 +65,11 @@ function compare(text, file) {
 export function setUpSources({ given, examples }) {
   // The paper's first example leads.
   const ordered = examples.toSorted((a, b) => (b.source === "fischer") - (a.source === "fischer"));
-  byId("examples").append(...ordered.map(({ source, title }) => button(title, () => openSource(source))));
+  for (const { source, title } of ordered) {
+    const item = button(title, () => openSource(source));
+    item.append(make("small", {}, source));
+    byId("examples").append(item);
+  }
   byId("try-example").addEventListener("click", () => openSource(ordered[0].source));
   byId("start-empty").addEventListener("click", () => openFrom({ text: "" }, ""));
   onFileChosen(byId("open-spec"), byId("spec-upload"), (file) =>

@@ -21,7 +21,10 @@ export async function update(kind) {
   running.abort();
   running = new AbortController();
   const { signal } = running;
-  if (kind === "opened") forgetReport();
+  if (kind === "opened") {
+    forgetReport();
+    byId("form-view").scrollTo(0, 0);
+  }
   setState("working");
   holdFields(kind === "opened" || kind === "reloaded");
   showText();

@@ -1,0 +1,168 @@
+"""The guards, which files can be read, and that the page gives the command line's numbers."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from replicheck import limits
+from replicheck.cli.lock import lock_spec
+from replicheck.pipeline import compute
+from replicheck.resources import examples
+from replicheck.spec.document import Document
+from replicheck.web.turns import Superseded, Turns
+
+ROWS = b"g,y\na,1\na,2\na,4\nb,0\nb,1\nb,1\n"
+
+
+def naming(file):
+    return f"original:\n  data: {{file: '{file}', outcome: y, group: g}}\nh_rf: a > b\n"
+
+
+def check(client, text, **draft):
+    return client.post("/api/check", json={"text": text, "tab": "t", "number": 1, **draft}).json
+
+
+def given_source(client):
+    return client.get("/api/sources").json["given"]["source"]
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Host": "other.example"},
+        {"Host": "localhost:81"},
+        {"Origin": "http://other.example"},
+        {"Origin": "http://localhost:81"},
+        {"Origin": "null"},
+        {"Sec-Fetch-Site": "cross-site"},
+        {"Sec-Fetch-Site": "same-site"},
+    ],
+)
+def test_requests_from_elsewhere_are_refused(client, headers, uploads):
+    assert client.get("/", headers=headers).status_code == 403
+    assert client.get("/api/sources", headers=headers).status_code == 403
+    assert client.put("/api/upload?name=a.csv", data=ROWS, headers=headers).status_code == 403
+    assert not list(uploads.iterdir())
+
+
+def test_the_page_loads_nothing_from_elsewhere(client):
+    response = client.get("/", headers={"Origin": "http://localhost"})
+    policy = response.headers["Content-Security-Policy"]
+    assert "default-src 'none'" in policy
+    assert "unsafe" not in policy
+    assert "//" not in response.text
+    assert "script-src" not in client.get("/frame").headers["Content-Security-Policy"]
+    assert client.get("/static/../style.css").status_code == 404
+
+
+def test_malformed_requests_are_refused(client):
+    assert client.post("/api/check", json={"text": 1}).status_code == 400
+    assert client.post("/api/edit", data="{}", content_type="text/plain").status_code == 415
+    assert client.put("/api/upload?name=../a.csv", data=ROWS).status_code == 422
+
+
+def test_an_upload_past_the_limit_is_refused(client, uploads, monkeypatch):
+    monkeypatch.setattr(limits, "DATA_BYTES", len(ROWS) - 1)
+    assert client.put("/api/upload?name=a.csv", data=ROWS).status_code == 413
+    assert not list(uploads.iterdir())
+
+
+def test_only_files_that_the_spec_named_on_disk_are_read(client_for, tmp_path):
+    for name in ("named.csv", "other.csv"):
+        (tmp_path / name).write_bytes(ROWS)
+    (spec := tmp_path / "spec.yaml").write_text(naming("named.csv"))
+    client = client_for(spec)
+    source = given_source(client)
+    assert not check(client, naming("named.csv"), source=source)["problems"]
+    refused = [("other.csv", source), (tmp_path / "other.csv", source), ("named.csv", "fischer")]
+    for file, origin in refused:
+        [problem] = check(client, naming(file), source=origin)["problems"]
+        assert "has not been given" in problem["message"]
+        assert problem["field"] == "original.file"
+        asked = {"file": str(file), "source": origin}
+        assert client.post("/api/columns", json=asked).status_code == 422
+
+    spec.write_text(naming("other.csv"))
+    client.get(f"/api/sources/{source}")
+    assert not check(client, naming("other.csv"), source=source)["problems"]
+
+
+def test_uploads_of_one_name_stay_apart(client):
+    ids = [
+        client.put("/api/upload?name=d.csv", data=rows).json["id"]
+        for rows in (ROWS, ROWS.replace(b"g,y", b"h,z"))
+    ]
+    for key, first in zip(ids, "gh", strict=True):
+        found = client.post("/api/columns", json={"file": "d.csv", "uploads": {"d.csv": key}}).json
+        assert found["columns"][0]["name"] == first
+
+
+def test_only_the_given_spec_meets_its_lock(client_for, tmp_path, fischer):
+    (spec := tmp_path / "fischer.yaml").write_text(fischer, encoding="utf-8")
+    lock_spec(spec, amend=False)
+    client = client_for(spec)
+
+    def lock(source):
+        draft = {"text": fischer.replace("alpha: 0.05", "alpha: 0.10"), "source": source}
+        result = json.loads(client.post("/api/download/json", json=draft).data)
+        return result["registration"]["lock"]
+
+    assert len(lock(given_source(client))["deviations"]) == 1
+    assert lock("fischer") is None
+
+
+@pytest.mark.parametrize("name", examples())
+def test_every_example_can_be_used(client, name):
+    found = check(client, client.get(f"/api/sources/{name}").json["text"], source=name)
+    assert not found["problems"]
+    assert found["expanded"]
+
+
+def test_the_downloaded_result_is_that_of_the_command_line(client):
+    draft = {"text": client.get("/api/sources/sites").json["text"], "source": "sites"}
+    result = json.loads(client.post("/api/download/json", json=draft).data)
+    assert result == compute(Document.read(examples()["sites"]))
+    assert "init --example sites" in client.post("/api/download/yaml", json=draft).json["text"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "wanted"),
+    [
+        ("sd: 0.47", "sd: -1", {"field": "new.groups", "group": "high", "cell": "sd"}),
+        (", sd: 0.47", "", {"group": "high", "cell": "sd", "prompt": "Enter the SD."}),
+        ("alpha: 0.05", "alpha: 5", {"field": "alpha"}),
+        ("(high,", "(hihg,", {"field": "h_rf", "marked": ["low > (", "hihg", ", ego)"]}),
+        ("h_a: equal", "h_a: low > ego", {"field": "equalities"}),
+        ("alpha:", "alhpa:", {"field": None, "column": 1}),
+    ],
+)
+def test_a_problem_is_put_at_its_field(client, fischer, old, new, wanted):
+    [problem] = check(client, fischer.replace(old, new))["problems"]
+    assert {key: problem[key] for key in wanted} == wanted
+
+
+def test_the_hypothesis_is_expanded_before_the_new_study_is_complete(client, fischer):
+    found = check(client, fischer.replace(", sd: 0.47", ""))
+    assert found["expanded"][0]["constraints"] == ["low > high", "low > ego"]
+
+
+def test_no_report_is_given_for_a_faulty_spec(client, fischer):
+    draft = {"text": fischer.replace("sd: 0.47", "sd: x")}
+    assert client.post("/api/download/html", json=draft).status_code == 422
+
+
+def test_overtaken_work_leaves_the_queue_without_running():
+    turns = Turns()
+
+    def work(number):
+        with turns.take("tab", number):
+            return number
+
+    with ThreadPoolExecutor(2) as pool:
+        with turns.take("tab", 1) as still_wanted, turns.take("other tab", 1):
+            overtaken, newest = pool.submit(work, 2), pool.submit(work, 3)
+            assert isinstance(overtaken.exception(), Superseded)
+            with pytest.raises(Superseded):
+                still_wanted()
+        assert newest.result() == 3
