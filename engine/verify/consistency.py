@@ -59,6 +59,8 @@ def hypothesis_findings(
         listed = [site.site for site in stored.sites or []]
         once = all(listed.count(site) == 1 for site in record.new.sites or {})
         yield holds("each site is listed once", once)
+    elif record.plan and record.plan.n:
+        yield holds("n is the study's planned n", stored.n == record.plan.n)
     if plan := stored.plan:
         if plan.n is not None and plan.n == plan.smallest_n:
             yield arithmetic("plan's power", plan.power or 0, plan.smallest_n_power or 0)

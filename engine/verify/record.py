@@ -23,7 +23,7 @@ class Part(BaseModel):
 
 class Group(Part):
     n: Size
-    mean: Number
+    mean: Annotated[float, Field(ge=-10 * limits.LARGEST_NUMBER, le=10 * limits.LARGEST_NUMBER)]
     sd: NotNegative | None
     se: Positive | None = None
     r: Annotated[float, Field(ge=-1, le=1)] | None = None
@@ -120,6 +120,10 @@ class StoredHypothesis(StoredTest):
         return [site for site in self.sites or [] if isinstance(site, SiteTest)]
 
 
+class StudyPlan(Part):
+    n: dict[str, Size] | None
+
+
 class Record(Part):
     format: Annotated[int, Field(ge=1)]
     alpha: Level
@@ -128,6 +132,7 @@ class Record(Part):
     groups: Annotated[list[str], Field(min_length=1, max_length=limits.GROUPS)]
     original: StoredStudy
     new: StoredStudy | None
+    plan: StudyPlan | None
     hypotheses: Annotated[list[StoredHypothesis], Field(min_length=1, max_length=limits.HYPOTHESES)]
 
     @model_validator(mode="after")

@@ -1,0 +1,164 @@
+"""`replicate verify` passes honest results, catches altered ones, and explains damaged ones."""
+
+import copy
+import json
+from functools import cache, reduce
+from operator import getitem
+from pathlib import Path
+
+import pytest
+
+import replicheck
+from support import ROOT, groups
+
+H = ("hypotheses", 0)
+GONE = object()
+
+
+@cache
+def example(name):
+    return replicheck.run(ROOT / "specs" / f"{name}.yaml").to_dict()
+
+
+def altered(result, changes):
+    result = copy.deepcopy(result)
+    for (*path, key), value in changes.items():
+        parent = reduce(getitem, path, result)
+        if value is GONE:
+            del parent[key]
+        else:
+            parent[key] = value(parent[key]) if callable(value) else value
+    return result
+
+
+@pytest.fixture
+def verify(command):
+    def run(result):
+        Path("result.json").write_text(json.dumps(result), encoding="utf-8")
+        return command("verify", "result.json")
+
+    return run
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in (ROOT / "specs").glob("*.yaml")))
+def test_every_example_agrees(name, disagreements):
+    assert disagreements(example(name)) == []
+
+
+def test_a_result_with_later_keys_agrees_and_says_what_was_left_out(verify):
+    ran = verify(altered(example("fischer"), {("later",): 1, (*H, "later"): [{}]}))
+    assert (ran.status, ran.err) == (0, "")
+    for words in ("stored", "recomputed", "tolerance", "critical value", "Not recomputed"):
+        assert words in ran.out
+
+
+@pytest.mark.parametrize("se", [0.0005, 0.5])
+def test_a_slightly_wrong_p_is_caught_whatever_error_it_claims(verify, se):
+    ran = verify(altered(example("monin"), {(*H, "p_value"): 0.17, (*H, "p_value_se"): se}))
+    assert ran.status == 3
+    assert any(line.split()[:2] == ["p", "0.17"] and "NO" in line for line in ran.out.splitlines())
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "caught_by"),
+    [
+        ("fischer", {(*H, "p_value"): 0.03}, "p"),
+        ("fischer", {(*H, "p_value"): 0.03, (*H, "p_value_is_bound"): True}, "p (upper bound)"),
+        ("fischer", {(*H, "p_value"): 1e-5, (*H, "p_value_is_bound"): True}, "p (upper bound)"),
+        ("fischer", {("alpha",): 0.01}, "critical value"),
+        ("monin", {("alpha",): 0.01}, "critical value"),
+        ("regression", {("alpha",): 0.01}, "critical value"),
+        ("plan", {("alpha",): 0.01}, "critical value"),
+        ("fischer", {("target_power",): 0.6}, "verdict"),
+        ("fischer", {(*H, "verdict"): "not_rejected"}, "verdict"),
+        ("fischer", {(*H, "f_bar"): 3.376}, "F-bar"),
+        ("fischer", {(*H, "f_bar"): None}, "F-bar"),
+        ("eskine", {(*H, "f_bar"): 1e-12}, "F-bar"),
+        ("eskine", {(*H, "p_value"): 0.999}, "p"),
+        ("fischer", {(*H, "alpha0"): 0.07, (*H, "alpha0_se"): 1.0}, "alpha0"),
+        ("fischer", {(*H, "power"): 0.7, (*H, "power_se"): 1.0}, "power"),
+        ("fischer", {(*H, "critical_value"): None}, "critical value"),
+        ("fischer", {(*H, "h_a", "means", "low"): 0.0}, "H_a: low"),
+        ("fischer", {(*H, "h_a", "kind"): "reversed"}, "H_a: low"),
+        ("fischer", {(*H, "n", "low"): 480}, "n is the new study's"),
+        ("fischer", {("new", "groups", "ego", "mean"): 0.14}, "F-bar"),
+        ("fischer", {("original", "groups", "ego", "sd"): 0.8}, "original: pooled SD"),
+        ("eskine", {(*H, "matrices", "r", 0): 0.001}, "matrices match the constraints"),
+        ("monin", {(*H, "matrices", "R_kind", 0): "raw"}, "matrices match the constraints"),
+        ("correlation", {("new", "groups", "r", "r"): 0.3}, "new: r"),
+        ("regression", {("new", "covariance", 0, 1): 0.0}, "new: covariance is symmetric"),
+        ("sites", {("new", "sites", "Lab A", "control", "mean"): 4.4}, "new: control, mean"),
+        ("sites", {(*H, "sites", 0, "p_value"): 0.3}, "p"),
+        ("sites", {(*H, "sites", 0, "p_holm"): 0.2}, "Holm's p"),
+        ("sites", {(*H, "sites", 1): GONE}, "each site is listed once"),
+        ("plan", {(*H, "n"): lambda n: dict.fromkeys(n, 20)}, "power"),
+        (
+            "plan",
+            {(*H, "plan", "smallest_n"): lambda n: dict.fromkeys(n, 15)},
+            "power at smallest n",
+        ),
+        ("plan", {(*H, "verdict"): "unsuitable"}, "verdict"),
+        ("plan", {("plan", "n"): lambda n: dict.fromkeys(n, 20)}, "n is the study's planned n"),
+    ],
+)
+def test_an_altered_result_is_caught(name, changes, caught_by, disagreements):
+    found = disagreements(altered(example(name), changes))
+    assert caught_by in [finding.quantity for finding in found]
+
+
+@pytest.mark.parametrize(
+    ("name", "changes"),
+    [
+        ("fischer", {("alpha",): GONE}),
+        ("fischer", {("alpha",): 5}),
+        ("fischer", {("format",): 99}),
+        ("fischer", {("hypotheses",): []}),
+        ("fischer", {("groups",): ["low", "low", "ego"]}),
+        ("fischer", {("new",): None}),
+        ("fischer", {(*H, "p_value"): float("nan")}),
+        ("fischer", {(*H, "p_value"): None}),
+        ("fischer", {(*H, "power"): "high"}),
+        ("fischer", {(*H, "matrices", "R", 0): [1, -1]}),
+        ("fischer", {(*H, "matrices", "R", 0): [0, 0, 0]}),
+        ("fischer", {(*H, "matrices", "r"): []}),
+        ("fischer", {(*H, "matrices"): lambda m: {key: rows * 200 for key, rows in m.items()}}),
+        ("fischer", {(*H, "h_a", "means", "low"): GONE}),
+        ("fischer", {("new", "groups", "low"): GONE}),
+        ("fischer", {("new", "groups", "low", "n"): 10**400}),
+        ("fischer", {("new", "groups", "low", "sd"): 1e300}),
+        ("fischer", {("new", "groups", "low", "mean"): 1e199}),
+        ("fischer", {("new", "groups", g, "sd"): 0 for g in ("low", "high", "ego")}),
+        ("fischer", {("new", "groups", g, "n"): 1 for g in ("low", "high", "ego")}),
+        ("regression", {("new", "covariance"): [[1, 2], [2, 1]]}),
+        ("regression", {("new", "covariance"): [[1]]}),
+        ("correlation", {("original", "covariance"): [[-1]]}),
+        ("sites", {(*H, "sites", 0, "site"): "Lab Z"}),
+        ("sites", {(*H, "sites", 0, "p_holm"): None}),
+        ("plan", {(*H, "n"): lambda n: dict.fromkeys(n, 1)}),
+    ],
+)
+def test_a_damaged_result_gets_a_clear_error(name, changes, verify):
+    ran = verify(altered(example(name), changes))
+    assert (ran.status, ran.out) == (1, "")
+    assert ran.err.startswith("result.json: this result ")
+
+
+@pytest.mark.parametrize("content", [b"", b"[]", b'{"format": 1', b"\x89PNG\x00\xff", None])
+def test_a_file_that_is_no_result(content, command):
+    if content is not None:
+        Path("result.json").write_bytes(content)
+    ran = command("verify", "result.json")
+    assert ran.status == 1
+    assert ran.err.startswith("result.json")
+
+
+@pytest.mark.parametrize("unit", [1e-9, 1e6])
+@pytest.mark.parametrize(("last", "is_tie"), [(0.7, True), (0.699999, False)])
+def test_ties_in_any_units(unit, last, is_tie, analyse, disagreements):
+    def study(*means):
+        return groups(**{g: (20, m * unit, unit) for g, m in zip("abce", means, strict=True)})
+
+    spec = {"original": study(0, 1, 0, 2), "new": study(0.1, 0.4, 0.4, last)}
+    result = analyse(spec | {"h_rf": "b - a < e - c"})
+    assert (result["hypotheses"][0]["f_bar"] == 0) == is_tie
+    assert disagreements(result) == []
