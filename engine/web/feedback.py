@@ -5,9 +5,11 @@ from typing import Any
 
 from ..analysis.from_files import Locate
 from ..analysis.prepare import Replication, prepare
+from ..analysis.studies import read_original
 from ..errors import InputError, Location, Problem
 from ..hypothesis.syntax import spell
 from ..spec.document import Document
+from ..spec.model import Spec
 from .form import CELLS, STUDIES, Form, read_form
 from .trees import get
 
@@ -41,7 +43,7 @@ def check(document: Document, locate: Locate) -> Json:
             claim = {key: document.tree.get(key) for key in ("original", "h_rf", "h_a")}
             with suppress(InputError):
                 replication = prepare(Document(claim), locate)
-    names = replication.original.names if replication else _typed_names(document.tree)
+    names = replication.original.names if replication else _names(document.tree, locate)
     return {
         "problems": describe(found, document),
         "groups": [{"name": name, "spelt": spell(name)} for name in names],
@@ -52,8 +54,12 @@ def check(document: Document, locate: Locate) -> Json:
     }
 
 
-def _typed_names(tree: Any) -> list[str]:
+def _names(tree: Any, locate: Locate) -> list[str]:
+    """The original's groups, which are wanted most while the hypothesis is still wrong."""
     original = get(tree, "original")
+    with suppress(InputError):
+        alone = Spec.read({"original": original, "h_rf": "same means"})
+        return list(read_original(alone, locate).names)
     named = get(original, "groups") or get(original, "estimates") or get(original, "statistic", "n")
     return list(named) if isinstance(named, dict) else []
 
@@ -62,6 +68,8 @@ def describe(problems: tuple[Problem, ...], document: Document | None = None) ->
     """`field` is None for a problem that no field concerns; a table's also has `group`, `cell`."""
     if document and not document.tree:
         problems = (Problem("", path=("original",)), Problem("", path=("h_rf",)))
+    # What is missing has no line of its own to be sorted by, and the form starts with the original.
+    problems = tuple(sorted(problems, key=lambda problem: problem.path[:1] != ("original",)))
     described = [plain(problem, document) for problem in problems]
     if document and isinstance(document.tree, dict):
         form = read_form(document.tree)
@@ -75,7 +83,7 @@ def plain(problem: Problem, document: Document | None = None) -> Json:
     spec = document.source.file if document and document.source else None
     in_spec = place and place.line and spec in (None, place.file)
     return {
-        "message": problem.message[:1].upper() + problem.message[1:].rstrip(".") + ".",
+        "message": _sentence(problem.message),
         "hint": problem.hint,
         "field": None,
         "line": place.line if place and in_spec else None,
@@ -83,6 +91,13 @@ def plain(problem: Problem, document: Document | None = None) -> Json:
         "width": place.width if place else None,
         "elsewhere": _in_words(place) if place and not in_spec else "",
     }
+
+
+def _sentence(message: str) -> str:
+    # A message can start with the name of a file, whose letter case matters.
+    if message.partition(" ")[0].isalpha():
+        message = message[0].upper() + message[1:]
+    return message.rstrip(".") + "."
 
 
 def _in_words(place: Location) -> str:
@@ -99,7 +114,7 @@ def _at_field(problem: Problem, tree: Any, form: Form) -> Json:
     if len(path) == 1 and path[0] in STUDIES:
         path = (*path, "groups")
     inside = [name for name, own in paths.items() if path[: len(own)] == own]
-    if path[1:2] == ("data",) and not inside and len(path) == 2:
+    if path[1:2] == ("data",) and not inside:
         inside = [name for name in paths if name == f"{path[0]}.file"]
     if path == ("h_rf",) and not inside:
         inside = [name for name in paths if name == "h_rf"]
@@ -112,8 +127,8 @@ def _at_field(problem: Problem, tree: Any, form: Form) -> Json:
         asked = str(path[3]) if len(path) > 3 else "name"
         entry |= {"group": path[2], "cell": asked if asked in CELLS else "name"}
     value = get(tree, *problem.path)
-    blank = not (value or form.defaults.get(field))
-    if blank and asked in _PROMPTS and len(path) - len(paths[field]) != 1:
+    at_the_field = "cell" in entry or path in (paths[field], ("h_rf",))
+    if at_the_field and asked in _PROMPTS and not (value or form.defaults.get(field)):
         entry["prompt"] = _PROMPTS[asked]
     if problem.span and isinstance(value, str):
         (start, end), text = problem.span, value.strip()

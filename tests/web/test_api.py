@@ -147,6 +147,23 @@ def test_the_hypothesis_is_expanded_before_the_new_study_is_complete(client, fis
     assert found["expanded"][0]["constraints"] == ["low > high", "low > ego"]
 
 
+def test_a_file_s_groups_are_offered_before_there_is_a_hypothesis(client):
+    uploads = {"d.csv": client.put("/api/upload?name=d.csv", data=ROWS).json["id"]}
+    found = check(client, naming("d.csv").replace("a > b", ""), uploads=uploads)
+    assert [group["name"] for group in found["groups"]] == ["a", "b"]
+
+
+def test_a_planned_column_that_the_file_lacks_is_an_error_and_no_prompt(client, fischer):
+    uploads = {"d.csv": client.put("/api/upload?name=d.csv", data=ROWS).json["id"]}
+    text = fischer.partition("new:")[0] + (
+        "new: {data: {file: d.csv}}\nh_rf: low > high\n"
+        "plan: {data: {outcome: z, group: g, where: {w: 1}}}"
+    )
+    problems = check(client, text, uploads=uploads)["problems"]
+    assert {problem["field"] for problem in problems} == {"new.outcome", "new.file"}
+    assert not any("prompt" in problem for problem in problems)
+
+
 def test_no_report_is_given_for_a_faulty_spec(client, fischer):
     draft = {"text": fischer.replace("sd: 0.47", "sd: x")}
     assert client.post("/api/download/html", json=draft).status_code == 422

@@ -188,6 +188,13 @@ def test_the_file_is_followed_but_never_over_edits_and_never_written(page, start
     expect(title).to_have_value("Fourth")
 
 
+def test_a_data_file_of_the_given_spec_is_followed(page, start):
+    spec = start("original: {data: {file: rows.csv, outcome: y}}\n")
+    expect(page.locator("#status")).to_contain_text("no file rows.csv")
+    save(spec.with_name("rows.csv"), "y\n1\n2\n4\n")
+    expect(page.locator("#status")).to_contain_text("State the hypothesis")
+
+
 def test_an_example_with_a_data_file_works_on_a_narrow_screen(page, start):
     page.set_viewport_size({"width": 360, "height": 700})
     start("")
