@@ -21,7 +21,8 @@ from .pipeline import compute
 from .report.output import FORMATS, write_output
 from .report.render import Renderer
 from .spec.document import Document
-from .spec.studies import FORMS
+from .spec.section import distinct_names
+from .spec.studies import FORMS, few_enough
 from .stats import predictive
 from .stats.simulation import Claim, Simulation
 
@@ -114,7 +115,8 @@ def run(spec: str | PathLike[str] | Mapping[str, Any]) -> Result:
 
 def parse_hypothesis(hypothesis: HypothesisLike, groups: Sequence[str]) -> Hypothesis:
     """The constraints, with their matrices R, r, S and s. Columns follow `groups`."""
-    return parse(hypothesis, [str(group) for group in groups])
+    names = few_enough([str(group) for group in groups])
+    return parse(hypothesis, distinct_names(names))
 
 
 def prior_predictive_check(

@@ -1,20 +1,24 @@
 """Numbers as APA style prints them, without letting rounding mislead."""
 
-from math import ceil, floor, isinf, log10
+from collections.abc import Iterable
+from math import ceil, floor, isclose, isinf, log10
 
 
 def proportion(value: float, digits: int = 2, beside: float | None = None) -> str:
     """Such as .66, with more digits if fewer would hide which side of `beside` it is on."""
-    if beside is not None and value != beside:
-        while digits < 12 and (round(value, digits) - beside) * (value - beside) <= 0:
-            digits += 1
-    return _signed(f"{value:.{digits}f}").replace("0.", ".", 1)
+    return _signed(f"{value:.{_telling(value, digits, beside)}f}").replace("0.", ".", 1)
 
 
 def level(value: float) -> str:
     """A threshold that the user chose, such as .05 or .005, in full."""
-    digits = next((d for d in range(2, 8) if round(value, d) == value), 8)
-    return proportion(value, digits)
+    return proportion(value, typed_decimals([value], 2, 8))
+
+
+def typed_decimals(values: Iterable[float], least: int, most: int) -> int:
+    """The decimals that show all the values exactly, or `most` if they were never rounded."""
+    values = list(values)
+    exact = (d for d in range(least, most) if all(isclose(round(v, d), v) for v in values))
+    return next(exact, most)
 
 
 def chance(value: float, digits: int = 2, beside: float | None = None) -> str:
@@ -50,7 +54,15 @@ def percent(value: float) -> str:
     return f"{100 * value:.{0 if 0.1 <= value < 0.99 else 1}f}%"
 
 
-def number(value: float, scale: float = 1.0, digits: int = 2, beside: float | None = None) -> str:
+def decimals(scale: float, digits: int = 2) -> int:
+    """As many as show `digits` digits of a spread, and no fewer than that for a small one."""
+    magnitude = floor(log10(scale)) if scale > 0 else 0
+    return max(digits - 1 - magnitude, digits if magnitude < 2 else 0)
+
+
+def number(
+    value: float, scale: float = 1.0, digits: int = 2, beside: float | None = None, least: int = 0
+) -> str:
     """A measurement, with as many decimals as a spread of `scale` calls for."""
     if isinf(value):
         return "∞" if value > 0 else "−∞"
@@ -58,11 +70,8 @@ def number(value: float, scale: float = 1.0, digits: int = 2, beside: float | No
     if not -5 <= magnitude <= 11 or abs(value) >= 1e15:
         own = floor(log10(abs(value))) if value else magnitude
         return _signed(f"{value:.{min(max(own - magnitude, 0) + digits, 15)}e}") if value else "0"
-    decimals = max(digits - 1 - magnitude, digits if magnitude < 2 else 0)
-    if beside is not None and value != beside:
-        while decimals < 15 and (round(value, decimals) - beside) * (value - beside) <= 0:
-            decimals += 1
-    return _signed(f"{value:,.{decimals}f}")
+    places = _telling(value, max(decimals(scale, digits), least), beside)
+    return _signed(f"{value:,.{places}f}")
 
 
 def plain(value: float) -> str:
@@ -72,11 +81,29 @@ def plain(value: float) -> str:
     return _signed(f"{value:.10g}")
 
 
+def weighted_sum(terms: Iterable[tuple[str, float]], digits: int = 10, times: str = " × ") -> str:
+    """Such as "post − 0.5 × pre"."""
+    text = ""
+    for name, weight in terms:
+        term = name if abs(weight) == 1 else f"{abs(weight):.{digits}g}{times}{name}"
+        sign = "−" if weight < 0 else "+"
+        text += f" {sign} {term}" if text else sign.strip("+") + term
+    return text
+
+
 def series(items: list[str], conjunction: str = "and") -> str:
     """Such as "a, b and c"."""
     if len(items) < 2:
         return "".join(items)
     return f"{', '.join(items[:-1])} {conjunction} {items[-1]}"
+
+
+def _telling(value: float, places: int, beside: float | None) -> int:
+    """Enough places that the rounded value stays on its own side of `beside`."""
+    if beside is not None and value != beside:
+        while places < 15 and (round(value, places) - beside) * (value - beside) <= 0:
+            places += 1
+    return places
 
 
 def _signed(text: str) -> str:

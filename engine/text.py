@@ -2,11 +2,14 @@
 
 import difflib
 import logging
+import re
 import unicodedata
 from collections.abc import Iterable
 
 # Undecodable bytes get a located error of our own, from whichever reader meets them.
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
+
+_DECIMAL = re.compile(r"(-?[0-9]+)(?:\.|,(?![0-9]{3}$))([0-9]+)")
 
 
 def decode(raw: bytes) -> str:
@@ -19,6 +22,19 @@ def decode(raw: bytes) -> str:
 def name_key(name: str) -> str:
     """What two names share when they are the same but for letter case and spacing."""
     return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+
+
+def level_key(name: str) -> str:
+    """What two spellings of one level share. 1 is 1.0, but 010 is not 10, nor 1.10 1.1."""
+    key = name_key(name).replace("−", "-")
+    if match := _DECIMAL.fullmatch(key):
+        return f"{match[1]}.{match[2]}" if match[2].strip("0") else match[1]
+    return key
+
+
+def letters(name: str) -> str:
+    """What is left of a name without its punctuation, accents and letter case."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))
 
 
 def listing(names: Iterable[str], most: int = 12) -> str:

@@ -156,12 +156,14 @@ def _original(entry: Json) -> Iterator[Note]:
 def _alternative(question: Question, original: Evidence) -> Iterator[Note]:
     alternative = question.alternative
     if alternative.kind == "boundary":
-        none = "Equal means satisfy" if original.kind == "means" else "Zero satisfies"
-        yield Note(
-            "h_a_on_boundary",
-            f"{none} this claim, so power is computed at the claim's edge instead: the "
-            "original's values, moved until each constraint is an equality.",
-        )
+        # One group has no equal means, so the edge is simply its default.
+        if original.kind != "means" or len(original.names) > 1:
+            none = "Equal means satisfy" if original.kind == "means" else "Zero satisfies"
+            yield Note(
+                "h_a_on_boundary",
+                f"{none} this claim, so power is computed at the claim's edge instead: the "
+                "original's values, moved until each constraint is an equality.",
+            )
     elif position(question.hypothesis.rows, alternative.population, original.study) == "inside":
         yield Note(
             "h_a_inside",

@@ -7,7 +7,7 @@ from math import atanh, tanh
 import numpy as np
 
 from ..errors import InputError, Problem, Problems
-from ..formatting import number, plain, series
+from ..formatting import number, plain, series, weighted_sum
 from ..hypothesis.matrices import Constraint, Hypothesis
 from ..hypothesis.parse import Pattern, parse
 from ..hypothesis.syntax import spell
@@ -77,16 +77,12 @@ def about(constraint: Constraint, message: str, hint: str) -> Problem:
 def label(constraint: Constraint, names: Sequence[str], digits: int = 4) -> str:
     """What the constraint measures, such as "a − b" or "d(a, b)"."""
     weights = constraint.oriented().coefficients
-    terms = [(weights[column], spell(names[column])) for column in constraint.columns]
+    terms = [(spell(names[column]), weights[column]) for column in constraint.columns]
     if len(terms) == 2:
-        terms.sort(key=lambda term: term[0] < 0)
+        terms.sort(key=lambda term: term[1] < 0)
     if constraint.kind == "d":
-        return f"d({terms[0][1]}, {terms[1][1]})"
-    text = "".join(
-        f" {'−' if w < 0 else '+'} {'' if abs(w) == 1 else f'{abs(w):.{digits}g}·'}{name}"
-        for w, name in terms
-    )
-    return text[3:] if terms[0][0] > 0 else f"−{text[3:]}"
+        return f"d({terms[0][0]}, {terms[1][0]})"
+    return weighted_sum(terms, digits, "·")
 
 
 def why_inapplicable(c: Constraint, evidence: Evidence, role: str) -> tuple[str, str] | None:

@@ -39,6 +39,9 @@ def from_file(
         by_site[cell.site][cell.group] = cell
 
     sites, left_out, notes = {}, dict(summary.bad_sites), summary.notes
+    if source.rename:
+        renamed = ", ".join(f"{old} → {new}" for old, new in source.rename.items())
+        notes += (Note("levels_renamed", f"The file's levels are renamed: {renamed}."),)
     if source.site is None:
         whole = _one_site(form, names, by_site[None])
         n, study = whole.n, whole.study

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from math import floor, log10, tanh
+from typing import Any
 
 import numpy as np
 import yaml
@@ -107,13 +108,19 @@ def _pinned(question: Question, original: Evidence) -> TypedAlternative:
 
 
 def _lines(typed: HypothesisSpec, before: HypothesisSpec) -> str:
-    """The keys to replace: at the top of the spec, or inside the hypothesis's own entry."""
-    changed: Json = {}
-    if typed.constraints != before.constraints:
-        at_top = typed.path[1:] in ((), ("constraints",)) and typed.h_a_path[1:] != ("h_a",)
-        changed["h_rf" if at_top else "constraints"] = typed.constraints[0]
-    if isinstance(typed.h_a, TypedAlternative) and typed.h_a is not before.h_a:
-        changed["h_a"] = {key: value for key, value in typed.h_a if value is not None}
-    elif typed.h_a != before.h_a:
-        changed["h_a"] = "reversed"
-    return yaml.safe_dump(changed, sort_keys=False, allow_unicode=True, width=10**6).rstrip()
+    """The keys that change or, for a hypothesis with an entry of its own, that whole entry."""
+    h_a: Any = typed.h_a[0] if isinstance(typed.h_a, list) and len(typed.h_a) == 1 else typed.h_a
+    if isinstance(h_a, TypedAlternative):
+        h_a = {key: value for key, value in h_a if value is not None}
+    claim = typed.constraints[0] if len(typed.constraints) == 1 else typed.constraints
+    restated, own_h_a = typed.constraints != before.constraints, typed.h_a_path[1:][-1:] == ("h_a",)
+    lines: Json = {"h_a": h_a} if typed.h_a != before.h_a else {}
+    named = typed.path[1:] not in ((), ("constraints",))
+    if named or own_h_a:
+        # The claim in words no longer fits a restated hypothesis.
+        words = {"claim": typed.claim} if typed.claim and not restated else {}
+        entry = words | {"constraints": claim} | ({"h_a": h_a} if own_h_a else lines)
+        lines = {typed.name if named else "h_rf": entry}
+    elif restated:
+        lines = {"h_rf": claim} | lines
+    return yaml.safe_dump(lines, sort_keys=False, allow_unicode=True, width=10**6).rstrip()

@@ -6,7 +6,7 @@ from pathlib import Path
 from .. import formatting as fmt
 from ..analysis.prepare import Question, prepare
 from ..errors import InputError
-from ..registration.deviations import deviations
+from ..registration.deviations import deviations, planned_without_search
 from ..registration.lock import read_lock
 from ..spec.document import Document
 from .console import complain, say
@@ -38,7 +38,7 @@ def _check(name: str, document: Document) -> int:
             say(f"  The site {site} is left out: {why}")
     if lock is None:
         return 0
-    found = deviations(lock.plan, replication)
+    found = deviations(lock.plan, replication, planned_without_search(lock.plan, replication))
     if not found:
         say(f"  As registered: {lock.plan.fingerprint}")
         return 0

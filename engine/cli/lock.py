@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ..analysis.plans import Search, common_n
 from ..analysis.prepare import Replication, prepare
-from ..registration.deviations import departures
+from ..registration.deviations import departures, planned_without_search
 from ..registration.lock import Lock, LockedPlan, lock_path, read_lock, write_lock
 from ..spec.document import Document
 from ..stored import file_error
@@ -15,7 +15,7 @@ def lock_spec(spec: Path, amend: bool) -> None:
     replication = prepare(Document.read(spec))
     existing = read_lock(spec)
     plan = LockedPlan.of(replication, _planned_n(replication, existing))
-    found = departures(existing.plan, plan) if existing else []
+    found = departures(existing.plan, plan, replication) if existing else []
     if existing and not found:
         say(f"{lock_path(spec)} already holds this plan.")
         say(f"Fingerprint: {existing.plan.fingerprint}")
@@ -36,10 +36,7 @@ def lock_spec(spec: Path, amend: bool) -> None:
 
 
 def _planned_n(replication: Replication, existing: Lock | None) -> dict[str, int] | None:
-    if replication.chosen_n:
-        return replication.per_group(replication.chosen_n)
-    if replication.new is not None:
-        # Once the data are in, the size that was planned is a matter of record.
-        return existing.plan.decisions.planned_n if existing else None
+    if replication.chosen_n or replication.new is not None:
+        return planned_without_search(existing.plan if existing else None, replication)
     sizes = common_n(replication, [Search.of(replication, q) for q in replication.questions])
     return replication.per_group(sizes) if sizes else None

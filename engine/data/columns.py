@@ -1,6 +1,5 @@
 """One column of a table, read as numbers or as levels."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -13,22 +12,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .. import limits
-from ..text import name_key
+from ..text import level_key
 from .numbers import NO_VALUE, Value, as_text, is_ambiguous, plain_numbers
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
-
-_DECIMAL = re.compile(r"(-?[0-9]+)(?:\.|,(?![0-9]{3}$))([0-9]+)")
-
-
-def level_key(name: str) -> str:
-    """What two spellings of one level share. 1 is 1.0, but 010 is not 10, nor 1.10 1.1."""
-    key = name_key(name).replace("−", "-")
-    if match := _DECIMAL.fullmatch(key):
-        return f"{match[1]}.{match[2]}" if match[2].strip("0") else match[1]
-    return key
 
 
 def to_value(cell: object) -> Value:

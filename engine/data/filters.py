@@ -7,13 +7,15 @@ import numpy as np
 from ..errors import InputError, Problems, refuse
 from ..notes import Note
 from ..spec.sources import Condition
-from ..text import listing, suggest
-from .columns import Column, Mask, level_key
+from ..text import letters, level_key, listing, suggest
+from .columns import Column, Mask
 from .numbers import NO_VALUE, as_text, is_number
 from .summary import Filter
 from .table import Table, Wanted
 
 Where = Mapping[str, list[str] | Condition]
+
+_FEW_LEVELS = 100
 
 
 def filter_columns(where: Where) -> list[Wanted]:
@@ -77,6 +79,14 @@ def _matching(column: Column, values: Sequence[str], notes: list[Note], required
             "holds. Check the spelling."
         )
         notes.append(Note("where_unmatched", text))
+    # Only a short list of levels is searched: in a column of ids every value is near another.
+    wanted = {letters(value) for value in values if not is_number(value)} - {""}
+    for level in levels if len(levels) <= _FEW_LEVELS else ():
+        if keys.isdisjoint(level.keys) and letters(level.name) in wanted:
+            text = (
+                f"The rule on '{column.name}' does not match '{level.shown}', which may be a slip."
+            )
+            notes.append(Note("where_near_miss", text))
     return found
 
 

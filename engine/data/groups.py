@@ -1,6 +1,5 @@
 """Which group, and which site, each row belongs to."""
 
-import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -13,8 +12,8 @@ from .. import limits
 from ..errors import InputError, Problem, Problems, refuse
 from ..notes import Note
 from ..spec.sources import Grouped
-from ..text import listing, suggest
-from .columns import Column, Indices, Level, level_key
+from ..text import letters, level_key, listing, suggest
+from .columns import Column, Indices, Level
 from .numbers import is_number
 from .selection import Selection
 from .table import Wanted
@@ -67,8 +66,7 @@ def _lookalikes(sites: Sequence[str]) -> Iterator[Note]:
     """The spec does not list the sites, so nothing else would catch a slip in one."""
     seen: dict[str, str] = {}
     for site in sites:
-        letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", site).casefold()))
-        if (first := seen.setdefault(letters, site)) != site and not is_number(site):
+        if (first := seen.setdefault(letters(site), site)) != site and not is_number(site):
             text = f"'{first}' and '{site}' were taken as two sites. Check the spelling."
             yield Note("similar_sites", text)
 

@@ -1,17 +1,17 @@
 """`data`: from a row per participant to n, mean and SD per group."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import reduce
 
 import numpy as np
 
 from .. import limits
 from ..errors import refuse
+from ..formatting import weighted_sum
 from ..spec.sources import RawData
 from .columns import Column, Floats, Mask
 from .groups import grouping_columns
 from .ledger import MOST_PROBLEMS, Ledger
-from .numbers import as_text
 from .outliers import far_values
 from .selection import Locate, select
 from .summary import Cell, FileSummary
@@ -31,7 +31,7 @@ def summarise_rows(source: RawData, locate: Locate, groups: Sequence[str] | None
         weights, in_words = {source.outcome: 1.0}, source.outcome
         wanted = [Wanted(source.outcome, ("outcome",), numeric=True)]
     else:
-        weights, in_words = source.outcome, _weighted_sum(source.outcome)
+        weights, in_words = source.outcome, weighted_sum(source.outcome.items())
         wanted = [Wanted(name, ("outcome", name), numeric=True) for name in weights]
     if not any(weights.values()):
         raise refuse("every weight is 0", "Give weights such as {post: 1, pre: -1}.", "outcome")
@@ -92,12 +92,3 @@ def _cells(outcome: Floats, analysed: Mask, ledger: Ledger) -> list[Cell]:
         ledger.cell(i // width, i % width, int(n[i]), float(origin[i] + shift[i]), float(sd[i]))
         for i in np.flatnonzero(n).tolist()
     ]
-
-
-def _weighted_sum(weights: Mapping[str, float]) -> str:
-    text = ""
-    for name, weight in weights.items():
-        term = name if abs(weight) == 1 else f"{as_text(float(abs(weight)))} × {name}"
-        sign = "−" if weight < 0 else "+"
-        text += f" {sign} {term}" if text else sign.strip("+") + term
-    return text

@@ -9,7 +9,8 @@ import numpy as np
 from ..errors import InputError, refuse
 from ..notes import Note
 from ..spec.sources import Condition, ForEach, RawData, SummaryTable
-from .columns import Column, Indices, Mask, level_key
+from ..text import level_key
+from .columns import Column, Indices, Mask
 from .files import read_file, refuse_sheet
 from .filters import apply_rules, filter_columns, rows_of
 from .frames import hash_frame, read_frame

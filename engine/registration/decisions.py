@@ -7,8 +7,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-import re
-from collections.abc import Callable
+from dataclasses import replace
 from math import floor, log10
 from typing import Any, Literal
 
@@ -17,12 +16,12 @@ from pydantic import BaseModel, ConfigDict
 
 from ..analysis.evidence import Evidence
 from ..analysis.prepare import Question, Replication
-from ..analysis.studies import with_rules
 from ..arrays import Floats
 from ..hypothesis.matrices import Kind, Rows, settled
-from ..spec.sources import Condition, DataRules, Grouped
 from ..stats.model import Design, Population, Study
 from ..text import name_key
+from .reduced import reduced
+from .rules import rules_in_force
 
 
 class Stored(BaseModel):
@@ -109,7 +108,7 @@ def decide(replication: Replication, planned_n: dict[str, int] | None) -> Decisi
         strict=True,
     )
     text = spec.registration.exclusions
-    lines = [f"{key}: {text[key]}" for key in sorted(text)] if isinstance(text, dict) else text
+    lines = [f"{key}: {text[key]}" for key in text] if isinstance(text, dict) else text
     return Decisions(
         design=original.kind,
         original={
@@ -125,18 +124,10 @@ def decide(replication: Replication, planned_n: dict[str, int] | None) -> Decisi
         target_power=spec.target_power,
         planned_n=planned_n and {name_key(name): n for name, n in planned_n.items()},
         seed=spec.seed,
-        exclusions=[" ".join(line.split()) for line in lines],
-        data=plain_rules(rules_in_force(replication), name_key),
+        exclusions=sorted(" ".join(line.split()) for line in lines),
+        data=rules_in_force(replication),
         equivalence_margin=spec.equivalence_margin,
     )
-
-
-def rules_in_force(replication: Replication) -> Grouped | None:
-    """The rules applied to the new study's file or, before there is one, those planned for it."""
-    spec = replication.spec
-    if spec.new is None:
-        return spec.plan.data
-    return with_rules(spec.new, spec.plan.data).data or spec.new.summaries or spec.plan.data
 
 
 def _settled_means(means: Floats, original: Evidence) -> list[float]:
@@ -147,48 +138,15 @@ def _settled_means(means: Floats, original: Evidence) -> list[float]:
 
 
 def _hypothesis(question: Question, order: list[int], original: Evidence) -> LockedHypothesis:
-    matrices = question.hypothesis.rows.canonical(order).to_dict()
-    for rows, constants in ("Rr", "Ss"):
-        matrices[rows] = [settled([row[j] for j in order]) for row in matrices[rows]]
-        matrices[constants] = settled(matrices[constants])
+    rows = question.hypothesis.rows
+    rows = reduced(replace(rows, groups=original.names, A=rows.A[:, order]), original.study)
+    matrices = rows.to_dict()
+    for left, right in (("R", "r"), ("S", "s")):
+        matrices[left] = list(map(settled, matrices[left]))
+        matrices[right] = settled(matrices[right])
     population = question.alternative.population
     return LockedHypothesis(
         **matrices,
         h_a_means=_settled_means(population.centre[order], original),
         h_a_sd=settled([population.scale])[0],
     )
-
-
-def plain_rules(rules: Grouped | None, spell: Callable[[str], str] = str) -> dict[str, Any]:
-    """The rules as a spec would give them, without the keys that are left at their defaults."""
-    if rules is None:
-        return {}
-
-    def levels(typed: list[str]) -> list[str]:
-        return sorted({spell(_whole(level)) for level in typed})
-
-    def rule(typed: list[str] | Condition) -> Any:
-        if isinstance(typed, list):
-            return levels(typed)
-        parts = {"not": levels(typed.excluded or []) or None, "min": typed.min, "max": typed.max}
-        return {key: value for key, value in parts.items() if value is not None}
-
-    found: dict[str, Any] = {"where": {spell(c): rule(r) for c, r in rules.where.items()}}
-    # The columns of a summary table are its layout, not a decision.
-    if isinstance(rules, DataRules):
-        outcome = rules.outcome or {}
-        found |= {
-            "outcome": spell(outcome)
-            if isinstance(outcome, str)
-            else {spell(column): weight for column, weight in outcome.items()},
-            "group": [spell(column) for column in rules.group],
-            "site": rules.site and spell(rules.site),
-            "missing": levels(rules.missing),
-            "rename": {spell(_whole(old)): spell(new) for old, new in rules.rename.items()},
-        }
-    return {key: value for key, value in found.items() if value}
-
-
-def _whole(level: str) -> str:
-    """The code 1.0 is the code 1."""
-    return re.sub(r"^(-?[0-9]+)\.0*$", r"\1", level)

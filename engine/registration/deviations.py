@@ -9,15 +9,9 @@ from .. import formatting as fmt
 from ..analysis.prepare import Replication
 from ..text import name_key
 from .lock import LockedPlan
+from .rules import describe_rules, layout
 
 _NONE = "none"
-_RULE_NAMES = {
-    "outcome": "Outcome",
-    "group": "Group column",
-    "site": "Site column",
-    "missing": "Missing-value codes",
-    "rename": "Renamed levels",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,21 +22,39 @@ class Deviation:
 
 
 def deviations(
-    registered: LockedPlan, replication: Replication, computed_n: dict[str, int] | None = None
+    registered: LockedPlan, replication: Replication, planned_n: dict[str, int] | None
 ) -> list[Deviation]:
-    """Every departure. `computed_n` is the planned size, if a search has just worked it out."""
-    planned = computed_n or _planned_without_search(registered, replication)
-    now = LockedPlan.of(replication, planned)
-    return departures(registered, now) + list(_in_the_data(registered, replication))
+    """Every departure of the spec and its data from the lock."""
+    now = LockedPlan.of(replication, planned_n)
+    return departures(registered, now, replication) + list(_in_the_data(registered, replication))
 
 
-def departures(registered: LockedPlan, now: LockedPlan) -> list[Deviation]:
+def departures(
+    registered: LockedPlan, now: LockedPlan, replication: Replication
+) -> list[Deviation]:
     """The changes, except that a file must name its columns whether or not the plan did."""
-    found, rules = changes(registered, now), registered.decisions.data
-    if not now.data_seen:
-        return found
-    layout = {"outcome", "group", "rename", *(() if rules else ("site",))} - rules.keys()
-    return [change for change in found if change.what not in map(_RULE_NAMES.get, layout)]
+    rules = now.decisions.data
+    if replication.new is not None:
+        excused = layout(rules, registered.decisions.data, replication)
+        rules = {key: value for key, value in rules.items() if key not in excused}
+    decisions = now.decisions.model_copy(update={"data": rules})
+    return changes(registered, now.model_copy(update={"decisions": decisions}))
+
+
+def planned_without_search(
+    registered: LockedPlan | None, replication: Replication
+) -> dict[str, int] | None:
+    """The planned size, as far as it can be told with no simulation."""
+    if replication.chosen_n:
+        return replication.per_group(replication.chosen_n)
+    locked = registered.decisions.planned_n if registered else None
+    # Once the data are in, the size that was planned is a matter of record.
+    if registered is None or locked is None or replication.new is not None:
+        return locked
+    n = min(locked.values())
+    if registered.size_chosen or n > replication.sizing.largest:
+        return None
+    return replication.per_group(replication.sizing.sizes(n))
 
 
 def changes(before: LockedPlan, after: LockedPlan) -> list[Deviation]:
@@ -53,40 +65,6 @@ def changes(before: LockedPlan, after: LockedPlan) -> list[Deviation]:
         for what in old | new
         if old.get(what, absent)[0] != new.get(what, absent)[0]
     ]
-
-
-def describe_rules(rules: dict[str, Any]) -> Iterator[tuple[str, Any, str]]:
-    """Each data rule's name, its value, and that value in words."""
-    for key, name in _RULE_NAMES.items():
-        if (value := rules.get(key)) is None:
-            continue
-        if key == "outcome" and isinstance(value, dict):
-            terms = (f"{fmt.plain(weight)} × {column}" for column, weight in value.items())
-            yield name, value, " + ".join(terms).replace("+ −", "− ")
-        elif isinstance(value, dict):
-            yield name, value, ", ".join(f"{old} → {new}" for old, new in value.items())
-        else:
-            yield name, value, value if isinstance(value, str) else ", ".join(value)
-    for column, rule in rules.get("where", {}).items():
-        if isinstance(rule, list):
-            words = [fmt.series(rule, "or")]
-        else:
-            words = [f"not {fmt.series(rule['not'], 'or')}"] if "not" in rule else []
-            bounds = (("min", "at least"), ("max", "at most"))
-            words += [f"{say} {fmt.plain(rule[end])}" for end, say in bounds if end in rule]
-        yield f"Keep rows whose {column} is", rule, fmt.series(words)
-
-
-def _planned_without_search(
-    registered: LockedPlan, replication: Replication
-) -> dict[str, int] | None:
-    if replication.chosen_n:
-        return replication.per_group(replication.chosen_n)
-    locked = registered.decisions.planned_n
-    if locked is None or replication.new is not None:
-        return locked
-    # The size is left to the search, but a changed allocation shows without one.
-    return replication.per_group(replication.sizing.sizes(min(locked.values())))
 
 
 def _in_the_data(registered: LockedPlan, replication: Replication) -> Iterator[Deviation]:

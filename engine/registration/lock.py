@@ -18,6 +18,8 @@ class LockedPlan(Stored):
     fingerprint: str
     # Whether the spec already held the new study's data.
     data_seen: bool
+    # Whether the planned size was given in the spec, and not left to the search.
+    size_chosen: bool
     decisions: Decisions
     # Each hypothesis as it was typed. It serves messages, and is no part of the fingerprint.
     wording: dict[str, str]
@@ -28,6 +30,7 @@ class LockedPlan(Stored):
         return cls(
             fingerprint=decisions.fingerprint,
             data_seen=replication.new is not None,
+            size_chosen=replication.chosen_n is not None,
             decisions=decisions,
             wording={
                 name_key(q.spec.name): " & ".join(c.text for c in q.hypothesis.constraints)

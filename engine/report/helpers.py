@@ -89,6 +89,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "constraint_words": words.constraint,
     "alternative_words": words.alternative,
     "values": words.values,
+    "correlation": words.correlation,
     "measured": words.measured,
     "sizes": words.sizes,
     "bayes_factor": words.bayes_factor,

@@ -1,6 +1,7 @@
 """Parts of a result in words: constraints, alternatives and sample sizes."""
 
 import re
+from collections.abc import Iterable
 from math import exp, log
 from typing import Any
 
@@ -48,7 +49,11 @@ def alternative(h_a: Json, result: Json) -> str:
     """What power is computed against, to follow "if"."""
     is_means, is_r = result["design"] == "means", result["design"] == "correlation"
     if is_r and h_a["kind"] != "equal":
-        return f"the true correlation is {fmt.proportion(h_a['r'])}"
+        return f"the true correlation is {correlation(h_a['r'])}"
+    if len(result["groups"]) == 1 and h_a["kind"] != "equal":
+        ((name, value),) = h_a["means"].items()
+        what = "mean" if is_means else "value"
+        return f"the true {what} is {measured(value, name, result['original'], [value])}"
     if h_a["kind"] == "equal":
         if is_means:
             return "all population means are equal"
@@ -58,22 +63,28 @@ def alternative(h_a: Json, result: Json) -> str:
     if h_a["kind"] == "equalities":
         return f"the population has {h_a['text']}"
     if h_a["kind"] == "boundary":
-        return "the population lies on the edge of the claim"
+        return f"the population lies on the edge of the claim ({values(h_a['means'], result)})"
     return f"the true {'means' if is_means else 'values'} are {values(h_a['means'], result)}"
 
 
 def values(by_group: Json, result: Json) -> str:
-    if len(by_group) > 1 and len(set(by_group.values())) == 1:
-        name, value = next(iter(by_group.items()))
-        return f"{measured(value, name, result['original'])} for all"
-    return ", ".join(
-        f"{name} = {measured(value, name, result['original'])}" for name, value in by_group.items()
-    )
+    exact = list(by_group.values())
+    shown = {name: measured(v, name, result["original"], exact) for name, v in by_group.items()}
+    if len(shown) > 1 and len(set(exact)) == 1:
+        return f"{next(iter(shown.values()))} for all"
+    return ", ".join(f"{name} = {text}" for name, text in shown.items())
 
 
-def measured(value: float, name: str, study: Json) -> str:
-    """A value of a group or estimate, with the decimals that suit its spread."""
-    return fmt.number(value, study["pooled_sd"] or study["groups"][name]["se"])
+def measured(value: float, name: str, study: Json, beside: Iterable[float] = ()) -> str:
+    """With the decimals that suit the spread, or more if the values `beside` it were so typed."""
+    scale = study["pooled_sd"] or study["groups"][name]["se"]
+    usual = fmt.decimals(scale)
+    typed = fmt.typed_decimals(beside, usual, usual + 3)
+    return fmt.number(value, scale, least=typed if typed < usual + 3 else usual)
+
+
+def correlation(r: float) -> str:
+    return fmt.proportion(r, min(fmt.typed_decimals([r], 2, 5), 3 if abs(r) >= 0.01 else 4))
 
 
 def sizes(n: Json, result: Json) -> str:

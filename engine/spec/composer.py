@@ -13,6 +13,7 @@ from ..errors import InputError, Location, Problem
 Entries = dict[str, tuple[Node, Node]]
 
 _PLAIN_TAG = re.compile(r"tag:yaml\.org,2002:(str|int|float|bool|null|map|seq)")
+_NUMBER_SIGN = re.compile(r"(?<![0-9]) #[0-9]")
 _QUOTE = "Put the whole value in single quotes"
 
 
@@ -26,7 +27,10 @@ class _Loader(yaml.BaseLoader):
         if self.depth > limits.NESTING + 1:
             problem = f"it is nested more than {limits.NESTING} deep"
             raise yaml.MarkedYAMLError(problem=problem, problem_mark=self.get_mark())
+        tag = getattr(self.peek_event(), "tag", None)  # type: ignore[no-untyped-call]
         node = super().compose_node(parent, index)
+        # A lone ! would otherwise vanish, and turn "! failed" into "failed".
+        node.tag = tag or node.tag
         self.depth -= 1
         return node
 
@@ -103,7 +107,8 @@ class Composer:
             return None, 0
         if id(node) not in self._done:
             if not _PLAIN_TAG.fullmatch(node.tag):
-                self._report(node, "YAML reads a value that starts with ! as a tag", f"{_QUOTE}.")
+                hint = f"{_QUOTE}. To exclude a value, write {{not: value}}."
+                self._report(node, "YAML reads a value that starts with ! as a tag", hint)
             converters: dict[type, Callable[[Any], tuple[Any, int]]] = {
                 ScalarNode: self._scalar,
                 SequenceNode: self._sequence,
@@ -117,6 +122,9 @@ class Composer:
         return self._done[id(node)]
 
     def _scalar(self, node: ScalarNode) -> tuple[str | None, int]:
+        if not node.style and node.value and _NUMBER_SIGN.match(self.text, node.end_mark.index):
+            hint = f"{_QUOTE}. If a comment is meant, put a space after the #."
+            self._report(node, "YAML ends this text at the #, and drops the rest", hint)
         return node.value if node.value.strip() else None, len(node.value) + 1
 
     def _sequence(self, node: SequenceNode) -> tuple[list[Any], int]:

@@ -18,7 +18,7 @@ from ..text import decode
 from .composer import Composer, too_large
 
 # A line that ends a constraint, followed by one that could either start or continue one.
-_FOLDED_SIGN = re.compile(r"[<>=≤≥][^\n&]*[\w)`][ \t]*\n\s*[-+−][^\n&]*[<>=≤≥]")
+_FOLDED_SIGN = re.compile(r"[<>=≤≥][^\n&]*[\w)`][ \t]*\n\s*[-+−–][^\n&]*[<>=≤≥]")
 
 
 @dataclass(frozen=True)

@@ -73,6 +73,14 @@ def _not_empty(value: Any) -> Any:
     return value
 
 
+def _one_code(value: object) -> object:
+    """A code that matches nothing is no error, so a list without its brackets would pass."""
+    if isinstance(value, str) and re.search(r"[,;]|[0-9] +[-−]?[0-9]", value):
+        hint = f"For several values write [{value}], with commas. For one, write ['{value}']."
+        raise refuse(f"'{value}' could be one value or several", hint)
+    return value
+
+
 Listed = BeforeValidator(_to_list)
 NotEmpty = AfterValidator(_not_empty)
 
@@ -81,6 +89,7 @@ Text = Annotated[str, PlainValidator(_to_text), WithJsonSchema(_SCALAR)]
 Texts = Annotated[
     list[Text], Listed, WithJsonSchema({"anyOf": [_SCALAR, {"type": "array", "items": _SCALAR}]})
 ]
+Codes = Annotated[Texts, BeforeValidator(_one_code)]
 Typed = Annotated[Decimal, PlainValidator(to_decimal), _schema()]
 Number = Annotated[float, PlainValidator(lambda value: float(to_decimal(value))), _schema()]
 Positive = Annotated[

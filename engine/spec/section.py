@@ -1,9 +1,9 @@
 """What every mapping in a spec has in common, and how its problems are worded."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from pydantic import (
     BaseModel,
@@ -17,6 +17,8 @@ from pydantic import (
 
 from ..errors import InputError, Problem, Problems
 from ..text import name_key, suggest
+
+Names = TypeVar("Names", bound=Iterable[str])
 
 _SHAPES = {
     "dict_type": "expected key: value pairs here",
@@ -81,13 +83,14 @@ def mapping_or(mapping: Any, other: Any) -> PlainValidator:
     return either(mapping | other, lambda value: mapping if isinstance(value, dict) else other)
 
 
-def distinct_names(named: dict[str, Any]) -> dict[str, Any]:
+def distinct_names(named: Names) -> Names:
     """Refuse keys that differ only in letter case or spacing."""
     problems, seen = Problems(), dict[str, str]()
     for name in named:
-        if (first := seen.setdefault(name_key(name), name)) != name:
+        if (first := seen.get(name_key(name))) is not None:
             hint = "Names match whatever their letter case and spacing. Rename one of them."
             problems.add(f"'{name}' and '{first}' are the same name", hint, name, on_key=True)
+        seen.setdefault(name_key(name), name)
     problems.raise_any()
     return named
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 from pydantic import Field, PlainValidator, WithJsonSchema, model_validator
 
 from ..errors import refuse
-from .scalars import NotEmpty, Number, Text, Texts
+from .scalars import Codes, NotEmpty, Number, Text, Texts
 from .section import Section, mapping_or
 
 
@@ -24,7 +24,7 @@ File = Annotated[Any, PlainValidator(_to_file), WithJsonSchema({"type": "string"
 class Condition(Section):
     """Keeps rows whose value is none of `not` and lies from `min` to `max`, ends included."""
 
-    excluded: Texts | None = Field(None, alias="not")
+    excluded: Codes | None = Field(None, alias="not")
     min: Number | None = None
     max: Number | None = None
 
@@ -60,7 +60,7 @@ class DataRules(Grouped):
     """How raw rows become groups. `plan.data` registers this before a file exists."""
 
     outcome: Outcome | None = Field(None, description="A column, or columns with weights.")
-    missing: Texts = Field([], description="Codes that stand for a missing value.")
+    missing: Codes = Field([], description="Codes that stand for a missing value.")
 
 
 class RawData(DataRules, TableFile):

@@ -1,6 +1,7 @@
 from math import ceil
 
 import pytest
+import yaml
 from scipy.optimize import brentq
 from scipy.stats import norm
 
@@ -61,6 +62,11 @@ def test_a_plain_order_is_no_dead_end():
         "h_rf: d(a, c) > 0.5",
         "h_a: reversed",
     ]
+
+
+def test_a_named_hypothesis_gets_a_whole_entry_that_gives_the_promised_size():
+    for remedy in planned(h_rf={"one": "a > c"})["hypotheses"][0]["plan"]["remedies"]:
+        assert planned(h_rf=yaml.safe_load(remedy["yaml"]))["plan"]["n"] == remedy["n"]
 
 
 def test_a_ceiling_exactly_at_the_target_reaches_it():

@@ -134,6 +134,13 @@ def test_monin_from_its_raw_files_equals_monin_from_summaries():
     assert found["sensitivity"]["rounding"] is None
 
 
+def test_a_value_that_a_rule_just_misses_is_noted():
+    rows = pd.DataFrame({"y": [1, 2, 4, 3], "check": ["passed", "passed", "passed.", "failed"]})
+    source = {"file": rows, "outcome": "y", "where": {"check": "passed"}}
+    (note,) = read({"data": source}, "all > 0").original.notes
+    assert "'passed.'" in note.text
+
+
 def test_a_site_that_lacks_a_group_is_listed_and_left_out():
     table = pd.DataFrame(
         [(s, g, 30, 5 + 0.1 * (g == "a"), 1) for s in "xyz" for g in "ab"][:-1],

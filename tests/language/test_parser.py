@@ -111,6 +111,11 @@ def test_mistakes_are_named_and_marked(text, groups, message, marked):
     assert problem.hint
 
 
+def test_names_that_collide_are_refused():
+    with pytest.raises(replicheck.InputError, match="the same name"):
+        replicheck.parse_hypothesis("a > b", ["a", "A", "b"])
+
+
 def random_expression(rng, depth):
     number = f"{rng.uniform(0.1, 5):.2f}"
     if depth == 0:

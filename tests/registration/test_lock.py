@@ -54,6 +54,7 @@ A, C = "    a: {n: 40, mean: 5.6, sd: 1.1}\n", "    c: {n: 40, mean: 4.6, sd: 1.
         PLAN.replace("a > c", "d(a, c) > 0").replace("5.6", "5.60"),
         PLAN.replace("n: 6", "n: {c: 6, b: 6, a: 6}").replace("attention: [1]", "Attention: 1.0"),
         PLAN + "h_a: a = b = c\n",
+        PLAN.replace("a > c", "a > c & a > c - 1").replace("outcome: score", "outcome: {score: 1}"),
     ],
 )
 def test_the_same_decisions_have_the_same_fingerprint(command, locked, text):
@@ -113,6 +114,61 @@ def test_naming_a_files_columns_is_no_deviation_but_excluding_rows_is(command):
         new = f"new: {{data: {{file: rows.csv, outcome: score, group: arm{extra}}}}}"
         Path("s.yaml").write_text(plan + new)
         assert command("check", "s.yaml").status == status
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "same"),
+    [
+        ("a = b = c", "c = b & a = c", True),
+        ("a = b > c", "b = a > c & a > b", True),
+        ("a = b + 0.1 & b = c + 0.2", "a = c + 0.3 & b = c + 0.2", True),
+        ("a > b > c", "a > (b, c) & b > c", True),
+        ("a > b > c", "a > (b, c)", False),
+        ("a > b > c", "a > b > c & a > c + 0.01", False),
+        ("d(a, b) > .2 & b > c", "d(a, b) > .2 & b > c & d(a, c) > .1", False),
+    ],
+)
+def test_the_fingerprint_follows_the_meaning_of_a_hypothesis(command, first, second, same):
+    for text in (first, second):
+        Path("s.yaml").write_text(PLAN.replace("d(a, b) > 0.2 & a > c", text))
+        status = command("lock", "s.yaml").status
+    assert status == (0 if same else 1)
+
+
+@pytest.mark.parametrize("change", ["rename: {a: b, b: a}", "site: attention", "missing: [0]"])
+def test_the_registered_analysis_undoes_each_change_to_the_rules(command, locked, change):
+    (expected,) = result(command, PLAN + NEW)["hypotheses"]
+    changed = result(command, PLAN + f"new: {{data: {{file: rows.csv, {change}}}}}")
+    (registered,) = changed["registration"]["lock"]["registered_analysis"]
+    assert registered["f_bar"] == pytest.approx(expected["f_bar"])
+
+
+def test_summaries_follow_a_raw_data_plan_unchecked_unless_they_swap_groups(command, locked):
+    Path("t.csv").write_text("group,n,mean,sd\na,9,1,1\nb,9,2,1\nc,9,3,1\n")
+    first = result(command, PLAN + "new: {summaries: {file: t.csv}}")
+    assert first["registration"]["lock"]["as_registered"]
+    assert "could not be checked" in Path("reports/s.md").read_text("utf-8")
+    second = result(command, PLAN + "new: {summaries: {file: t.csv, rename: {a: c, c: a}}}")
+    (registered,) = second["registration"]["lock"]["registered_analysis"]
+    assert registered["f_bar"] == pytest.approx(first["hypotheses"][0]["f_bar"])
+
+
+def test_a_raw_constant_is_not_applied_to_a_statistic(command):
+    plan = "original: {groups: {a: {n: 40, mean: 10, sd: 4}, b: {n: 40, mean: 6, sd: 4}}}\n"
+    Path("s.yaml").write_text(plan + "h_rf: a > b + 2")
+    command("lock", "s.yaml")
+    new = "h_rf: d(a, b) > 0.5\nnew: {statistic: {test: d = 0.9, n: {a: 200, b: 200}}}"
+    lock = result(command, plan + new)["registration"]["lock"]
+    assert "needs raw units" in lock["registered_analysis_error"]
+
+
+@pytest.mark.parametrize(("before", "after"), [("n: 6", "max_n: 900"), ("max_n: 900", "max_n: 5")])
+def test_check_and_run_both_see_a_planned_size_that_is_gone(command, before, after):
+    Path("s.yaml").write_text(PLAN.replace("n: 6", before))
+    command("lock", "s.yaml")
+    lock = result(command, PLAN.replace("n: 6", after))["registration"]["lock"]
+    assert [change["what"] for change in lock["deviations"]] == ["Planned sample size"]
+    assert command("check", "s.yaml").status == 3
 
 
 def test_amending_keeps_the_earlier_plan_and_reports_it(command, locked):

@@ -40,7 +40,9 @@ def test_every_example_renders_as_one_offline_page_with_alt_texts(name):
     assert len(html("img")) >= 3
     assert all(image["src"].startswith("data:") and len(image["alt"]) > 20 for image in html("img"))
     assert not html.select("script, link, iframe")
-    assert not re.search(r"\b(None|nan|inf)\b|[a-z]\.[A-Z]| [,.] |&[gl]t;|= [<>]", words(report.html))
+    assert not re.search(
+        r"\b(None|nan|inf)\b|[a-z]\.[A-Z]| [,.] |&[gl]t;|= [<>]", words(report.html)
+    )
     assert json.loads(report.content("json"), parse_constant=pytest.fail) == report.data
 
 
@@ -78,6 +80,18 @@ def test_a_pre_registration_invents_nothing_for_an_empty_heading():
     assert "Materials, setting and blinding Blind coding." in text
     assert "Differences from the original" not in text
     assert "The hypothesis causes this, not the original" in text
+
+
+def test_typed_decimals_are_kept():
+    study = groups(a=(30, 0.501, 1), b=(30, 0.503, 1))
+    spec = {
+        "original": study,
+        "new": study,
+        "h_rf": "a < b",
+        "h_a": {"means": {"a": 0.125, "b": 0}},
+    }
+    text = words(page(replicheck.run(spec)).html)
+    assert all(typed in text for typed in ("0.501", "0.503", "a = 0.125"))
 
 
 def test_users_text_stays_text():

@@ -1,0 +1,105 @@
+"""The rules for the new study's file: as they are locked, as they read, and which are decisions."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from .. import formatting as fmt
+from ..analysis.prepare import Replication
+from ..analysis.studies import with_rules
+from ..spec.sources import Condition, DataRules, Grouped
+from ..text import level_key, name_key
+
+# The keys of `plan.data` as a spec would give them, without those left at their defaults.
+Rules = dict[str, Any]
+
+_NAMES = {
+    "outcome": "Outcome",
+    "group": "Group column",
+    "site": "Site column",
+    "missing": "Missing-value codes",
+    "rename": "Renamed levels",
+}
+
+
+def rules_in_force(replication: Replication) -> Rules:
+    """The rules applied to the new study's rows or, where there are none, those planned."""
+    spec = replication.spec
+    data = spec.new and with_rules(spec.new, spec.plan.data).data
+    rules = plain_rules(data or spec.plan.data, folded=True)
+    if spec.new and spec.new.summaries:
+        # A summary table's columns are its layout, but it can still drop or swap results.
+        table = plain_rules(spec.new.summaries, folded=True)
+        if "where" in table:
+            rules["where"] = rules.get("where", {}) | table["where"]
+        if _regroups(table.get("rename", {}), replication):
+            rules["rename"] = table["rename"]
+    return rules
+
+
+def layout(now: Rules, registered: Rules, replication: Replication) -> Rules:
+    """What a file needs in order to be read at all, and the plan left open. It is no deviation."""
+    keys = ["outcome", "group"]
+    if not _regroups(now.get("rename", {}), replication):
+        keys.append("rename")
+    return {key: now[key] for key in keys if key in now and key not in registered}
+
+
+def plain_rules(rules: Grouped | None, folded: bool = False) -> Rules:
+    """With `folded`, spellings that the reader takes for one name become one."""
+    if rules is None:
+        return {}
+    name, level = (name_key, level_key) if folded else (str, str)
+
+    def levels(typed: list[str]) -> list[str]:
+        return sorted(set(map(level, typed)))
+
+    def rule(typed: list[str] | Condition) -> Any:
+        if isinstance(typed, list):
+            return levels(typed)
+        parts = {"not": levels(typed.excluded or []) or None, "min": typed.min, "max": typed.max}
+        return {key: value for key, value in parts.items() if value is not None}
+
+    found: Rules = {
+        "where": {name(column): rule(typed) for column, typed in rules.where.items()},
+        "rename": {level(old): name(new) for old, new in rules.rename.items()},
+    }
+    if isinstance(rules, DataRules):
+        weights = {rules.outcome: 1} if isinstance(rules.outcome, str) else rules.outcome or {}
+        outcome = {name(column): weight for column, weight in weights.items()}
+        found |= {
+            "outcome": next(iter(outcome)) if list(outcome.values()) == [1] else outcome,
+            "group": list(map(name, rules.group)),
+            "site": rules.site and name(rules.site),
+            "missing": levels(rules.missing),
+        }
+    return {key: value for key, value in found.items() if value}
+
+
+def describe_rules(rules: Rules) -> Iterator[tuple[str, Any, str]]:
+    """Each rule's name, its value, and that value in words."""
+    for key, name in _NAMES.items():
+        if (value := rules.get(key)) is None:
+            continue
+        if key == "outcome" and isinstance(value, dict):
+            yield name, value, fmt.weighted_sum(value.items())
+        elif isinstance(value, dict):
+            yield name, value, ", ".join(f"{old} → {new}" for old, new in value.items())
+        else:
+            yield name, value, value if isinstance(value, str) else ", ".join(value)
+    for column, rule in rules.get("where", {}).items():
+        if isinstance(rule, list):
+            words = [fmt.series(rule, "or")]
+        else:
+            words = [f"not {fmt.series(rule['not'], 'or')}"] if "not" in rule else []
+            bounds = (("min", "at least"), ("max", "at most"))
+            words += [f"{say} {fmt.plain(rule[end])}" for end, say in bounds if end in rule]
+        yield f"Rows kept, by {column}", rule, fmt.series(words)
+
+
+def _regroups(rename: dict[str, str], replication: Replication) -> bool:
+    """Whether it moves rows between groups or pools levels, beyond giving codes their names."""
+    groups = set(map(level_key, replication.original.names))
+    # A cell of a factorial design is named by its levels, which can be swapped just as well.
+    groups |= {part for group in groups for part in group.split("_")}
+    moved = any(old in groups and old != level_key(new) for old, new in rename.items())
+    return moved or len(set(rename.values())) < len(rename)
