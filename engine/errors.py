@@ -48,12 +48,18 @@ class Problem:
     span: tuple[int, int] | None = None
     on_key: bool = False
     location: Location | None = None
+    # The rest of the fix, which would only mislead someone who is filling in a form.
+    in_yaml: str = ""
+
+    @property
+    def advice(self) -> str:
+        return f"{self.hint} {self.in_yaml}".strip()
 
     def __str__(self) -> str:
         where = str(self.location or ".".join(map(str, self.path)))
         head = f"{where}: {self.message}" if where else self.message
         excerpt = self.location.excerpt() if self.location else []
-        return "\n".join(line for line in (head, *excerpt, self.hint) if line)
+        return "\n".join(line for line in (head, *excerpt, self.advice) if line)
 
 
 class InputError(ValueError):

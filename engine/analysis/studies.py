@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..errors import Problems, refuse, within
+from ..errors import InputError, Problem, Problems, refuse, within
 from ..spec.model import Spec
 from ..spec.sources import DataRules, RawData
 from ..spec.studies import StudySpec
@@ -52,11 +52,22 @@ def read_both(
     with problems.collect():
         original = read_original(spec, locate)
     if spec.new is not None:
-        with problems.collect():
+        try:
             new = read_new(with_rules(spec.new, spec.plan.data), original, locate)
+        except InputError as error:
+            problems.found += [_where_typed(problem, spec) for problem in error.problems]
     if original and new:
         original = replace(original, labels=new.labels | original.labels)
     return original, new
+
+
+def _where_typed(problem: Problem, spec: Spec) -> Problem:
+    """A rule that `new.data` inherits stands under `plan`."""
+    own, planned = spec.new and spec.new.data, spec.plan.data
+    inherited = planned.model_fields_set - own.model_fields_set if own and planned else set()
+    if problem.path[:3] in {("new", "data", key) for key in inherited}:
+        return replace(problem, path=("plan", *problem.path[1:]))
+    return problem
 
 
 def _refuse_mix(kind: str, original: Evidence, form: str) -> None:

@@ -1,7 +1,7 @@
 """Which group, and which site, each row belongs to."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
@@ -103,12 +103,12 @@ def find_groups(
             names[key] = name
         else:
             message = f"'{name[:60]}' in {_columns(columns)} is not one of the groups"
-            hint = (
-                f"{suggest(name, known, 'groups')} Map it to one with "
-                f"'rename: {{{'_'.join(x.name[:60] for x in levels)}: <group>}}', or leave its "
-                f"rows out with 'where: {{{source.group[0]}: {{not: {levels[0].name[:60]}}}}}'."
+            hint = f"{suggest(name, known, 'groups')} Say which it is, or leave its rows out."
+            in_yaml = (
+                f"Use 'rename: {{{'_'.join(x.name[:60] for x in levels)}: <group>}}' or "
+                f"'where: {{{source.group[0]}: {{not: {levels[0].name[:60]}}}}}'."
             )
-            problems[key] = table.problem(message, hint, row, columns[0])
+            problems[key] = replace(table.problem(message, hint, row, columns[0]), in_yaml=in_yaml)
             if len(problems) == 10:
                 break
     if problems:

@@ -93,11 +93,9 @@ def _check_unambiguous(bare: str, groups: Sequence[str]) -> None:
         spelt = r"\s*".join(map(re.escape, group.split()))
         if found := re.search(rf"(?<![\w.]){spelt}(?![\w.])", bare, re.IGNORECASE):
             number = f" For the number, write {group}.0." if group.isdigit() else ""
-            raise mistake(
-                f"the group '{group}' needs backticks here",
-                f"Write `{group}`, and put the whole hypothesis in single quotes.{number}",
-                found.span(),
-            )
+            message, hint = f"the group '{group}' needs backticks here", f"Write `{group}`.{number}"
+            quote = "Put the whole hypothesis in single quotes if it starts with a backtick."
+            raise InputError(Problem(message, hint, span=found.span(), in_yaml=quote))
     if found := re.search(r"(?<![\w.])[0-9]+,[0-9]+", bare):
         raise mistake(
             f"'{found[0]}' looks like a decimal comma",

@@ -14,6 +14,7 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from .. import limits
 from ..errors import InputError, KeyPath, Location, Problem, refuse
+from ..stored import file_error
 from ..text import decode
 from .composer import Composer, too_large
 
@@ -31,23 +32,14 @@ class Document:
 
     @classmethod
     def read(cls, path: Path) -> Document:
-        try:
-            with path.open("rb") as file:
-                raw = file.read(limits.SPEC_BYTES + 1)
-        except OSError as error:
-            message = f"cannot read this spec: {error.strerror}"
-            hint = "Check the name, or write a starter spec with: replicate init"
-            raise InputError(Problem(message, hint, location=Location(str(path)))) from None
-        if len(raw) > limits.SPEC_BYTES:
-            raise too_large(str(path))
-        return replace(cls.from_text(decode(raw), str(path)), path=path)
+        return replace(cls.from_text(read_text(path), str(path)), path=path)
 
     @classmethod
     def from_text(cls, text: str, file: str) -> Document:
         if len(text) > limits.SPEC_BYTES:
             raise too_large(file)
         # Text pasted from a web page or a word processor is indented with no-break spaces.
-        source = Composer(re.sub(r"\r\n?", "\n", text).replace("\xa0", " "), file)
+        source = Composer(_unix(text).replace("\xa0", " "), file)
         return cls(source.tree, source=source)
 
     @classmethod
@@ -105,6 +97,25 @@ class Document:
             return replace(problem, location=self.source.at(start, end))
         start, end = (node.start_mark.index, node.end_mark.index) if node else (0, 0)
         return replace(problem, location=self.source.at(start, end))
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return spec_text(file.read(limits.SPEC_BYTES + 1), str(path))
+    except OSError as error:
+        hint = "Check the name, or write a starter spec with: replicate init"
+        raise file_error(path, f"cannot read this spec: {error.strerror}", hint) from None
+
+
+def spec_text(raw: bytes, file: str) -> str:
+    if len(raw) > limits.SPEC_BYTES:
+        raise too_large(file)
+    return _unix(decode(raw))
+
+
+def _unix(text: str) -> str:
+    return re.sub(r"\r\n?", "\n", text)
 
 
 def _position(problem: Problem) -> tuple[str, int, int]:

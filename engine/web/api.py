@@ -11,11 +11,10 @@ from .. import limits
 from ..data.preview import describe as describe_columns
 from ..errors import InputError
 from ..report.output import FORMATS
-from ..spec.document import Document
+from ..spec.document import Document, spec_text
 from . import feedback
 from .edits import Edits, apply_edits
 from .feedback import Json
-from .followed import spec_text
 from .form import Row, read_form, unshown
 from .paste import paste
 from .reports import Reports

@@ -26,8 +26,6 @@ _PROMPTS = {
     "group": "Choose the column with the groups.",
     "h_rf": "State the hypothesis.",
 }
-_QUOTE_ADVICE = ", and put the whole hypothesis in single quotes"
-_RENAME_ADVICE = "Map it to one with 'rename:"
 
 
 def check(document: Document, locate: Locate) -> Json:
@@ -84,7 +82,7 @@ def plain(problem: Problem, document: Document | None = None) -> Json:
     in_spec = place and place.line and spec in (None, place.file)
     return {
         "message": _sentence(problem.message),
-        "hint": problem.hint,
+        "hint": problem.advice,
         "field": None,
         "line": place.line if place and in_spec else None,
         "column": place.column if place else None,
@@ -113,6 +111,9 @@ def _at_field(problem: Problem, tree: Any, form: Form) -> Json:
     path, paths = problem.path, form.paths
     if len(path) == 1 and path[0] in STUDIES:
         path = (*path, "groups")
+    if path[:2] == ("plan", "data") and get(tree, "new", "data"):
+        # The new study's fields show the rules that it inherits.
+        path = ("new", *path[1:])
     inside = [name for name, own in paths.items() if path[: len(own)] == own]
     if path[1:2] == ("data",) and not inside:
         inside = [name for name in paths if name == f"{path[0]}.file"]
@@ -121,7 +122,7 @@ def _at_field(problem: Problem, tree: Any, form: Form) -> Json:
     if not inside:
         return {}
     field = max(inside, key=lambda name: len(paths[name]))
-    entry: Json = {"field": field, "form_hint": _without_yaml(problem.hint, field, form)}
+    entry: Json = {"field": field, "form_hint": problem.hint}
     asked = field.rpartition(".")[2]
     if asked == "groups" and len(path) > 2 and get(tree, *path[:2], path[2]) is not None:
         asked = str(path[3]) if len(path) > 3 else "name"
@@ -134,12 +135,3 @@ def _at_field(problem: Problem, tree: Any, form: Form) -> Json:
         (start, end), text = problem.span, value.strip()
         entry["marked"] = [text[:start], text[start:end], text[end:]]
     return entry
-
-
-def _without_yaml(hint: str, field: str, form: Form) -> str:
-    """Two common hints tell how to write YAML, which would mislead someone using the fields."""
-    study = field.partition(".")[0]
-    if _RENAME_ADVICE in hint and form.values.get(f"{study}.group"):
-        advice = "Say above which group it is, or leave its rows out with 'where' in the YAML."
-        return hint.partition(_RENAME_ADVICE)[0] + advice
-    return hint.replace(_QUOTE_ADVICE, "")

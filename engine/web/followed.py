@@ -4,13 +4,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from .. import limits
 from ..errors import InputError
 from ..registration.lock import lock_path
-from ..spec.composer import too_large
-from ..spec.document import Document
-from ..stored import file_error
-from ..text import decode
+from ..spec.document import Document, read_text
 from .form import STUDIES
 from .trees import get
 
@@ -18,13 +14,6 @@ from .trees import get
 def named_files(tree: Any) -> list[str]:
     named = (get(tree, study, form, "file") for study in STUDIES for form in ("data", "summaries"))
     return list(dict.fromkeys(name.strip() for name in named if isinstance(name, str)))
-
-
-def spec_text(raw: bytes, file: str) -> str:
-    """With the line ends that a browser's text box gives back."""
-    if len(raw) > limits.SPEC_BYTES:
-        raise too_large(file)
-    return decode(raw).replace("\r\n", "\n").replace("\r", "\n")
 
 
 class Followed:
@@ -38,13 +27,7 @@ class Followed:
         self.read()
 
     def read(self) -> str:
-        try:
-            with self.path.open("rb") as file:
-                text = spec_text(file.read(limits.SPEC_BYTES + 1), str(self.path))
-        except OSError as error:
-            message = f"cannot read this spec: {error.strerror}"
-            hint = "Check the name, or start without a spec: replicate serve"
-            raise file_error(self.path, message, hint) from None
+        text = read_text(self.path)
         if text != self._text:
             with suppress(InputError):  # the page shows these
                 tree = Document.from_text(text, self.path.name).tree

@@ -171,6 +171,11 @@ def test_check_and_run_both_see_a_planned_size_that_is_gone(command, before, aft
     assert command("check", "s.yaml").status == 3
 
 
+def test_a_fault_in_an_inherited_rule_is_marked_where_it_was_typed(command, locked):
+    Path("s.yaml").write_text(PLAN.replace("attention", "atention") + NEW)
+    assert command("check", "s.yaml").err.startswith("s.yaml:10:")
+
+
 def test_amending_keeps_the_earlier_plan_and_reports_it(command, locked):
     Path("s.yaml").write_text(PLAN + "alpha: 0.01\n")
     assert command("lock", "s.yaml", "--amend").status == 0

@@ -116,7 +116,7 @@ def test_an_uploaded_file_gives_the_same_numbers_from_the_downloaded_spec(
     new = page.get_by_role("region", name="New study")
     new.get_by_label("Outcome column").select_option("score")
     new.get_by_label("Group column").select_option("condition")
-    expect(new).to_contain_text("Say above which group it is")
+    expect(new).to_contain_text("Say which it is")
     new.get_by_label("Group for the value 3").fill("ego")
     page.reload()
     expect(report(page)).to_contain_text("my data.csv")
