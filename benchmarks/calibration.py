@@ -110,6 +110,9 @@ def _means(rng: np.random.Generator, kind: str, folder: Path) -> Spec:
 
     original = groups(means, 40)
     spec = {"original": {"groups": original}, "h_rf": _claim(rng, kind, original, unit)}
+    if kind == "contrasts":
+        # Equal means may satisfy arbitrary contrasts, and then there is no default.
+        spec["h_a"] = {"means": {name: rng.normal(0, 0.5) * unit for name in names}}
     if kind == "plan":
         return spec | {"plan": {"n": {name: int(rng.integers(3, 40)) for name in names}}}
     if kind != "sites":
@@ -235,7 +238,7 @@ def _binomial_se(share: float, draws: int) -> float:
 
 
 def _with_another_seed(spec: Spec) -> Spec:
-    settings = {"alpha": spec["alpha"], "seed": spec["seed"] + 1}
+    settings = {"alpha": spec["alpha"], "h_a": spec.get("h_a", "equal"), "seed": spec["seed"] + 1}
     if "new" in spec:
         found = replicheck.prior_predictive_check(
             spec["original"], spec["new"], spec["h_rf"], **settings

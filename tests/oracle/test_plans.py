@@ -82,3 +82,15 @@ def test_the_smallest_reversal_of_fischer_by_simulation(cases, oracle_for):
     (after, se), (before, _) = (power(found["plan"]["smallest_reversal"] - k) for k in (0, 0.01))
     allowed = 4 * hypot(se, 0.0015)
     assert before - allowed - 2 * 0.0015 < 0.8 < after + allowed
+
+
+def test_a_common_n_past_one_hypothesiss_largest_does_not_pass_in_silence():
+    # The order's power falls below the target beyond n ≈ 1,100, and the other needs n ≈ 1,600.
+    means = dict(zip("abcefg", (4.33, 3.33, 2.33, 1.33, 0.33, 0), strict=True))
+    slight = {"constraints": "a > g", "h_a": {"means": dict.fromkeys(means, 0) | {"a": -0.03}}}
+    spec = {
+        "original": groups(**{g: (40, mean, 1) for g, mean in means.items()}),
+        "h_rf": {"order": "a > b > c > e > f > g", "slight": slight},
+    }
+    order = replicheck.run(spec).to_dict()["hypotheses"][0]
+    assert order["power"] >= 0.8 or order["verdict"] != "planned" or order["notes"]

@@ -140,3 +140,39 @@ def test_no_inflation_explains_a_strong_reversal(analyse, oracle_for):
     assert sensitivity(result)["inflated_original"]["fraction"] is None
     p, se = direct_p(oracle_for(result), np.zeros(1))
     assert p + 4 * se < 0.05
+
+
+@pytest.mark.parametrize(
+    ("h_rf", "n", "typed", "unrounded"),
+    [
+        # p is least with the original where it is, on the equality, and not at a corner.
+        ("a = b", 200, ((0.5, 0.5), (0.7, 0.5)), ((0.5, 0.5), (0.749, 0.451))),
+        # The hypothesis's constants are the original's means, so they are rounded too.
+        ("same means", 260, ((0.5, 0.1), (0.8, 0.1)), ((0.549, 0.1), (0.751, 0.1))),
+    ],
+)
+def test_rounding_finds_a_verdict_that_unrounded_means_give(h_rf, n, typed, unrounded, analyse):
+    def result(*studies):
+        original, new = (groups(a=(n, a, 1), b=(n, b, 1)) for a, b in studies)
+        return analyse({"original": original, "new": new, "h_rf": h_rf})
+
+    possible = result(*unrounded)["hypotheses"][0]["verdict"]
+    assert possible in sensitivity(result(*typed))["rounding"]["other_verdicts"]
+
+
+def test_heterogeneity_and_inflation_at_the_smallest_alpha(analyse):
+    result = analyse(
+        {
+            "original": {"correlation": {"r": 0.3, "n": 203}},
+            "new": {"correlation": {"r": -0.0971, "n": 203}},
+            "h_rf": "r > 0.2",
+            "alpha": 0.0001,
+        }
+    )
+    gap = atanh(0.3) + atanh(0.0971)
+    # The default accuracy of p exceeds this α, so p is only asked to be within half of it.
+    z = stats.norm.isf([0.00005, 0.00015])
+    low, high = np.sqrt(((gap / z) ** 2 - 0.01) / 2)
+    assert low <= sensitivity(result)["heterogeneity"]["tau"] <= high * 1.01
+    low, high = (gap - z * 0.1) / atanh(0.3)
+    assert low <= sensitivity(result)["inflated_original"]["fraction"] <= high + 0.01
