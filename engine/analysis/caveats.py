@@ -127,6 +127,12 @@ def _sensitivity(entry: Json, alpha: float) -> Iterator[Note]:
 
 
 def _error_rate(entry: Json, alpha: float) -> Iterator[Note]:
+    if entry["critical_value"] is None:
+        yield Note(
+            "cannot_reject",
+            "This test can never reject: the d constraints are so tight that they contradict each "
+            "other in more than a share α of the predicted studies. Loosen them.",
+        )
     if entry["critical_value"] == 0 and entry["alpha0"] < alpha:
         text = (
             "The original predicts the claim so firmly that any violation, however small, rejects."

@@ -1,6 +1,7 @@
 """Whether the verdict would survive other assumptions."""
 
 from ..stats import sensitivity
+from ..stats.model import Box
 from ..stats.rounding import f_bar_range, other_verdicts, possible_checks
 from .descriptives import Json
 from .evidence import Evidence
@@ -32,13 +33,22 @@ def _rounding(
     if original.rounding is None and new.rounding is None:
         return None
     found, f_bars = outcome.check, (outcome.check.f_bar,) * 2
-    if new.rounding is not None:
-        f_bars = f_bar_range(outcome.simulation.claim.rows, new.study, new.rounding)
+    before, after = original.rounding, new.rounding
+    if before and any(c.follows_original for c in question.hypothesis.constraints):
+        # The claim moves with the original, which comes to moving the new study the other way.
+        after = after or Box(new.study.centre, new.study.centre)
+        centre = original.study.centre
+        before, after = (
+            None,
+            Box(after.low + centre - before.high, after.high + centre - before.low),
+        )
+    if after is not None:
+        f_bars = f_bar_range(outcome.simulation.claim.rows, new.study, after)
     checks = [found]
     # Nothing about the original can undo a perfect fit.
     if f_bars != (0, 0):
         follow = question.alternative.given
-        checks += possible_checks(found, outcome.simulation, follow, original.rounding, f_bars)
+        checks += possible_checks(found, outcome.simulation, follow, before, f_bars)
     others = other_verdicts(found, checks)
     return {
         "changes_verdict": bool(others),

@@ -31,6 +31,8 @@ class Constraint:
     mirrored: bool = False
     # The groups' columns in the order in which they were typed.
     columns: tuple[int, ...] = ()
+    # True when the constant is the original's own value, from `same means`.
+    follows_original: bool = False
     # Which of the hypothesis's texts it came from, and where in that text.
     part: int = 0
     span: tuple[int, int] | None = None

@@ -66,7 +66,8 @@ def _expand(
     if claim.data == "same":
         by_order = str(claim.children[0]).lower().endswith("order")
         for left, relation, right in _as_original(by_order, evaluator.groups, original, span):
-            yield _constraint(left, relation, right, size, span)
+            constraint = _constraint(left, relation, right, size, span)
+            yield replace(constraint, follows_original=not by_order)
         return
     problems = Problems()
     for name in claim.find_data("name"):

@@ -13,7 +13,7 @@ import numpy as np
 from ..arrays import Floats
 from .alternative import mirrored, position
 from .model import Design, Population, Sizing
-from .points import FEWEST
+from .points import FEWEST, enough
 from .predictive import Power, Share, power
 from .search import crossing, first_crossing
 from .simulation import Claim, Simulation
@@ -96,7 +96,7 @@ class PowerCurve:
     def smallest_reversal(self, design: Design, about: Floats) -> float | None:
         """The least fraction of the original's pattern whose reversal this design detects."""
         simulation = Simulation(self.claim, design)
-        null = simulation.predicted().extend_to(16 * FEWEST)
+        null = simulation.predicted().extend_to(enough(16 * FEWEST, self.alpha))
 
         @cache
         def gap(percent: int) -> float:
@@ -113,7 +113,7 @@ class PowerCurve:
     def _power(self, n: int, most: int) -> Power:
         simulation = Simulation(self.claim, self.sizing.design(self.sizing.sizes(n)))
         null, alternative = simulation.predicted(), simulation.from_population(self.population)
-        return power(null, alternative, self.alpha, None, most)
+        return power(null, alternative, self.alpha, None, enough(most, self.alpha))
 
     def _sketch(self, n: int) -> Share:
         found = self._at(n, _STAGES[0]).power

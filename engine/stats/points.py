@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from math import ceil, log2
 from threading import Lock
 
 import numpy as np
@@ -71,6 +72,11 @@ _shared = lru_cache(maxsize=7)(Points)
 def points(dimensions: int, seed: int) -> Points:
     """At least `dimensions` wide. A search or a project asks for the same points many times."""
     return _shared(next(size for size in _DIMENSIONS if size >= dimensions), seed)
+
+
+def enough(draws: int, alpha: float) -> int:
+    """`draws` suits α down to .005. A smaller α needs more, to have as many beyond its quantile."""
+    return min(draws << max(0, ceil(log2(0.005 / alpha))), MOST)
 
 
 def variance_ratios(df: float, scores: Floats) -> Floats:

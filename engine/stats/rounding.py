@@ -9,12 +9,14 @@ import numpy as np
 from ..arrays import Floats
 from ..hypothesis.matrices import Rows
 from .model import Box, Population, Study
+from .points import enough
 from .predictive import Check, Verdict, check
-from .projection import Projection, f_bar
+from .projection import Projection, f_bar, nearest
 from .simulation import Claim, Simulation
 
 _EVERY_CORNER_UP_TO = 12
 _MOST_DRAWS = 2**16
+_MOST_EQUALITIES = 4
 
 
 def f_bar_range(rows: Rows, study: Study, box: Box) -> tuple[float, float]:
@@ -48,14 +50,12 @@ def possible_checks(
     f_bars: tuple[float, float],
 ) -> list[Check]:
     """The check at the extremes: F̄ least or greatest, the original least or most favourable."""
-    checks = []
+    checks, most = [], enough(_MOST_DRAWS, found.alpha)
     for moved in _extreme_simulations(found, simulation, original_box):
         null = moved.predicted()
         under_h_a = moved.from_population(alternative(moved.claim.original))
         for observed in _telling(f_bars):
-            checks.append(
-                check(null, under_h_a, observed, found.alpha, found.target_power, _MOST_DRAWS)
-            )
+            checks.append(check(null, under_h_a, observed, found.alpha, found.target_power, most))
     return checks
 
 
@@ -76,12 +76,18 @@ def _extreme_simulations(
     if box is None:
         yield simulation
         return
+    rows, original = claim.rows, claim.original
     direction = simulation.rising_direction(found.rule.critical_value)
-    if not direction.any():
-        direction = -claim.rows.A[0]
-    for sign in (1, -1):
-        original = replace(claim.original, centre=box.corner(sign * direction))
-        yield Simulation(Claim(claim.rows, original, claim.seed), simulation.design)
+    directions = [direction if direction.any() else -rows.A[0]]
+    # Under an equality or a range the tail grows both ways, and is thinnest inside the box.
+    directions += list(rows.A[rows.equality][:_MOST_EQUALITIES])
+    centres = [box.corner(sign * direction) for direction in directions for sign in (1, -1)]
+    if rows.equality.any() or len(claim.independent) < len(rows.b):
+        inside = nearest(rows, original)
+        centres.append(original.centre if inside is None else inside.clip(box.low, box.high))
+    for centre in centres:
+        moved = Claim(rows, replace(original, centre=centre), claim.seed)
+        yield Simulation(moved, simulation.design)
 
 
 def _meets(rows: Rows, bounds: Floats, study: Study, box: Box) -> bool:

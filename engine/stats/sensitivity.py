@@ -6,6 +6,7 @@ from math import log, sqrt
 import numpy as np
 
 from .model import Population
+from .points import enough
 from .predictive import Share, p_value
 from .search import first_crossing
 from .simulation import Simulation
@@ -17,7 +18,8 @@ _OWN_VARIANCE_DRAWS = 2**18
 
 def p_with_own_variances(simulation: Simulation, observed: float, alpha: float) -> Share:
     """The p-value when each group has its own σ; the original needs an SD in every group."""
-    return p_value(simulation.predicted_with_own_variances(), observed, alpha, _OWN_VARIANCE_DRAWS)
+    null = simulation.predicted_with_own_variances()
+    return p_value(null, observed, alpha, enough(_OWN_VARIANCE_DRAWS, alpha))
 
 
 def heterogeneity_that_ends_rejection(
@@ -37,7 +39,7 @@ def heterogeneity_that_ends_rejection(
     @cache
     def gap(step: int) -> float:
         null = simulation.predicted(extra_variance=factor * (start * 1.01**step) ** 2)
-        return log(p_value(null, observed, None, _SEARCH_DRAWS).value / alpha)
+        return log(p_value(null, observed, None, enough(_SEARCH_DRAWS, alpha)).value / alpha)
 
     step = first_crossing(gap, (0, *range(390, 2400, 100)))
     return None if step is None else start * 1.01**step
@@ -52,7 +54,7 @@ def shrinkage_that_ends_rejection(
     @cache
     def gap(percent: int) -> float:
         null = simulation.predicted(centre + percent / 100 * (toward.centre - centre))
-        return log(p_value(null, observed, None, _SEARCH_DRAWS).value / alpha)
+        return log(p_value(null, observed, None, enough(_SEARCH_DRAWS, alpha)).value / alpha)
 
     percent = first_crossing(gap, (1, 25, 50, 75, 100))
     return None if percent is None else percent / 100

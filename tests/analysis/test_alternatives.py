@@ -39,6 +39,16 @@ def test_a_hypothesis_may_have_its_own_alternative():
     assert [q.alternative.kind for q in questions] == ["reversed", "equal"]
 
 
+def test_d_constraints_too_tight_to_reject_are_noted():
+    study = groups(a=(10, 1, 1), b=(10, 0.5, 1), c=(10, 0, 1))
+    claim = "d(a, b) > .49 & d(b, c) > .49 & d(a, c) < 1.01"
+    (entry,) = replicheck.run({"original": study, "new": study, "h_rf": claim}).to_dict()[
+        "hypotheses"
+    ]
+    assert (entry["critical_value"], entry["power"]) == (None, 0)
+    assert "cannot_reject" in [note["code"] for note in entry["notes"]]
+
+
 @pytest.mark.parametrize(
     ("rest", "code"),
     [
