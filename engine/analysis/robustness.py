@@ -38,10 +38,8 @@ def _rounding(
         # The claim moves with the original, which comes to moving the new study the other way.
         after = after or Box(new.study.centre, new.study.centre)
         centre = original.study.centre
-        before, after = (
-            None,
-            Box(after.low + centre - before.high, after.high + centre - before.low),
-        )
+        after = Box(after.low + centre - before.high, after.high + centre - before.low)
+        before = None
     if after is not None:
         f_bars = f_bar_range(outcome.simulation.claim.rows, new.study, after)
     checks = [found]

@@ -9,7 +9,7 @@ from .model import Population
 from .points import enough
 from .predictive import Share, p_value
 from .search import first_crossing
-from .simulation import Simulation
+from .simulation import Draws, Simulation
 
 # These figures are given to two digits, which needs fewer draws than the verdict does.
 _SEARCH_DRAWS = 2**15
@@ -39,7 +39,7 @@ def heterogeneity_that_ends_rejection(
     @cache
     def gap(step: int) -> float:
         null = simulation.predicted(extra_variance=factor * (start * 1.01**step) ** 2)
-        return log(p_value(null, observed, None, enough(_SEARCH_DRAWS, alpha)).value / alpha)
+        return _beyond_alpha(null, observed, alpha)
 
     step = first_crossing(gap, (0, *range(390, 2400, 100)))
     return None if step is None else start * 1.01**step
@@ -54,7 +54,13 @@ def shrinkage_that_ends_rejection(
     @cache
     def gap(percent: int) -> float:
         null = simulation.predicted(centre + percent / 100 * (toward.centre - centre))
-        return log(p_value(null, observed, None, enough(_SEARCH_DRAWS, alpha)).value / alpha)
+        return _beyond_alpha(null, observed, alpha)
 
     percent = first_crossing(gap, (1, 25, 50, 75, 100))
     return None if percent is None else percent / 100
+
+
+def _beyond_alpha(null: Draws, observed: float, alpha: float) -> float:
+    """log(p/α), which is nearly linear in either change."""
+    draws = enough(_SEARCH_DRAWS, alpha)
+    return log(p_value(null.extend_to(draws), observed, None, draws).value / alpha)
