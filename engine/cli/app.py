@@ -1,5 +1,7 @@
 """The commands and their options. Each loads its code only when it runs, to start quickly."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -162,6 +164,10 @@ def serve(
 def main() -> None:
     # The matrices are too small to gain from threads, which only compete with other work.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Importing and typesetting make many long-lived objects, which the collector would rescan,
+    # and would take apart one by one at exit.
+    gc.set_threshold(100_000, 20, 20)
+    atexit.register(gc.freeze)
     # A Windows console or a log may not be able to encode α or F̄.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
