@@ -1,27 +1,38 @@
 """`replicate check`: everything that needs no simulation."""
 
 from dataclasses import astuple
+from itertools import groupby
 from pathlib import Path
 
 from .. import formatting as fmt
 from ..analysis.prepare import Question, prepare
 from ..errors import InputError
+from ..project.members import gather
+from ..project.problems import by_rows
 from ..registration.deviations import deviations, planned_without_search
-from ..registration.lock import read_lock
+from ..registration.lock import lock_path, read_lock
 from ..spec.document import Document
 from .console import complain, say
+from .project_tables import describe_table
 
 _DEPARTS = 3
 
 
 def check_paths(paths: list[Path]) -> int:
-    statuses = set()
-    for path in paths:
-        try:
-            statuses.add(_check(str(path), Document.read(path)))
-        except InputError as error:
-            complain(error.problems)
-            statuses.add(1)
+    project, statuses = gather(paths), set()
+    for spec, members in groupby(project.members, lambda member: member.spec):
+        if spec in project.tables:
+            describe_table(spec, project.tables[spec])
+            if lock_path(spec).exists():
+                say(f"  Note: {lock_path(spec)} is not used, since rows have no lock.")
+        problems = []
+        for member in members:
+            try:
+                statuses.add(_check(member.id if member.row else str(spec), member.document()))
+            except InputError as error:
+                problems += [(member.row, problem) for problem in error.problems]
+                statuses.add(1)
+        complain(by_rows(problems))
     return 1 if 1 in statuses else max(statuses)
 
 

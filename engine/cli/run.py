@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from .. import formatting as fmt
-from ..analysis.caveats import VERDICT_NAMES
-from ..analysis.descriptives import Json
-from ..errors import Location, Problem
-from ..pipeline import compute, publish, site_problems
-from ..report import words
+from ..project.problems import site_left_out
+from ..project.row import has_table
 from ..report.render import Renderer
 from ..spec.document import Document
 from .console import complain, say
@@ -21,25 +19,36 @@ def run_paths(
     jobs: int | None,
     templates: Path | None,
 ) -> int:
-    return _run_one(Document.read(paths[0]), output, formats, Renderer(templates))
+    if len(paths) == 1 and not paths[0].is_dir():
+        document = Document.read(paths[0])
+        if not has_table(document):
+            return _run_one(document, output, formats, Renderer(templates))
+
+    from ..project.worker import Settings
+    from .project import run_project
+
+    return run_project(paths, Settings(output, tuple(formats), templates), jobs)
 
 
 def _run_one(document: Document, output: Path, formats: Sequence[str], renderer: Renderer) -> int:
+    # Imported late, so that a project in which nothing changed never loads the statistics.
+    from ..pipeline import compute, publish, site_problems
+
     result = compute(document)
     published = publish(result, output / document.name, formats, renderer)
     _summarise(result)
     for path in published.paths:
         say(f"Wrote {path}")
-    hint = "Correct its rows, or leave the site out on purpose with where."
-    problems = published.problems + [
-        Problem(f"the site {site} is left out: {why}", hint, location=Location(str(document.path)))
-        for site, why in site_problems(result)
-    ]
+    left_out = [site_left_out(site, why, document.path) for site, why in site_problems(result)]
+    problems = published.problems + left_out
     complain(problems)
     return 1 if problems else 0
 
 
-def _summarise(result: Json) -> None:
+def _summarise(result: dict[str, Any]) -> None:
+    from ..analysis.caveats import VERDICT_NAMES
+    from ..report import words
+
     say(result["title"])
     for entry in result["hypotheses"]:
         power = f"power {fmt.equals(fmt.chance(entry['power'], 2, result['target_power']))}"

@@ -1,0 +1,70 @@
+"""`replicate run` on many replications."""
+
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+
+from ..project.build import Build
+from ..project.members import gather
+from ..project.outcome import Outcome
+from ..project.problems import by_rows
+from ..project.worker import Settings
+from .console import complain, say
+from .project_tables import describe_table
+
+_INTERRUPTED = 130
+
+
+def run_project(paths: list[Path], settings: Settings, jobs: int | None) -> int:
+    try:
+        return _run(paths, settings, jobs)
+    except KeyboardInterrupt:
+        say(
+            "Stopped, and the overview is not up to date. Run again to go on from here.", error=True
+        )
+        return _INTERRUPTED
+
+
+def _run(paths: list[Path], settings: Settings, jobs: int | None) -> int:
+    project = gather(paths, settings.output)
+    for spec, table in project.tables.items():
+        describe_table(spec, table)
+    build = Build(project, settings)
+    say(f"Replications: {len(project.members):,}, of which {len(build.pending):,} to run.")
+    with _progress(len(build.pending)) as tell:
+        build.run(jobs, tell)
+    outcomes = build.outcomes
+    problems = by_rows((x.member.row, problem) for x in outcomes for problem in x.problems)
+    complain(problems)
+    verdicts = Counter(verdict for outcome in outcomes for verdict in _verdicts(outcome))
+    for verdict, times in verdicts.most_common():
+        say(f"{times:>7,}  {verdict}")
+    current, unwritten = build.write_index()
+    for path in current:
+        say(f"Up to date: {path}")
+    complain(unwritten)
+    return 1 if problems or unwritten else 0
+
+
+def _verdicts(outcome: Outcome) -> list[str]:
+    if outcome.record is None:
+        return ["not analysed"]
+    return [hypothesis["verdict_name"] for hypothesis in outcome.record["hypotheses"]]
+
+
+@contextmanager
+def _progress(total: int) -> Iterator[Callable[[Outcome], None]]:
+    if not (total and sys.stdout.isatty()):
+        finished = count(1)
+        yield lambda x: say(f"[{next(finished)}/{total}] {x.member.id}: {'; '.join(_verdicts(x))}")
+        return
+
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+    columns = BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+    with Progress(*columns, refresh_per_second=4, transient=True) as bar:
+        task = bar.add_task("", total=total)
+        yield lambda _: bar.advance(task)

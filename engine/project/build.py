@@ -1,0 +1,78 @@
+"""Bringing a project's output folder up to date."""
+
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
+
+from ..errors import Location, Problem
+from ..report.render import Renderer
+from .cache import Cache, digest, file_digest, program_digest, template_digests
+from .index import write_index
+from .members import Member, Project
+from .outcome import Outcome
+from .pool import cores, spread
+from .worker import Done, Settings, work
+
+
+class Build:
+    """`pending` are the members with work to do. The others' outcomes come from the cache."""
+
+    def __init__(self, project: Project, settings: Settings) -> None:
+        self._project, self._settings, self._cache = project, settings, Cache(settings.output)
+        folders = Renderer(settings.templates).folders
+        report_templates, self._overview_templates = template_digests(folders, settings.output)
+        self._basis = digest(program_digest(), report_templates)
+        # Many rows may share one large data file.
+        self._input_digest = cache(file_digest)
+        self._outcomes: dict[str, Outcome] = {}
+        self.pending: list[Member] = []
+        for member in project.members:
+            if done := self._known(member):
+                self._outcomes[member.stem] = Outcome.of(member, done, settings)
+            else:
+                self.pending.append(member)
+
+    @property
+    def outcomes(self) -> list[Outcome]:
+        return [self._outcomes[member.stem] for member in self._project.members]
+
+    def run(self, jobs: int | None, tell: Callable[[Outcome], None]) -> None:
+        def finish(member: Member, done: Done | None) -> None:
+            done = done or Done.failed(_died(member))
+            if not done.mishaps:
+                self._cache.put(member.stem, done.entry | {"key": self._key(member)})
+            self._outcomes[member.stem] = Outcome.of(member, done, self._settings)
+            tell(self._outcomes[member.stem])
+
+        if self.pending:
+            self._cache.open()
+            spread(partial(work, self._settings), self.pending, jobs or cores(), finish)
+
+    def write_index(self) -> tuple[list[Path], list[Problem]]:
+        basis = digest(self._basis, self._overview_templates)
+        found = write_index(self._project, self.outcomes, self._settings, self._cache, basis)
+        self._cache.tidy()
+        return found
+
+    def _key(self, member: Member) -> str:
+        # A row's place is left out, so that inserting a row does not redo those below it.
+        cells = member.row and member.row.cells
+        return digest(self._basis, member.id, member.spec.name, member.text, cells)
+
+    def _known(self, member: Member) -> Done | None:
+        if member.problems:
+            return Done.failed(*member.problems)
+        entry = self._cache.get(member.stem, self._key(member))
+        if entry is None:
+            return None
+        inputs = entry["inputs"].items()
+        if any(self._input_digest(member.spec.parent / name) != seen for name, seen in inputs):
+            return None
+        formats = self._settings.formats if entry["record"] else ()
+        return Done(entry) if self._cache.intact(entry, formats) else None
+
+
+def _died(member: Member) -> Problem:
+    hint = "It may have run out of memory. Run again, perhaps with --jobs 1."
+    message = "the process that was analysing this was killed"
+    return Problem(message, hint, location=Location(str(member.spec)))

@@ -1,0 +1,108 @@
+"""What earlier runs did, and from which contents, so that a run redoes only what changed."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ..stored import write_atomically
+from ..version import GENERATOR, VERSION
+from .discovery import files_in
+
+Json = dict[str, Any]
+
+FILE = f".{GENERATOR}-cache.jsonl"
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]
+
+
+def file_digest(path: Path) -> str | None:
+    """None for a file that is missing or unreadable, which is a state that can change too."""
+    with suppress(OSError, ValueError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()[:32]
+    return None
+
+
+def template_digests(folders: Iterable[Path], output: Path) -> tuple[str, str]:
+    """Of the templates behind the reports, and of those that only the overview uses."""
+    reports: list[object] = []
+    overview: list[object] = []
+    for rank, folder in enumerate(folders):
+        for path in files_in(folder, output):
+            name = path.relative_to(folder)
+            if "__pycache__" not in name.parts:
+                used_by = overview if name.parts[:1] == ("project",) else reports
+                used_by.append((rank, name.as_posix(), file_digest(path)))
+    return digest(reports), digest(overview)
+
+
+def program_digest() -> str:
+    return digest(VERSION, _sources())
+
+
+@cache
+def _sources() -> list[str | None]:
+    """A checkout changes without its version number changing."""
+    return [file_digest(path) for path in sorted(Path(__file__).parent.parent.rglob("*.py"))]
+
+
+class Cache:
+    """A line per replication, added as soon as it is done, so an interrupted run loses nothing."""
+
+    def __init__(self, output: Path) -> None:
+        self._output, self._path = output, output / FILE
+        self._entries: dict[str, Json] = {}
+        self._changed = False
+        with suppress(OSError), self._path.open("rb") as lines:
+            for line in lines:
+                # A line that was cut short or edited only means that its work is done again.
+                with suppress(ValueError, TypeError):
+                    stem, entry, seal = json.loads(line)
+                    if seal == digest(stem, entry):
+                        self._entries[stem] = entry
+
+    def get(self, stem: str, key: str) -> Json | None:
+        entry = self._entries.get(stem)
+        return entry if entry and entry["key"] == key else None
+
+    def intact(self, entry: Json, formats: Iterable[str]) -> bool:
+        """Whether the entry's file in each format is still the one that was written."""
+        files = [entry["files"].get(suffix) for suffix in formats]
+        return all(f and file_digest(self._output / f["name"]) == f["digest"] for f in files)
+
+    def open(self) -> None:
+        """Fails before any work is done if the folder cannot be written to."""
+        if not self._changed:
+            self._changed = True
+            self.tidy()
+
+    def put(self, stem: str, entry: Json) -> None:
+        self.open()
+        self._entries[stem] = entry
+        # If the disk is full, `tidy` will say so.
+        with suppress(OSError), self._path.open("ab") as file:
+            file.write(self._line(stem))
+
+    def tidy(self) -> None:
+        """Leave a file that does not depend on the order in which the work was finished."""
+        if self._changed:
+            write_atomically(self._path, b"".join(map(self._line, sorted(self._entries))))
+
+    def _line(self, stem: str) -> bytes:
+        entry = self._entries[stem]
+        return json.dumps([stem, entry, digest(stem, entry)]).encode() + b"\n"
+
+
+def written(paths: Iterable[Path], output: Path) -> Json:
+    """The `files` of an entry."""
+    return {
+        path.suffix[1:]: {"name": path.relative_to(output).as_posix(), "digest": file_digest(path)}
+        for path in paths
+    }

@@ -1,0 +1,58 @@
+"""What became of one replication, ready to be listed."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..errors import Problem
+from ..report.output import FORMATS, is_generated
+from .members import Member
+from .problems import reason, restored
+from .worker import Done, Settings
+
+Json = dict[str, Any]
+
+_BEST_TO_READ = sorted(FORMATS, key=lambda suffix: suffix == "json")
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """`reports` are its current files by format, and `stale` the ones it could not replace."""
+
+    member: Member
+    record: Json | None
+    reports: dict[str, str]
+    stale: list[str]
+    problems: list[Problem]
+
+    @classmethod
+    def of(cls, member: Member, done: Done, settings: Settings) -> "Outcome":
+        record, files = done.entry["record"], done.entry["files"]
+        wanted = [suffix for suffix in _BEST_TO_READ if suffix in settings.formats]
+        reports = {suffix: files[suffix]["name"] for suffix in wanted if suffix in files}
+        failed = [x for x in wanted if x not in reports] if record else _BEST_TO_READ
+        problems = [restored(entry, member.spec) for entry in done.entry["problems"]]
+        stale = _earlier(member, failed, settings.output)
+        return cls(member, record, reports, stale, problems + done.mishaps)
+
+    def listed(self) -> Json:
+        """All that the overview says of it, with no path of this machine."""
+        member, row = self.member, self.member.row
+        reasons = (reason(problem, member.spec if row else None) for problem in self.problems)
+        return {
+            "id": member.id,
+            "row": row and {"table": Path(row.table).name, "number": row.number, "line": row.line},
+            "reports": self.reports,
+            "stale": self.stale,
+            "errors": list(dict.fromkeys(reasons)),
+            "record": self.record,
+        }
+
+
+def _earlier(member: Member, formats: list[str], output: Path) -> list[str]:
+    names = [f"{member.stem}{plan}.{suffix}" for plan in ("", ".prereg") for suffix in formats]
+    found = [name for name in names if is_generated(output / name)]
+    # The rows of a table that can no longer be read are unknown, but their folder is not.
+    if member.problems and any(map(is_generated, (output / member.stem).glob("*.*"))):
+        found.append(f"{member.stem}/")
+    return found

@@ -1,0 +1,94 @@
+"""One row of a `for_each` table as a spec of its own, with its problems in the table's terms."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError, Problem
+from ..formatting import series
+from ..spec.document import Document
+from .placeholders import Use, fill, find_uses
+
+_BLANK_HINT = "Fill in the cell, or leave the row out with where."
+
+
+@dataclass(frozen=True, slots=True)
+class TableRow:
+    """`table` is the file as typed; `number` counts its rows, and `line` its lines."""
+
+    id: str
+    table: str
+    number: int
+    line: int
+    cells: dict[str, str]
+
+
+def has_table(document: Document) -> bool:
+    return isinstance(document.tree, dict) and bool(document.tree.get("for_each"))
+
+
+def pattern_of(document: Document) -> dict[str, Any]:
+    """The part of a spec that each row fills in."""
+    return {key: value for key, value in document.tree.items() if key != "for_each"}
+
+
+@dataclass(frozen=True)
+class RowDocument(Document):
+    """It has no `path`, so that no lock is taken to be its own."""
+
+    spec: Document = field(kw_only=True)
+    row: TableRow = field(kw_only=True)
+    id: str = field(kw_only=True)
+
+    @classmethod
+    def of(cls, spec: Document, row: TableRow, id: str) -> "RowDocument":
+        tree = fill(pattern_of(spec), row.cells)
+        document = cls(tree, None, spec.source, spec=spec, row=row, id=id)
+        with spec.located():
+            # Without its cell, "a > $margin + 1" would still parse, as another claim.
+            if gaps := [use for use in document._uses if document._leaves_a_gap(use)]:
+                raise InputError(*map(_blank, gaps))
+        return document
+
+    @property
+    def name(self) -> str:
+        return self.id
+
+    def locate(self, file: str) -> Path:
+        return self.spec.locate(file)
+
+    @contextmanager
+    def located(self) -> Iterator[None]:
+        try:
+            with super().located():
+                yield
+        except InputError as error:
+            raise InputError(*dict.fromkeys(map(self._explain, error.problems))) from None
+
+    @property
+    def _uses(self) -> list[Use]:
+        return find_uses(pattern_of(self.spec))
+
+    def _is_blank(self, use: Use) -> bool:
+        return not self.row.cells[use.column].strip()
+
+    def _leaves_a_gap(self, use: Use) -> bool:
+        in_formula = use.path[0] in ("h_rf", "h_a") and use.path[-1] != "claim"
+        return in_formula and not use.whole and self._is_blank(use)
+
+    def _explain(self, problem: Problem) -> Problem:
+        uses = [use for use in self._uses if problem.path[: len(use.path)] == use.path]
+        if blank := next(filter(self._is_blank, uses), None):
+            return replace(_blank(blank), location=problem.location)
+        if not uses:
+            return problem
+        columns = series([f"'{column}'" for column in dict.fromkeys(use.column for use in uses)])
+        return replace(problem, message=f"in {columns}, {problem.message}")
+
+
+def _blank(use: Use) -> Problem:
+    needs = ".".join(step for step in use.path if isinstance(step, str))
+    message = f"the column '{use.column}' has no value, and {needs} needs one"
+    return Problem(message, _BLANK_HINT, use.path)

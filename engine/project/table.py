@@ -1,0 +1,56 @@
+"""Reading the table that a spec's `for_each` names."""
+
+from dataclasses import dataclass, replace
+
+from ..data.rows import read_rows
+from ..errors import InputError, Problem, Problems
+from ..spec.document import Document
+from ..spec.sources import ForEach
+from .names import row_ids
+from .placeholders import Use, fill, find_uses
+from .row import TableRow, pattern_of
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """`title` is the spec's own, if that is the same for every row."""
+
+    file: str
+    title: str | None
+    rows: list[TableRow]
+    skipped: int
+    notes: list[str]
+
+
+def read_table(document: Document) -> Table:
+    with document.located():
+        problems, pattern = Problems(), pattern_of(document)
+        with problems.collect():
+            uses = find_uses(pattern)
+        with problems.collect("for_each"):
+            source = ForEach.read(document.tree["for_each"])
+        problems.raise_any()
+        columns = list(dict.fromkeys(use.column for use in uses))
+        try:
+            found = read_rows(source, document.locate, columns)
+        except InputError as error:
+            raise InputError(*(_placed(problem, uses) for problem in error.problems)) from None
+    labels = [
+        "-".join(filter(None, (row.cells[c].strip() for c in source.id))) for row in found.rows
+    ]
+    ids = row_ids(labels, [row.number for row in found.rows])
+    rows = [
+        TableRow(own, source.file, row.number, row.line, row.cells)
+        for own, row in zip(ids, found.rows, strict=True)
+    ]
+    title = pattern.get("title")
+    title = fill(title, {}) if isinstance(title, str) and not find_uses(title) else None
+    return Table(source.file, title, rows, found.skipped, [note.text for note in found.notes])
+
+
+def _placed(problem: Problem, uses: list[Use]) -> Problem:
+    """The reader blames `file` for an unknown column, but the mistake is where it is used."""
+    for use in uses:
+        if problem.path == ("file",) and problem.message.endswith(f"no column '{use.column}'"):
+            return replace(problem, path=use.path, span=use.span)
+    return replace(problem, path=("for_each", *problem.path))

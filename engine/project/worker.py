@@ -1,0 +1,82 @@
+"""One replication, from its spec to its files. This is what the pool's processes run."""
+
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError, Location, Problem
+from ..report.render import Renderer
+from .cache import file_digest, written
+from .members import Member
+from .problems import site_left_out, stored
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    output: Path
+    formats: tuple[str, ...]
+    templates: Path | None
+
+
+@dataclass(frozen=True, slots=True)
+class Done:
+    """`entry` follows from the inputs, and is cached. `mishaps` might not happen again."""
+
+    entry: Json
+    mishaps: list[Problem] = field(default_factory=list)
+
+    @classmethod
+    def failed(cls, *mishaps: Problem) -> "Done":
+        return cls(_blank_entry(), list(mishaps))
+
+
+def work(settings: Settings, member: Member) -> Done:
+    try:
+        return _run(settings, member)
+    except Exception as error:
+        # The error's text may hold paths of this machine, so it stays out of the message.
+        message = f"the analysis failed unexpectedly ({type(error).__name__})"
+        hint = f"{error}\nThis is a bug. Please report it, with the spec.".strip()
+        return Done.failed(Problem(message, hint, location=Location(str(member.spec))))
+
+
+def _run(settings: Settings, member: Member) -> Done:
+    # The parent imports this module too, and has no use for SciPy.
+    from ..pipeline import compute, publish, site_problems
+    from ..registration.lock import lock_path
+    from .record import record_of
+
+    entry, lock = _blank_entry(), lock_path(member.spec)
+    if member.row is None:
+        entry["inputs"][lock.name] = file_digest(lock)
+
+    def locate(file: str) -> Path:
+        path = document.locate(file)
+        if (name := file.replace("\\", "/")) not in entry["inputs"]:
+            entry["inputs"][name] = file_digest(path)
+        return path
+
+    try:
+        document = member.document()
+        result = compute(document, locate)
+    except InputError as error:
+        return Done(entry | {"problems": [stored(p, (member.spec, lock)) for p in error.problems]})
+    stem = settings.output / member.stem
+    published = publish(result, stem, settings.formats, _renderer(settings.templates))
+    left_out = [site_left_out(site, why, member.spec) for site, why in site_problems(result)]
+    entry["record"] = record_of(result)
+    entry["files"] = written(published.paths, settings.output)
+    entry["problems"] = [stored(problem, [member.spec]) for problem in left_out]
+    return Done(entry, published.problems)
+
+
+def _blank_entry() -> Json:
+    return {"inputs": {}, "record": None, "files": {}, "problems": []}
+
+
+@cache
+def _renderer(templates: Path | None) -> Renderer:
+    return Renderer(templates)

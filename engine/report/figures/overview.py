@@ -1,0 +1,89 @@
+"""A project at a glance: a point for each effect, or for each tested hypothesis."""
+
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from ... import formatting as fmt
+from .canvas import ALERT, INK, NEW, ORIGINAL, RULE, canvas, drawn
+
+Json = dict[str, Any]
+# A verdict, x and y.
+Point = tuple[str, float, float]
+
+_SERIES = (
+    ("Confirmed", ("confirmed",), NEW, "o"),
+    ("Not rejected", ("not_rejected",), INK, "s"),
+    ("Inconclusive", ("inconclusive",), ORIGINAL, "^"),
+    ("Rejected", ("rejected", "rejected_low_power"), ALERT, "X"),
+)
+# More points than this are drawn as one image, or the page and its PDF become slow.
+_MOST_AS_SHAPES = 500
+
+
+@drawn
+def effects(overview: Json, kind: str, unit: str) -> Figure:
+    points = [
+        (row["verdict"], effect["original"], effect["new"])
+        for row in overview["rows"]
+        for effect in row["effects"]
+        if effect["kind"] == kind
+    ]
+    figure, axes = canvas(4.1, left=0.9, right=0.8, top=0.33, bottom=0.47)
+    values = [0, *(value for _, *pair in points for value in pair)]
+    margin = 0.06 * (max(values) - min(values)) or 0.1
+    ends = (min(values) - margin, max(values) + margin)
+    axes.plot(ends, ends, color=INK, lw=0.8, ls="--")
+    axes.axhline(0, color=RULE, lw=1, zorder=0)
+    axes.axvline(0, color=RULE, lw=1, zorder=0)
+    axes.set(xlim=ends, ylim=ends, xlabel=f"Original ({unit})", ylabel=f"New ({unit})")
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+    _scatter(figure, axes, points)
+    return figure
+
+
+@drawn
+def p_against_power(overview: Json) -> Figure:
+    tested = [row for row in overview["rows"] if row["p_value"] is not None]
+    # The floor stays below every α, so that no point is moved across the line.
+    decades = 3 if min(row["alpha"] for row in tested) > 0.001 else 5
+    floor = 10.0**-decades
+    points = [(x["verdict"], x["power"], np.log10(max(x["p_value"], floor))) for x in tested]
+    figure, axes = canvas(3.2, left=0.85, top=0.33)
+    labels = ["1", *(fmt.proportion(10.0**-k, k) for k in range(1, decades + 1))]
+    axes.set_yticks(range(0, -decades - 1, -1), [*labels[:-1], f"≤ {labels[-1]}"])
+    shares = [step / 5 for step in range(6)]
+    axes.set_xticks(shares, ["0", *map(fmt.proportion, shares[1:-1]), "1"])
+    axes.set(xlim=(-0.03, 1.03), ylim=(-decades - 0.18, 0.18), xlabel="Power")
+    axes.set_ylabel("p", style="italic", rotation=0)
+    if overview["alpha"]:
+        axes.axhline(np.log10(overview["alpha"]), color=INK, lw=0.8, ls="--")
+    if overview["target_power"]:
+        axes.axvline(overview["target_power"], color=INK, lw=0.8, ls=":")
+    _scatter(figure, axes, points)
+    return figure
+
+
+def _scatter(figure: Figure, axes: Axes, points: list[Point]) -> None:
+    size = float(np.interp(len(points), (20, 1000), (6, 3)))
+    matplotlib.rcParams["savefig.dpi"] = 220
+    for name, verdicts, colour, marker in _SERIES:
+        if own := [pair for verdict, *pair in points if verdict in verdicts]:
+            axes.plot(
+                *np.array(own).T,
+                marker,
+                color=colour,
+                ms=size * (1.25 if marker == "X" else 1),
+                mew=0,
+                alpha=0.75,
+                label=name,
+                rasterized=len(points) > _MOST_AS_SHAPES,
+            )
+    figure.legend(
+        loc="upper center", ncols=4, borderaxespad=0.1, markerscale=6 / size, handlelength=1
+    )
