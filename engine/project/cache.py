@@ -85,6 +85,10 @@ class Cache:
 
     def put(self, stem: str, entry: Json) -> None:
         self.open()
+        earlier = self.get(stem, entry["key"])
+        if earlier and earlier.get("inputs") == entry.get("inputs"):
+            # Files in formats that were not asked for this time are still current.
+            entry = entry | {"files": earlier["files"] | entry["files"]}
         self._entries[stem] = entry
         # If the disk is full, `tidy` will say so.
         with suppress(OSError), self._path.open("ab") as file:

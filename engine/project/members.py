@@ -15,6 +15,7 @@ from ..spec.document import Document, read_text
 from ..stored import file_error
 from .discovery import find_specs
 from .names import file_stems, printable, spec_names
+from .problems import unexpected
 from .row import RowDocument, TableRow, has_table
 
 if TYPE_CHECKING:
@@ -74,6 +75,8 @@ def gather(paths: Sequence[Path], output: Path | None = None) -> Project:
                 members.append(Member(name, spec, text))
         except InputError as error:
             members.append(Member(name, spec, problems=error.problems))
+        except Exception as error:
+            members.append(Member(name, spec, problems=(unexpected(error, spec),)))
         if len(members) > limits.REPLICATIONS:
             message = f"this project has more than {limits.REPLICATIONS:,} replications"
             raise refuse(message, "Run it in parts, each with an output folder of its own.")

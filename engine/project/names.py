@@ -20,7 +20,8 @@ _OUR_ENDING = re.compile(rf"\.(?=({'|'.join((*FORMATS, 'csv', 'lock', 'prereg'))
 
 
 def printable(text: str) -> str:
-    return "".join(c if c.isprintable() else "?" for c in " ".join(text.split()))
+    """On one line, without control characters or the undecodable bytes of a file's name."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", "?", " ".join(text.split()))
 
 
 def spec_names(specs: Sequence[Path]) -> list[str]:

@@ -33,6 +33,9 @@ def overview(title: str, tables: list[Json], listed: list[Json]) -> Json:
             "tested": len(tested),
             "rejected": sum(map(_rejected, tested)),
             "rejected_after_holm": sum(row["p_holm"] < row["alpha"] for row in tested),
+            "holm_undecided": sum(
+                row["p_value_is_bound"] and row["p_holm"] >= row["alpha"] for row in tested
+            ),
             "in_doubt": sum(bool(row["doubts"]) for row in tested),
         },
         "verdicts": [

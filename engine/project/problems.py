@@ -8,6 +8,7 @@ from typing import Any
 
 from ..errors import Location, Problem
 from ..text import listing
+from .names import printable
 from .row import TableRow
 
 Json = dict[str, Any]
@@ -16,6 +17,13 @@ Json = dict[str, Any]
 def site_left_out(site: str, why: str, spec: Path | None) -> Problem:
     hint = "Correct its rows, or leave the site out on purpose with where."
     return Problem(f"the site {site} is left out: {why}", hint, location=Location(str(spec)))
+
+
+def unexpected(error: Exception, spec: Path) -> Problem:
+    # The error's text may hold paths of this machine, so it stays out of the message.
+    message = f"the analysis failed unexpectedly ({type(error).__name__})"
+    hint = f"{error}\nThis is a bug. Please report it, with the spec.".strip()
+    return Problem(message, hint, location=Location(str(spec)))
 
 
 def stored(problem: Problem, beside_spec: Iterable[Path]) -> Json:
@@ -34,10 +42,11 @@ def restored(entry: Json, spec: Path) -> Problem:
 
 def reason(problem: Problem, of_row_in: Path | None) -> str:
     """One line that may be published. A place in the spec says nothing about one of its rows."""
-    place = problem.location
-    if place is None or Path(place.file) == of_row_in:
-        return problem.message
-    return f"{replace(place, file=Path(place.file).name, column=None)}: {problem.message}"
+    # Jinja ends its message about a missing template with the folders that it tried.
+    text, place = problem.message.partition(" in search path")[0], problem.location
+    if place and Path(place.file) != of_row_in:
+        text = f"{replace(place, file=Path(place.file).name, column=None)}: {text}"
+    return printable(text)
 
 
 def by_rows(found: Iterable[tuple[TableRow | None, Problem]]) -> list[Problem]:

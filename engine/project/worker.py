@@ -5,11 +5,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError, Location, Problem
+from ..errors import InputError, Problem
 from ..report.render import Renderer
 from .cache import file_digest, written
 from .members import Member
-from .problems import site_left_out, stored
+from .problems import site_left_out, stored, unexpected
 
 Json = dict[str, Any]
 
@@ -37,10 +37,7 @@ def work(settings: Settings, member: Member) -> Done:
     try:
         return _run(settings, member)
     except Exception as error:
-        # The error's text may hold paths of this machine, so it stays out of the message.
-        message = f"the analysis failed unexpectedly ({type(error).__name__})"
-        hint = f"{error}\nThis is a bug. Please report it, with the spec.".strip()
-        return Done.failed(Problem(message, hint, location=Location(str(member.spec))))
+        return Done.failed(unexpected(error, member.spec))
 
 
 def _run(settings: Settings, member: Member) -> Done:

@@ -1,0 +1,72 @@
+"""A project of varied ANOVA specs through the command line: its time, its memory and a rerun."""
+
+import os
+import subprocess
+import tempfile
+import time
+from math import inf
+from pathlib import Path
+from sys import platform
+
+import numpy as np
+import yaml
+from command_line import REPLICATE
+
+import designs
+from yardsticks import baseline_seconds
+
+SHAPES = ("chain", "blocks", "d", "pairs", "equalities", "tangled")
+
+
+def varied_spec(rng: np.random.Generator) -> designs.Spec:
+    """The new effects range from slightly reversed to as large as the original's."""
+    names = [f"g{j}" for j in range(rng.integers(2, 9))]
+    unfit = {"pairs": len(names) % 2, "equalities": len(names) < 3, "tangled": len(names) < 3}
+    shape = rng.choice([shape for shape in SHAPES if not unfit.get(shape)])
+    n = round(np.exp(rng.uniform(np.log(15), np.log(150))))
+    new_n = round(n * rng.uniform(1, 3))
+    means = np.cumsum(rng.uniform(0.15, 0.5, len(names)))[::-1]
+    new = means * rng.uniform(-0.2, 1) + rng.normal(0, new_n**-0.5, len(names))
+    return {
+        "original": {"groups": designs.summaries(rng, means, n)},
+        "new": {"groups": designs.summaries(rng, new, new_n)},
+        "h_rf": designs.claim(shape, names),
+    }
+
+
+def run(specs: Path, formats: str) -> tuple[float, float]:
+    """Seconds, and the most megabytes that the command or any one of its workers held."""
+    command = [REPLICATE, "run", specs, "-o", f"{specs}-{formats}", "--format", formats]
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
+    return time.perf_counter() - start, usage.ru_maxrss / 2 ** (20 if platform == "darwin" else 10)
+
+
+def measure(seed: int, count: int = 1000) -> list[tuple[str, float, float]]:
+    rng = np.random.default_rng(seed)
+    texts = [yaml.safe_dump(varied_spec(rng)) for _ in range(count)]
+    with tempfile.TemporaryDirectory() as folder:
+        tenth, whole = Path(folder, "tenth"), Path(folder, "whole")
+        for specs, chosen in ((tenth, texts[: count // 10]), (whole, texts)):
+            specs.mkdir()
+            for i, text in enumerate(chosen):
+                (specs / f"study-{i:04}.yaml").write_text(text)
+        unit = baseline_seconds()
+        few, _ = run(tenth, "json")
+        first, json_memory = run(whole, "json")
+        again, _ = run(whole, "json")
+        with_html, html_memory = run(whole, "html,json")
+        html_again, _ = run(whole, "html,json")
+    return [
+        (f"{count // 10:,} specs to JSON (B)", few / unit, inf),
+        (f"{count:,} specs to JSON (B)", first / unit, 0.6 * count),
+        (f"{count:,} specs to HTML and JSON (B)", with_html / unit, 1.3 * count),
+        ("unchanged run to JSON, as a share of the first", again / first, 0.05),
+        ("unchanged run with HTML, as a share of the first", html_again / with_html, 0.05),
+        # Above 1 by no more than the luck of which specs fall in the tenth.
+        ("time per spec, over that in a tenth of the project", first / (10 * few), 1.25),
+        ("memory of the largest process (MB)", max(json_memory, html_memory), 500),
+    ]

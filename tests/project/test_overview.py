@@ -1,0 +1,139 @@
+import io
+from pathlib import Path
+from urllib.parse import unquote
+
+import pytest
+
+# benchmarks/web.py, which knows how to start the browser.
+import web
+from bs4 import BeautifulSoup
+from pypdf import PdfReader
+
+from replicheck.project.overview import overview
+from replicheck.project.summary import summary_csv
+from replicheck.report.render import Page, Renderer
+from replicheck.resources import packaged
+
+ROWS = """\
+id,ro,no,rr,nr
+same,0.5,50,0.45,100
+a #1?,0.5,50,0.05,100
+gone,0.5,50,-0.2,100
+<b>weak,0.02,20,0.1,2000
+bad,0.5,2,0.1,100
+"""
+GROUPS = "{groups: {a: {n: 50, mean: 0.6, sd: 1}, b: {n: 50, mean: 0, sd: 1}}}"
+
+
+@pytest.fixture
+def data(project):
+    project.table(ROWS)
+    project.run("t.yaml")
+    return project.json()
+
+
+def test_counts_power_and_effects(data):
+    assert list(data)[:4] == ["format", "generator", "version", "title"]
+    assert [(v["verdict"], v["count"], v["share"]) for v in data["verdicts"]] == [
+        ("confirmed", 3, 0.75),
+        ("rejected_low_power", 1, 0.25),
+    ]
+    # An original of r = .02 with n = 20 predicts a new r of 0 as readily as any other.
+    assert [row["too_little_power"] for row in data["rows"]] == [False, False, False, True]
+    gone = data["rows"][2]
+    assert gone["p_holm"] == 4 * gone["p_value"]
+    assert (gone["effects"][0]["original"], gone["effects"][0]["new"]) == pytest.approx((0.5, -0.2))
+
+
+def test_agreement_follows_from_the_criteria(data):
+    # By Fisher's z, the new effect is significant in the original's direction in rows 1 and 4,
+    # and differs from the original in rows 2 and 3. The check rejects only row 3.
+    found = {entry["name"]: entry for entry in data["agreement"]["criteria"]}
+    assert list(found) == ["prior_predictive", "vote", "interval", "difference", "sceptical"]
+    assert [entry["met"]["count"] for entry in found.values()] == [3, 2, 1, 2, 1]
+    assert found["vote"]["agrees_with"]["prior_predictive"] == {"count": 3, "of": 4, "share": 0.75}
+    assert [data["agreement"][key] for key in ("all_met", "none_met", "split")] == [1, 1, 2]
+
+
+def test_holm_by_hand_with_bounds_carried_over(data):
+    def entry(p, is_bound=False):
+        row = data["rows"][2] | {"p_value": p, "p_value_is_bound": is_bound}
+        return {"errors": [], "stale": [], "record": row | {"hypotheses": [{}]}}
+
+    found = overview("", [], [entry(0.04), entry(0.01, True), entry(0.011), entry(0.5)])
+    assert [row["p_holm"] for row in found["rows"]] == pytest.approx([0.08, 0.04, 0.04, 0.5])
+    assert [row["p_holm_is_bound"] for row in found["rows"]] == [False, True, True, False]
+    assert found["counts"]["rejected_after_holm"] == 2
+
+
+def test_plans_scales_and_claims_of_likeness(project):
+    project.pair("s/r.yaml")
+    project.write("s/plan.yaml", f"original: {GROUPS}\nh_rf: d(a, b) > 0.3\nplan: {{n: 70}}")
+    claims = "{up: a > b, small: 'd(a, b) < 0.9', range: a - b > 0.1 & b - a > -1}"
+    project.write("s/d.yaml", f"original: {GROUPS}\nnew: {GROUPS}\nh_rf: {claims}")
+    assert project.run("s", formats="json,md").status == 0
+    data, plan = project.json(), project.by_id()["plan"]
+    assert [data["counts"][key] for key in ("finished", "plans", "tested")] == [2, 1, 4]
+    assert data["effects"]["scales"] == {"two_group": 1, "correlation": 1}
+    assert (data["agreement"]["count"], data["agreement"]["left_out"]) == (2, 2)
+    assert (plan["p_holm"], plan["n_new"], plan["report"]) == ("", "140", "plan.prereg.md")
+    assert b"(plan.prereg.md)" in project.files()["index.md"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cell"),
+    [("=1+1", "'=1+1"), ("\t@x", "'@x"), ("-2+3", "'-2+3"), ("a;=1", "a;'=1"), ("a\n=1", "a =1")],
+)
+def test_text_cannot_become_a_formula(data, text, cell):
+    data["rows"][0] |= {"id": text, "f_bar": None, "p_value": 1e-05}
+    head, first, *_ = summary_csv(data).split(b"\r\n")
+    assert head.startswith(b"\xef\xbb\xbfid,hypothesis,f_bar,p_value,power,verdict,error,")
+    assert first.startswith(f"{cell},main,Inf,1e-05,".encode())
+
+
+def test_the_page_reads_without_scripts_and_its_links_work(project, data):
+    page = BeautifulSoup(Page(Renderer(), "project/overview.html", data).html, "html.parser")
+    links = page.select("#rows a")
+    assert [link.text for link in links] == ["t/same", "t/a #1?", "t/gone", "t/<b>weak"]
+    assert links[1]["href"] == "t/a%20%231_.json"
+    assert all(Path("reports", unquote(link["href"])).is_file() for link in links)
+    assert "Replication is rejected in 1 of 4 tests" in page.text
+    assert "t/bad (row 5, line 6)" in page.text
+
+
+def test_a_project_in_which_all_fails_still_has_an_overview(project):
+    project.pair("s/a.yaml", 7)
+    assert project.run("s", formats="html").status == 1
+    assert b"a.yaml:2: 7 is not a possible correlation" in project.files()["index.html"]
+
+
+@pytest.mark.parametrize("copies", [1, 63])
+def test_the_pdf_lists_every_row(data, copies):
+    data["rows"] *= copies
+    pdf = PdfReader(io.BytesIO(Page(Renderer(), "project/print.html", data).content("pdf")))
+    text = "".join(page.extract_text() for page in pdf.pages)
+    assert text.count("t/gone") == text.count("t/<b>weak") == copies
+    assert "&lt;" not in text
+
+
+@pytest.mark.skipif(web.CHROMIUM is None, reason="there is no chromium on the PATH")
+def test_the_table_sorts_and_filters(data):
+    Path("o.html").write_bytes(Page(Renderer(), "project/overview.html", data).content("html"))
+    with web.chromium() as browser:
+        page = browser.new_page()
+        page.goto(Path("o.html").resolve().as_uri())
+        shown = page.locator("#rows tbody tr:visible a").all_inner_texts
+        page.get_by_role("button", name="Effect").click()
+        assert shown() == ["t/gone", "t/a #1?", "t/<b>weak", "t/same"]
+        page.get_by_role("button", name="Effect").click()
+        page.get_by_label("Verdict").select_option("confirmed")
+        assert shown() == ["t/same", "t/<b>weak", "t/a #1?"]
+        page.get_by_label("Find").fill("LITTLE power")
+        assert shown() == ["t/<b>weak"]
+
+
+def test_the_example_runs(project):
+    assert project.run(packaged("specs") / "project" / "effects.yaml").status == 0
+    assert project.json()["title"] == "Eight two-group replications (invented data)"
+    # The first row's d is (5.80 - 4.76) / 1.25.
+    assert project.json()["rows"][0]["effects"][0]["new"] == pytest.approx(0.832)
