@@ -25,7 +25,10 @@ def varied_spec(rng: np.random.Generator) -> designs.Spec:
     shape = rng.choice([shape for shape in SHAPES if not unfit.get(shape)])
     n = round(np.exp(rng.uniform(np.log(15), np.log(150))))
     new_n = round(n * rng.uniform(1, 3))
-    means = np.cumsum(rng.uniform(0.15, 0.5, len(names)))[::-1]
+    steps = rng.uniform(0.15, 0.5, len(names))
+    # A tangled claim needs the first gap between means to be wider than the last.
+    steps[-1] += 0.4 * (shape == "tangled")
+    means = np.cumsum(steps)[::-1]
     new = means * rng.uniform(-0.2, 1) + rng.normal(0, new_n**-0.5, len(names))
     return {
         "original": {"groups": designs.summaries(rng, means, n)},

@@ -20,7 +20,7 @@ def write_index(
     """The files that are now current, and why any other is not."""
     tables = [
         {"spec": printable(spec.name), "file": Path(table.file).name, "rows": len(table.rows)}
-        | {"skipped": table.skipped, "notes": table.notes}
+        | {"title": table.title, "skipped": table.skipped, "notes": table.notes}
         for spec, table in project.tables.items()
     ]
     content = project.title, tables, [outcome.listed() for outcome in outcomes]

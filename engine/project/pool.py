@@ -1,5 +1,6 @@
 """Work spread over processes, of which any may die."""
 
+import io
 import multiprocessing
 import os
 import signal
@@ -101,9 +102,16 @@ def _ctrl_c_held() -> Iterator[None]:
 
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # Unwinding lets a write that is under way remove its draft.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+    signal.signal(signal.SIGTERM, _unwind)
     Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _unwind(*_: object) -> None:
+    """End so that a write under way removes its draft. Windows never calls this."""
+    # Raised inside an import or a finaliser, the exit may be printed and then ignored.
+    sys.stderr = io.StringIO()
+    signal.alarm(1)
+    sys.exit(1)
 
 
 def _end_with_parent() -> None:
