@@ -70,14 +70,14 @@ class Layers:
         slices = [slice(end - len(x), end) for x, end in zip(layers, ends, strict=True)]
         return cls(np.linalg.pinv(A[:, order]).astype(float), weights[order], slices)
 
-    def distances(self, slack: Floats) -> Floats | None:
-        """Each column's squared distance from the order; None if it would be imprecise."""
+    def distances(self, slack: Floats) -> Floats:
+        """Each column's squared distance from the order; NaN if it would be imprecise."""
         from scipy.optimize import isotonic_regression
 
         means = slack.T @ self.to_means.T
         spread = float(np.ptp(means))
         if spread * np.sqrt(self.weights.max()) > _WIDEST:
-            return None
+            return np.full(len(means), np.nan)
         weights = np.tile(self.weights, (len(means), 1))
         for layer in self.slices:
             if layer.stop - layer.start > 1:

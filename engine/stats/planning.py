@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from math import ceil, exp, log
 from typing import Literal
 
@@ -16,7 +16,7 @@ from .model import Design, Population, Sizing
 from .points import FEWEST, enough
 from .predictive import Power, Share, power
 from .search import crossing, first_crossing
-from .simulation import Claim, Simulation
+from .simulation import Claim, Draws, Simulation
 
 # Why power stops where it does: H_RF often holds by chance under H_a, the original is vague,
 # H_a itself satisfies H_RF, or the search ended at max_n.
@@ -24,7 +24,7 @@ Limit = Literal["hypothesis", "original", "alternative", "max_n"]
 
 _GRID_RATIO = 1.45
 # Most sizes are far from the target, which a few draws are enough to tell.
-_STAGES = (FEWEST, 4 * FEWEST, 64 * FEWEST)
+_STAGES = (FEWEST, 4 * FEWEST, 16 * FEWEST, 64 * FEWEST)
 # The curve is for the eye, and for finding the peak.
 _CURVE_SE = 0.004
 
@@ -54,6 +54,8 @@ class PowerCurve:
         self.claim, self.population, self.sizing = claim, population, sizing
         self.alpha, self.target = alpha, target
         self._at = cache(self._power)
+        # A size that needs a closer look gets it at once, and adds to the draws that it has.
+        self._draws = lru_cache(maxsize=1)(self._simulate)
         first, last = sizing.smallest, sizing.largest
         steps = ceil(log(last / first) / log(_GRID_RATIO))
         self.grid: list[int] = sorted({round(n) for n in np.geomspace(first, last, steps + 1)})
@@ -62,8 +64,8 @@ class PowerCurve:
         return self._at(n, _STAGES[-1])
 
     def smallest_n(self) -> int | None:
-        found = first_crossing(self._gap, self.grid)
-        if found is not None or max(map(self._gap, self.grid)) < -0.05:
+        found = first_crossing(self._gap, self._scan())
+        if found is not None or max(map(self._gap, self._scan())) < -0.05:
             return found
         # The target may be met only between two points of the grid, or by the ceiling exactly.
         peak = self.precise(self._peak_n).power
@@ -79,9 +81,14 @@ class PowerCurve:
         curve = {point: self._sketch(point) for point in self.grid}
         saturated = next((point for point in curve if curve[point].value > 0.9995), None)
         peak_n = saturated or self._peak_n
-        for point in (peak_n, n or peak_n):
-            curve[point] = self.precise(point).power
-        ceiling = self._at(self.grid[-1], 8 * FEWEST).ceiling if self._has_ceiling else None
+        curve[peak_n] = self._at(peak_n, 16 * FEWEST).power
+        if n is not None:
+            curve[n] = self.precise(n).power
+        ceiling = None
+        if self._has_ceiling:
+            # Power cannot exceed the chance of any violation under H_a.
+            under_h_a = self._simulate(self.grid[-1])[1].extend_to(8 * FEWEST)
+            ceiling = float(under_h_a.above(0.0).mean())
         return Plan(
             n=n,
             last_n=None if n is None else self._last_n(n),
@@ -110,10 +117,20 @@ class PowerCurve:
         percent = first_crossing(gap, (0, 25, 50, 100, 200, 400, 1000))
         return None if percent is None else percent / 100
 
-    def _power(self, n: int, most: int) -> Power:
+    def _scan(self) -> Iterator[int]:
+        """The grid, in longer strides where power is too far below the target to reach it soon."""
+        index = 0
+        while index < len(self.grid) - 1:
+            yield self.grid[index]
+            index += 1 + min(2, int(-self._gap(self.grid[index]) / 0.25))
+        yield self.grid[-1]
+
+    def _simulate(self, n: int) -> tuple[Draws, Draws]:
         simulation = Simulation(self.claim, self.sizing.design(self.sizing.sizes(n)))
-        null, alternative = simulation.predicted(), simulation.from_population(self.population)
-        return power(null, alternative, self.alpha, None, enough(most, self.alpha))
+        return simulation.predicted(), simulation.from_population(self.population)
+
+    def _power(self, n: int, most: int) -> Power:
+        return power(*self._draws(n), self.alpha, None, enough(most, self.alpha))
 
     def _sketch(self, n: int) -> Share:
         found = self._at(n, _STAGES[0]).power
@@ -166,7 +183,7 @@ class PowerCurve:
             return self.grid[best]
         # The top of the curve is flat, so the parabola through its neighbours is close enough.
         around = self.grid[best - 1 : best + 2]
-        powers = [self._at(n, 8 * FEWEST).power.value for n in around]
+        powers = [self._at(n, _STAGES[1]).power.value for n in around]
         bend, slope, _ = np.polyfit(np.log(around), powers, 2)
         if bend >= -1e-9:
             return around[int(np.argmax(powers))]

@@ -24,6 +24,12 @@ _DIMENSIONS = (4, 8, 12, 16, 24, 32, 48, 72, 96, 132, 192)
 _BITS = 30
 # No normal score from 30 bits lies further out than this.
 _EXTREME = 6.25
+_CELLS = 4096
+
+
+# Once it has freed one large block, glibc keeps freed memory for reuse. Until then each batch's
+# arrays are fresh pages from the system, which costs a quarter of the time.
+np.empty(30 * 2**20, dtype=np.uint8)
 
 
 class Points:
@@ -82,18 +88,18 @@ def enough(draws: int, alpha: float) -> int:
 def variance_ratios(df: float, scores: Floats) -> Floats:
     """χ²(df)/df at the given normal scores.
 
-    Inverting the χ² CDF per point would cost more than everything else together. Its log
-    quantile is nearly linear in the normal score, so a short table is enough.
+    Inverting the χ² CDF per point would cost more than everything else together, so it is looked
+    up in cells of 0.003 in the score. That rounding changes the variance by a millionth.
     """
-    table, slopes = _log_quantiles(df)
-    position = (scores + _EXTREME) * (len(slopes) / (2 * _EXTREME))
-    cell = position.astype(np.intp)
-    ratios: Floats = np.exp(table.take(cell) + slopes.take(cell) * (position - cell))
-    return ratios
+    cells = ((scores + _EXTREME) * (_CELLS / (2 * _EXTREME))).astype(np.intp)
+    return _quantiles(df).take(cells)
 
 
-@lru_cache(maxsize=1024)
-def _log_quantiles(df: float) -> tuple[Floats, Floats]:
-    scores = np.linspace(-_EXTREME, _EXTREME, 129 if df > 20 else 1025)
-    table = np.log(gammainccinv(df / 2, ndtr(-scores)) / (df / 2))
-    return table, np.diff(table)
+@lru_cache(maxsize=512)
+def _quantiles(df: float) -> Floats:
+    """At the middle of each cell. The log quantile is nearly linear in the normal score."""
+    nodes = np.linspace(-_EXTREME, _EXTREME, 129 if df > 20 else 1025)
+    exact = np.log(gammainccinv(df / 2, ndtr(-nodes)) / (df / 2))
+    middles = (np.arange(_CELLS) + 0.5) * (2 * _EXTREME / _CELLS) - _EXTREME
+    quantiles: Floats = np.exp(np.interp(middles, nodes, exact))
+    return quantiles

@@ -52,8 +52,6 @@ class Power:
     alpha0: Share
     critical_value: float
     critical_value_se: float
-    # The chance of any violation under H_a, which power cannot exceed.
-    ceiling: float
     # The parts of power's standard error that come from each simulation.
     null_se: float
     alternative_se: float
@@ -187,7 +185,6 @@ def _power(null: Draws, alternative: Draws, alpha: float) -> Power:
         alpha0=Share(1.0, 0.0) if alpha0.value == 1 else alpha0,
         critical_value=c,
         critical_value_se=(high - low) / 4 if isfinite(high) else 0.0,
-        ceiling=float(alternative.above(0.0).mean()),
         null_se=slope * size_se,
         alternative_se=_standard_error(alternative, rejections),
     )

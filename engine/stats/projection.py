@@ -9,9 +9,10 @@ from ..hypothesis.matrices import Rows
 from .active_set import CONSISTENT, DEPENDENT, shortest_steps
 from .layers import Layers, find_layers
 from .model import Study
+from .pivoting import MOST_ROWS, PivotTable
 
-# With fewer independent rows than this, the general solver is as quick.
-_LAYERS_FROM = 3
+# With fewer rows than this, pivoting is quicker.
+_LAYERS_FROM = 4
 
 
 def orthonormal_basis(vectors: Floats) -> tuple[Floats, list[int]]:
@@ -52,18 +53,22 @@ class Projection:
 
     @cached_property
     def _orders(self) -> list[Layers] | None:
-        many = self._free_normals.shape[1] >= _LAYERS_FROM
+        many = len(self._free_normals) >= _LAYERS_FROM
         return find_layers(self._rows, self._covariance) if many else None
+
+    @cached_property
+    def _table(self) -> PivotTable:
+        return PivotTable(self._free_normals)
 
     def distances(self, slack: Floats) -> Floats:
         """Squared distances; infinite where the bounds contradict each other."""
         distances = np.zeros(slack.shape[1])
         outside = np.flatnonzero((slack < 0).any(axis=0) | self._rows.equality.any())
         fixed, slack = self._meet_equalities(slack.take(outside, axis=1))
-        rest = self._in_layers(slack) if len(outside) > 1 else None
-        if rest is None:
-            steps = self._meet_inequalities(slack)
-            rest = np.einsum("qn,qn->n", steps, steps)
+        rest = self._by_fast_route(slack) if len(outside) > 1 else np.full(len(outside), np.nan)
+        if (unsolved := np.flatnonzero(np.isnan(rest))).size:
+            steps = self._meet_inequalities(slack.take(unsolved, axis=1))
+            rest[unsolved] = np.einsum("qn,qn->n", steps, steps)
         found = np.einsum("qn,qn->n", fixed, fixed) + rest
         distances[outside] = np.where(np.isnan(found), np.inf, found)
         return distances
@@ -93,10 +98,14 @@ class Projection:
     def _meet_inequalities(self, slack: Floats) -> Floats:
         return shortest_steps(self._free_normals, slack[self._movable] / self._free_lengths)
 
-    def _in_layers(self, slack: Floats) -> Floats | None:
-        parts = [order.distances(slack) for order in self._orders or []]
-        found = [part for part in parts if part is not None]
-        return np.sum(found, axis=0) if parts and len(found) == len(parts) else None
+    def _by_fast_route(self, slack: Floats) -> Floats:
+        """NaN for the draws that no fast route can solve."""
+        if self._orders:
+            total: Floats = np.sum([order.distances(slack) for order in self._orders], axis=0)
+            return total
+        if 0 < len(self._free_normals) <= MOST_ROWS:
+            return self._table.distances(slack[self._movable] / self._free_lengths)
+        return np.full(slack.shape[1], np.nan)
 
 
 def f_bar(rows: Rows, study: Study) -> float:

@@ -9,8 +9,8 @@ import numpy as np
 from ..arrays import Floats
 from ..hypothesis.matrices import Rows
 from .model import Box, Population, Study
-from .points import enough
-from .predictive import Check, Verdict, check
+from .points import FEWEST, enough
+from .predictive import Check, Verdict, p_value, power
 from .projection import Projection, f_bar, nearest
 from .simulation import Claim, Simulation
 
@@ -54,8 +54,15 @@ def possible_checks(
     for moved in _extreme_simulations(found, simulation, original_box):
         null = moved.predicted()
         under_h_a = moved.from_population(alternative(moved.claim.original))
+        # Only power's side of the target matters here, which a few draws can often tell.
+        rule = power(
+            null.extend_to(most), under_h_a, found.alpha, None, enough(FEWEST, found.alpha)
+        )
+        if rule.power.near(found.target_power):
+            rule = power(null, under_h_a, found.alpha, found.target_power, most)
         for observed in _telling(f_bars):
-            checks.append(check(null, under_h_a, observed, found.alpha, found.target_power, most))
+            p = p_value(null, observed, found.alpha, most)
+            checks.append(replace(found, f_bar=observed, p=p, rule=rule))
     return checks
 
 

@@ -1,4 +1,4 @@
-"""Draws solved together take the isotonic route; one at a time they take the active-set route."""
+"""Draws solved together take a fast route; one at a time they take the active-set route."""
 
 import numpy as np
 import pytest
