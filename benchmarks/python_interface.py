@@ -37,7 +37,8 @@ PEAK_MEMORY = """
 import json, resource, sys, replicheck
 spec = json.load(sys.stdin)
 replicheck.prior_predictive_check(spec["original"], spec["new"], spec["h_rf"])
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1 if sys.platform == "darwin" else 2**-10))
+unit = 1 if sys.platform == "darwin" else 1024
+print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit)
 """
 
 

@@ -2,17 +2,15 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from .analysis.analyse import analyse
 from .analysis.descriptives import Json
 from .analysis.from_files import Locate
 from .analysis.prepare import prepare
-from .errors import Problem, Problems
 from .registration.lock import read_lock
 from .registration.status import registration_fields
-from .report.output import write_output
+from .report.output import Published, write_outputs
 from .report.render import Renderer
 from .spec.document import Document
 
@@ -28,14 +26,6 @@ def compute(document: Document, locate: Locate | None = None) -> Json:
     return plain
 
 
-@dataclass(frozen=True, slots=True)
-class Published:
-    """One format failing does not hold back the others."""
-
-    paths: list[Path]
-    problems: list[Problem]
-
-
 def output_path(result: Json, stem: Path, suffix: str) -> Path:
     plan = ".prereg" if result["new"] is None else ""
     return stem.with_name(f"{stem.name}{plan}.{suffix}")
@@ -43,12 +33,8 @@ def output_path(result: Json, stem: Path, suffix: str) -> Path:
 
 def publish(result: Json, stem: Path, formats: Sequence[str], renderer: Renderer) -> Published:
     """Write `stem`.html and so on, or `stem`.prereg.html for a plan."""
-    report, problems, paths = renderer.report(result), Problems(), []
-    for suffix in formats:
-        with problems.collect():
-            write_output(path := output_path(result, stem, suffix), report.content(suffix))
-            paths.append(path)
-    return Published(paths, list(dict.fromkeys(problems.found)))
+    paths = (output_path(result, stem, suffix) for suffix in formats)
+    return write_outputs(paths, renderer.report(result).content)
 
 
 def site_problems(result: Json) -> list[tuple[str, str]]:

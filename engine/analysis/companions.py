@@ -1,6 +1,9 @@
 """The other replication criteria, for each comparison that a hypothesis makes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from math import log
+from typing import Any
 
 import numpy as np
 
@@ -10,11 +13,29 @@ from ..hypothesis.matrices import Hypothesis
 from ..stats.companions.anova import replication_bayes_factor
 from ..stats.companions.comparison import Comparison
 from ..stats.companions.criteria import compare
-from ..stats.companions.effects import Effect, Estimate
+from ..stats.companions.effects import ALPHA, Effect, Estimate
 from ..stats.contrasts import estimate, is_pair, two_groups
 from .claims import label
 from .descriptives import Json
 from .evidence import Evidence
+
+
+def _moderate(log_bf: float) -> bool:
+    return log_bf >= log(3)
+
+
+# The criteria with a yes or no answer: the value that each rests on, and what counts as met.
+_CRITERIA: dict[str, tuple[str, Callable[[Any], bool]]] = {
+    "vote": ("vote_significant_same_direction", bool),
+    "interval": ("original_in_replication_ci", bool),
+    "difference": ("replication_in_prediction_interval", bool),
+    "equivalence": ("equivalent", bool),
+    "telescopes": ("telescope_p_one_sided", lambda p: p >= ALPHA),
+    "bf_replication": ("log_bf_replication", _moderate),
+    "bf_updating": ("log_bf_updating_shared_effect", _moderate),
+    "bf_one_sided": ("log_bf_jzs_replication_one_sided", _moderate),
+    "sceptical": ("sceptical_p_golden_one_sided", lambda p: p <= ALPHA / 2),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,4 +106,10 @@ def companions(
 
 
 def _entry(text: str, kind: str, found: Comparison) -> Json:
-    return {"comparison": text, "kind": kind, **found.values, "undefined": found.undefined}
+    met = {
+        name: passes(value)
+        for name, (key, passes) in _CRITERIA.items()
+        if (value := found.values.get(key)) is not None
+    }
+    entry = {"comparison": text, "kind": kind, **found.values}
+    return entry | {"met": met, "undefined": found.undefined}

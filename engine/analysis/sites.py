@@ -28,8 +28,9 @@ def site_checks(
             continue
         found = run_check(claim, population, site.study, spec.alpha, spec.target_power).check
         tested.append({"site": name, "n": count(site.n.sum())} | check_fields(found))
-    for entry, adjusted in zip(tested, holm([entry["p_value"] for entry in tested]), strict=True):
-        entry |= {"p_holm": adjusted, "error": None}
+    adjusted = holm([e["p_value"] for e in tested], [e["p_value_is_bound"] for e in tested])
+    for entry, (p, is_bound) in zip(tested, adjusted, strict=True):
+        entry |= {"p_holm": p, "p_holm_is_bound": is_bound, "error": None}
     return tested + [{"site": name, "verdict": None, "error": why} for name, why in failed.items()]
 
 

@@ -4,8 +4,7 @@ from pathlib import Path
 
 from .. import formatting as fmt
 from ..analysis.descriptives import Json
-from ..errors import Problems
-from ..report.output import write_output
+from ..report.output import write_outputs
 from ..report.render import Page, Renderer
 from ..reproduce.papers import reproduce
 from .console import complain, say
@@ -14,13 +13,12 @@ from .console import complain, say
 def reproduce_papers(output: Path, formats: list[str]) -> int:
     result = reproduce()
     _summarise(result)
-    page, problems = Page(Renderer(), "reproduce/page.html", result), Problems()
-    for suffix in formats:
-        with problems.collect():
-            write_output(path := output / f"reproduction.{suffix}", page.content(suffix))
-            say(f"Wrote {path}")
-    complain(problems.found)
-    return 1 if problems.found else 0
+    page = Page(Renderer(), "reproduce/page.html", result)
+    published = write_outputs((output / f"reproduction.{s}" for s in formats), page.content)
+    for path in published.paths:
+        say(f"Wrote {path}")
+    complain(published.problems)
+    return 1 if published.problems else 0
 
 
 def _summarise(result: Json) -> None:

@@ -35,8 +35,11 @@ class Rows:
 
 
 def read_rows(source: ForEach, locate: Locate, columns: Sequence[str]) -> Rows:
-    """The cells of `columns` and of the id, as text that a spec could hold."""
-    wanted = [Wanted(name, ("file",)) for name in columns]
+    """The cells of `columns` and of the id, as text that a spec could hold.
+
+    A problem with one of `columns` has the path ("column", its name).
+    """
+    wanted = [Wanted(name, ("column", name)) for name in columns]
     wanted += [Wanted(name, ("id",)) for name in source.id]
     if not wanted:
         hint = "Write $column in the spec wherever a row's cell belongs."

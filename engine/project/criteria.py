@@ -1,31 +1,16 @@
 """Whether each replication criterion is met, and how often two of them agree."""
 
-from collections.abc import Callable, Sequence
-from math import log
+from collections.abc import Sequence
 from typing import Any
 
 Json = dict[str, Any]
 Answers = dict[str, bool]
 
 _CHECK = "prior_predictive"
-
-
-def _moderate(log_bf: float) -> bool:
-    return log_bf >= log(3)
-
-
-# The questions that a report answers with yes or no: the key in `companions`, and what passes.
-_COMPANIONS: dict[str, tuple[str, Callable[[Any], bool]]] = {
-    "vote": ("vote_significant_same_direction", bool),
-    "interval": ("original_in_replication_ci", bool),
-    "difference": ("replication_in_prediction_interval", bool),
-    "equivalence": ("equivalent", bool),
-    "telescopes": ("telescope_p_one_sided", lambda p: p >= 0.05),
-    "bf_replication": ("log_bf_replication", _moderate),
-    "bf_updating": ("log_bf_updating_shared_effect", _moderate),
-    "bf_one_sided": ("log_bf_jzs_replication_one_sided", _moderate),
-    "sceptical": ("sceptical_p_golden_one_sided", lambda p: p <= 0.025),
-}
+_ORDER = (
+    *("vote", "interval", "difference", "equivalence", "telescopes"),
+    *("bf_replication", "bf_updating", "bf_one_sided", "sceptical"),
+)
 
 
 def answers(hypothesis: Json) -> Answers:
@@ -33,11 +18,8 @@ def answers(hypothesis: Json) -> Answers:
     compared = [entry for entry in hypothesis["companions"] if entry["kind"] != "anova"]
     if not compared or _claims_likeness(hypothesis["constraints"], compared[0]["kind"]):
         return {}
-    found = {}
-    for name, (key, passes) in _COMPANIONS.items():
-        values = [entry.get(key) for entry in compared]
-        if None not in values:
-            found[name] = all(map(passes, values))
+    shared = (name for name in compared[0]["met"] if all(name in c["met"] for c in compared))
+    found = {name: all(entry["met"][name] for entry in compared) for name in shared}
     return found and {_CHECK: not hypothesis["verdict"].startswith("rejected")} | found
 
 
@@ -57,7 +39,7 @@ def _claims_likeness(constraints: list[Json], kind: str) -> bool:
 
 def agreement(hypotheses: Sequence[Answers]) -> Json:
     judged = [found for found in hypotheses if found]
-    names = [name for name in (_CHECK, *_COMPANIONS) if any(name in found for found in judged)]
+    names = [name for name in (_CHECK, *_ORDER) if any(name in found for found in judged)]
     return {
         "count": len(judged),
         "left_out": len(hypotheses) - len(judged),

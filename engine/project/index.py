@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..errors import Problem, Problems
-from ..report.output import write_output
+from ..errors import Problem
+from ..report.output import write_outputs
 from ..report.render import Page, Renderer
 from .cache import Cache, digest, written
 from .members import Project
@@ -32,12 +32,11 @@ def write_index(
     from .overview import overview
 
     data, renderer = overview(*content), Renderer(settings.templates)
-    paths, problems = [], Problems()
-    for path in wanted:
-        suffix = path.suffix[1:]
+
+    def rendered(suffix: str) -> bytes:
         page = Page(renderer, f"project/{'print' if suffix == 'pdf' else 'overview'}.html", data)
-        with problems.collect():
-            write_output(path, summary_csv(data) if suffix == "csv" else page.content(suffix))
-            paths.append(path)
-    cache.put(OVERVIEW, {"key": key, "files": written(paths, settings.output)})
-    return paths, problems.found
+        return summary_csv(data) if suffix == "csv" else page.content(suffix)
+
+    published = write_outputs(wanted, rendered)
+    cache.put(OVERVIEW, {"key": key, "files": written(published.paths, settings.output)})
+    return published.paths, published.problems

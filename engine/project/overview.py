@@ -67,11 +67,9 @@ def _rows(entry: Json) -> list[Json]:
 
 
 def _adjust(tested: list[Json]) -> None:
-    pairs = list(zip(tested, holm([row["p_value"] for row in tested]), strict=True))
-    # An adjusted p can be carried over from a smaller raw one, and is a bound if that one is.
-    bounds = {p for row, p in pairs if row["p_value_is_bound"] and p < 1}
-    for row, p in pairs:
-        row["p_holm"], row["p_holm_is_bound"] = p, p in bounds
+    adjusted = holm([r["p_value"] for r in tested], [r["p_value_is_bound"] for r in tested])
+    for row, (p, is_bound) in zip(tested, adjusted, strict=True):
+        row["p_holm"], row["p_holm_is_bound"] = p, is_bound
         row["too_little_power"] = row["power"] <= row["alpha"]
 
 

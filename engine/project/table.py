@@ -49,8 +49,8 @@ def read_table(document: Document) -> Table:
 
 
 def _placed(problem: Problem, uses: list[Use]) -> Problem:
-    """The reader blames `file` for an unknown column, but the mistake is where it is used."""
+    """An unknown column is a mistake where it is used."""
     for use in uses:
-        if problem.path == ("file",) and problem.message.endswith(f"no column '{use.column}'"):
+        if problem.path == ("column", use.column):
             return replace(problem, path=use.path, span=use.span)
     return replace(problem, path=("for_each", *problem.path))

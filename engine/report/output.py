@@ -2,8 +2,11 @@
 
 import hashlib
 import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
+from ..errors import Problem, Problems
 from ..stored import file_error, write_atomically
 from ..version import GENERATOR
 
@@ -17,6 +20,22 @@ _OPENINGS = {
     % GENERATOR.encode(),
     ".csv": rb"(\xef\xbb\xbf)?id,hypothesis,f_bar,p_value,power,verdict,error,",
 }
+
+
+@dataclass(frozen=True, slots=True)
+class Published:
+    paths: list[Path]
+    problems: list[Problem]
+
+
+def write_outputs(paths: Iterable[Path], content: Callable[[str], bytes]) -> Published:
+    """Write `content` in the format of each path. One that fails does not hold back the others."""
+    written, problems = [], Problems()
+    for path in paths:
+        with problems.collect():
+            write_output(path, content(path.suffix[1:]))
+            written.append(path)
+    return Published(written, list(dict.fromkeys(problems.found)))
 
 
 def write_output(path: Path, content: bytes) -> None:
