@@ -1,19 +1,15 @@
 """A project of varied ANOVA specs through the command line: its time, its memory and a rerun."""
 
-import os
-import subprocess
 import tempfile
-import time
 from math import inf
 from pathlib import Path
-from sys import platform
 
 import numpy as np
 import yaml
-from command_line import REPLICATE
 
 import designs
-from yardsticks import baseline_seconds
+from command_line import REPLICATE
+from yardsticks import baseline_seconds, seconds_and_megabytes
 
 SHAPES = ("chain", "blocks", "d", "pairs", "equalities", "tangled")
 
@@ -38,14 +34,8 @@ def varied_spec(rng: np.random.Generator) -> designs.Spec:
 
 
 def run(specs: Path, formats: str) -> tuple[float, float]:
-    """Seconds, and the most megabytes that the command or any one of its workers held."""
-    command = [REPLICATE, "run", specs, "-o", f"{specs}-{formats}", "--format", formats]
-    start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
-    return time.perf_counter() - start, usage.ru_maxrss / 2 ** (20 if platform == "darwin" else 10)
+    output = f"{specs}-{formats}"
+    return seconds_and_megabytes([REPLICATE, "run", specs, "-o", output, "--format", formats])
 
 
 def measure(seed: int, count: int = 1000) -> list[tuple[str, float, float]]:

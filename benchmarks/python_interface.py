@@ -1,7 +1,6 @@
 """The engine through the Python functions, warm, in units of B."""
 
 import json
-import subprocess
 import sys
 from functools import partial
 from math import inf
@@ -13,7 +12,7 @@ import yaml
 import designs
 import replicheck
 from replicheck.resources import examples
-from yardsticks import baseline_seconds, seconds
+from yardsticks import baseline_seconds, seconds, seconds_and_megabytes
 
 # Shape, groups, n, and the most B that p and power may take.
 CHECKS = [
@@ -33,12 +32,10 @@ CHECKS = [
     ("pairs", 64, 40, inf),
     ("tangled", 32, 40, inf),
 ]
-PEAK_MEMORY = """
-import json, resource, sys, replicheck
-spec = json.load(sys.stdin)
+ONE_CHECK = """
+import json, sys, replicheck
+spec = json.loads(sys.argv[1])
 replicheck.prior_predictive_check(spec["original"], spec["new"], spec["h_rf"])
-unit = 1 if sys.platform == "darwin" else 1024
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit)
 """
 
 
@@ -81,10 +78,8 @@ def measure(seed: int) -> list[tuple[str, float, float]]:
         taken = seconds(lambda pending=pending: check(next(pending)), len(specs))
         rows.append((f"p and power, {groups} groups, {shape}, n ≈ {n:,} (B)", taken / unit, limit))
     spec = json.dumps(designs.spec(rng, "chain", 64))
-    peak = subprocess.run(
-        [sys.executable, "-c", PEAK_MEMORY], input=spec, text=True, capture_output=True, check=True
-    )
-    rows.append(("peak memory, 64 groups, chain (GB)", float(peak.stdout) / 2**30, 1))
+    megabytes = seconds_and_megabytes([sys.executable, "-c", ONE_CHECK, spec])[1]
+    rows.append(("peak memory, 64 groups, chain (MB)", megabytes, 1000))
 
     def whole(spec: designs.Spec, repeats: int = 3) -> float:
         return seconds(partial(replicheck.run, spec), repeats) / unit

@@ -11,6 +11,12 @@ import numpy as np
 from scipy.optimize import nnls
 
 DRAWS = 10_000
+_MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def seconds(work: Callable[[], object], repeats: int = 5) -> float:
@@ -21,6 +27,14 @@ def seconds(work: Callable[[], object], repeats: int = 5) -> float:
         work()
         times.append(time.perf_counter() - start)
     return median(times)
+
+
+def seconds_and_megabytes(command: list[object]) -> tuple[float, float]:
+    """A command's time, and the most memory that it or any one of its processes held."""
+    # A process starts with its parent's peak, so a small one stands in between.
+    between = [sys.executable, "-c", _MEASURE, *map(str, command)]
+    taken, peak = subprocess.run(between, check=True, stdout=subprocess.PIPE).stdout.split()
+    return float(taken), float(peak) / 2 ** (20 if sys.platform == "darwin" else 10)
 
 
 def published_procedure(seed: int = 0) -> tuple[float, float]:
