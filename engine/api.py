@@ -10,7 +10,6 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from .analysis.descriptives import Json
 from .analysis.outcomes import check_fields, rule_fields, run_check
 from .analysis.plans import Search, describe_plan
 from .analysis.prepare import Question, Replication, prepare
@@ -25,6 +24,7 @@ from .spec.section import distinct_names
 from .spec.studies import FORMS, few_enough
 from .stats import predictive
 from .stats.simulation import Claim, Simulation
+from .stored import Json
 
 StudyLike = Mapping[str, Any]
 HypothesisLike = str | Sequence[str]

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .analysis.analyse import analyse
-from .analysis.descriptives import Json
-from .analysis.from_files import Locate
 from .analysis.prepare import prepare
 from .registration.lock import read_lock
 from .registration.status import registration_fields
 from .report.output import Published, write_outputs
 from .report.render import Renderer
-from .spec.document import Document
+from .spec.document import Document, Locate
+from .stored import Json
 
 
 def compute(document: Document, locate: Locate | None = None) -> Json:

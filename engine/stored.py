@@ -12,6 +12,9 @@ from .version import FORMAT
 if TYPE_CHECKING:
     from pydantic import BaseModel
 
+# A result, or any part of one.
+Json = dict[str, Any]
+
 M = TypeVar("M", bound="BaseModel")
 
 

@@ -1,9 +1,10 @@
 """The result of a replication. docs/results.md describes its fields."""
 
 from ..spec.model import Registration
+from ..stored import Json
 from ..version import FORMAT, GENERATOR, VERSION
 from .assess import assess_finished, assess_planned
-from .descriptives import Json, describe
+from .descriptives import describe
 from .plans import Search, common_n
 from .prepare import Replication
 

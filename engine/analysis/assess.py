@@ -6,10 +6,11 @@ from ..stats.model import Design
 from ..stats.predictive import Power, histogram, power
 from ..stats.projection import f_bar
 from ..stats.simulation import Claim, Draws, Simulation
+from ..stored import Json
 from .caveats import caveats
 from .companions import companions
 from .constraints import describe_constraints, forecasts
-from .descriptives import Json, count
+from .descriptives import count
 from .evidence import Evidence
 from .outcomes import check_fields, p_fields, rule_fields, run_check
 from .plans import Search, describe_plan

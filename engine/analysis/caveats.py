@@ -9,7 +9,7 @@ from ..hypothesis.matrices import Rows
 from ..notes import Note
 from ..stats.alternative import position
 from ..stats.predictive import Share
-from .descriptives import Json
+from ..stored import Json
 from .evidence import Evidence
 from .prepare import Question, Replication
 

@@ -15,8 +15,8 @@ from ..stats.companions.comparison import Comparison
 from ..stats.companions.criteria import compare
 from ..stats.companions.effects import ALPHA, Effect, Estimate
 from ..stats.contrasts import estimate, is_pair, two_groups
+from ..stored import Json
 from .claims import label
-from .descriptives import Json
 from .evidence import Evidence
 
 

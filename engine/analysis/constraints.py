@@ -9,8 +9,8 @@ from ..hypothesis.matrices import Constraint, Hypothesis
 from ..stats import p_rep
 from ..stats.contrasts import d_interval, raw_interval
 from ..stats.model import Design
+from ..stored import Json
 from .claims import label
-from .descriptives import Json
 from .evidence import Evidence
 
 

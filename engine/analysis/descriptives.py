@@ -2,14 +2,12 @@
 
 from dataclasses import asdict
 from math import tanh
-from typing import Any
 
 import numpy as np
 
 from ..stats.contrasts import raw_interval
+from ..stored import Json
 from .evidence import Evidence
-
-Json = dict[str, Any]
 
 
 def describe(evidence: Evidence, label: str | None) -> Json:

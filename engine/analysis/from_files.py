@@ -1,8 +1,7 @@
 """A study from a file of raw rows or of summaries, with its sites if it has any."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -11,14 +10,13 @@ from ..data.summary import Cell
 from ..errors import InputError, refuse
 from ..formatting import series
 from ..notes import Note
+from ..spec.document import Locate
 from ..spec.sources import RawData, SummaryTable
 from ..spec.studies import few_enough
 from ..stats.model import Box
 from ..stats.sites import pool
 from ..text import listing
 from .evidence import Evidence, of_groups
-
-Locate = Callable[[str], Path]
 
 
 def from_file(

@@ -7,7 +7,7 @@ from ..stats.model import Population, Study
 from ..stats.predictive import Check, Power, Share, check
 from ..stats.projection import f_bar
 from ..stats.simulation import Claim, Draws, Simulation
-from .descriptives import Json
+from ..stored import Json
 
 
 @dataclass(frozen=True, eq=False)

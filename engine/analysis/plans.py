@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ..stats.alternative import no_effect
 from ..stats.planning import Plan, PowerCurve
-from .descriptives import Json
+from ..stored import Json
 from .prepare import Question, Replication
 from .remedies import power_curve, remedies
 

@@ -9,13 +9,12 @@ from ..errors import InputError, Problem, Problems, refuse, within
 from ..hypothesis.matrices import Hypothesis
 from ..hypothesis.parse import Pattern, parse
 from ..spec.claims import Claims, HypothesisSpec
-from ..spec.document import Document
+from ..spec.document import Document, Locate
 from ..spec.model import Spec
 from ..stats.model import Sizing
 from .alternatives import Alternative, read_alternative
 from .claims import read_claim
 from .evidence import Evidence, T
-from .from_files import Locate
 from .sizing import read_sizing
 from .studies import read_both
 

@@ -15,8 +15,8 @@ from ..spec.claims import HypothesisSpec, TypedAlternative
 from ..stats.contrasts import is_pair
 from ..stats.planning import PowerCurve
 from ..stats.simulation import Claim
+from ..stored import Json
 from .claims import label, read_claim
-from .descriptives import Json
 from .evidence import Evidence
 from .prepare import Question, Replication, ask
 

@@ -3,7 +3,7 @@
 from ..stats import sensitivity
 from ..stats.model import Box
 from ..stats.rounding import f_bar_range, other_verdicts, possible_checks
-from .descriptives import Json
+from ..stored import Json
 from .evidence import Evidence
 from .outcomes import Outcome, finite, p_fields
 from .prepare import Question

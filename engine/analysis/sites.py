@@ -6,9 +6,10 @@ from ..stats.companions.effects import Effect
 from ..stats.companions.pooling import random_effects
 from ..stats.simulation import Claim
 from ..stats.sites import holm
+from ..stored import Json
 from .claims import why_inapplicable
 from .companions import comparisons
-from .descriptives import Json, count
+from .descriptives import count
 from .evidence import Evidence
 from .outcomes import check_fields, run_check
 from .prepare import Question, Replication

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..errors import InputError, Problem, Problems, refuse, within
+from ..spec.document import Locate
 from ..spec.model import Spec
 from ..spec.sources import DataRules, RawData
 from ..spec.studies import StudySpec
 from .evidence import Evidence, per_group
-from .from_files import Locate, from_file
+from .from_files import from_file
 from .typed_estimates import from_correlation, from_estimates
 from .typed_groups import from_groups, from_statistic
 

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from .. import formatting as fmt
-from ..analysis.descriptives import Json
 from ..report.output import write_outputs
 from ..report.render import Page, Renderer
 from ..reproduce.papers import reproduce
+from ..stored import Json
 from .console import complain, say
 
 

@@ -9,15 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from .. import limits
+from ..arrays import Flags, Floats, Indices
 from ..text import level_key
 from .numbers import NO_VALUE, Value, as_text, is_ambiguous, plain_numbers
-
-Floats = NDArray[np.float64]
-Indices = NDArray[np.intp]
-Mask = NDArray[np.bool_]
 
 
 def to_value(cell: object) -> Value:
@@ -102,11 +98,11 @@ class Column:
             for value, number in zip(self.values, plain, strict=True)
         ]
 
-    def per_row(self, flags: Iterable[bool]) -> Mask:
+    def per_row(self, flags: Iterable[bool]) -> Flags:
         """Spread a flag for each distinct value over the rows."""
         return np.fromiter(flags, dtype=bool)[self.codes]
 
-    def numbers(self, missing: Sequence[str] = ()) -> tuple[Floats, Mask]:
+    def numbers(self, missing: Sequence[str] = ()) -> tuple[Floats, Flags]:
         """Each row's number, NaN where there is none, and which rows hold something unusable."""
         keys = {level_key(code) for code in missing}
         codes = [float(code) for code in plain_numbers(missing, ".") if code]

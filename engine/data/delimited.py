@@ -7,8 +7,9 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
+from ..arrays import Indices
 from ..text import decode
-from .columns import Column, Indices
+from .columns import Column
 from .header import Rows, find_columns, find_header, first_data_row, is_blank
 from .numbers import decimal_marks
 from .parsing import Parser, suits_floats

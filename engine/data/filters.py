@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from ..arrays import Flags
 from ..errors import InputError, Problems, refuse
 from ..notes import Note
 from ..spec.sources import Condition
 from ..text import letters, level_key, listing, suggest
-from .columns import Column, Mask
+from .columns import Column
 from .numbers import NO_VALUE, as_text, is_number
 from .summary import Filter
 from .table import Table, Wanted
@@ -26,11 +27,11 @@ def filter_columns(where: Where) -> list[Wanted]:
 
 
 def apply_rules(
-    table: Table, where: Where, kept: Mask, missing: Sequence[str], notes: list[Note]
-) -> tuple[Mask, tuple[Filter, ...]]:
+    table: Table, where: Where, kept: Flags, missing: Sequence[str], notes: list[Note]
+) -> tuple[Flags, tuple[Filter, ...]]:
     """The rows of `kept` that meet every rule, and how many each rule was the first to remove."""
     problems, filters = Problems(), []
-    unreadable: list[tuple[Column, Mask]] = []
+    unreadable: list[tuple[Column, Flags]] = []
     for name, rule in where.items():
         column, meets = table.columns[name], kept
         with problems.collect("where", name):
@@ -54,7 +55,7 @@ def apply_rules(
     return kept, tuple(filters)
 
 
-def _matching(column: Column, values: Sequence[str], notes: list[Note], required: bool) -> Mask:
+def _matching(column: Column, values: Sequence[str], notes: list[Note], required: bool) -> Flags:
     levels = column.levels
     present = {key for level in levels for key in level.keys}
     keys = {level_key(value) for value in values}
@@ -91,8 +92,8 @@ def _matching(column: Column, values: Sequence[str], notes: list[Note], required
 
 
 def _in_range(
-    column: Column, rule: Condition, among: Mask, missing: Sequence[str], notes: list[Note]
-) -> tuple[Mask, Mask]:
+    column: Column, rule: Condition, among: Flags, missing: Sequence[str], notes: list[Note]
+) -> tuple[Flags, Flags]:
     numbers, unusable = column.numbers(missing)
     if absent := np.count_nonzero(among & np.isnan(numbers) & ~unusable):
         text = f"The rule on '{column.name}' also removed {rows_of(absent)} with no value there."

@@ -9,11 +9,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .. import limits
+from ..arrays import Indices
 from ..errors import InputError, Problem, Problems, refuse
 from ..notes import Note
 from ..spec.sources import Grouped
 from ..text import letters, level_key, listing, suggest
-from .columns import Column, Indices, Level
+from .columns import Column, Level
 from .numbers import is_number
 from .selection import Selection
 from .table import Wanted

@@ -5,10 +5,10 @@ from pathlib import PureWindowsPath
 
 import numpy as np
 
+from ..arrays import Flags
 from ..errors import InputError, Problem, Problems
 from ..notes import Note
 from ..spec.sources import RawData, SummaryTable
-from .columns import Mask
 from .filters import rows_of
 from .groups import find_groups, find_sites
 from .selection import Selection
@@ -30,7 +30,7 @@ class Ledger:
         self.selection, self.has_sites = selection, bool(source.site)
         self.groups = find_groups(source, selection, known, missing)
         self.sites = find_sites(source, selection)
-        self.assigned: Mask = (self.groups.of_row >= 0) & (self.sites.of_row >= 0)
+        self.assigned: Flags = (self.groups.of_row >= 0) & (self.sites.of_row >= 0)
         self._reasons: dict[int, str] = {}
         self._problems: list[Problem] = []
         self._fatal = False
@@ -45,7 +45,7 @@ class Ledger:
         else:
             self._fatal = True
 
-    def usable(self) -> Mask:
+    def usable(self) -> Flags:
         """The rows with a group and a site that is not given up. Raises if no site is left."""
         if self._fatal or (self._reasons and len(self._reasons) == len(self.sites.names)):
             raise self._rejections()
@@ -56,7 +56,7 @@ class Ledger:
         return Cell(self.groups.names[group], n, mean, sd, name)
 
     def close(
-        self, cells: Sequence[Cell], analysed: Mask, outcome: str | None, decimals: int | None
+        self, cells: Sequence[Cell], analysed: Flags, outcome: str | None, decimals: int | None
     ) -> FileSummary:
         """Usable rows that are not `analysed` count as missing."""
         selection, usable = self.selection, self.usable()
@@ -89,13 +89,13 @@ class Ledger:
         }
         return FileSummary(tuple(cells), provenance, tuple(selection.notes), decimals, bad_sites)
 
-    def _given_up(self) -> Mask:
+    def _given_up(self) -> Flags:
         return np.isin(self.sites.of_row, list(self._reasons))
 
     def _rejections(self) -> InputError:
         return InputError(*list(dict.fromkeys(self._problems))[:MOST_PROBLEMS])
 
-    def _by_group(self, rows: Mask) -> dict[str, int]:
+    def _by_group(self, rows: Flags) -> dict[str, int]:
         counts = np.bincount(self.groups.of_row[rows], minlength=len(self.groups.names))
         return dict(zip(self.groups.names, counts.tolist(), strict=True))
 

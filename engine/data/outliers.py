@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ..arrays import Floats
 from ..notes import Note
-from .columns import Floats
 from .filters import rows_of
 
 _STEMS = [int(digit * size) for digit in "789" for size in range(2, 8)]

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .columns import Indices
+from ..arrays import Indices
 from .numbers import NO_NUMBER, is_number
 from .records import Layout
 

@@ -6,14 +6,16 @@ from functools import reduce
 import numpy as np
 
 from .. import limits
+from ..arrays import Flags, Floats
 from ..errors import refuse
 from ..formatting import weighted_sum
+from ..spec.document import Locate
 from ..spec.sources import RawData
-from .columns import Column, Floats, Mask
+from .columns import Column
 from .groups import grouping_columns
 from .ledger import MOST_PROBLEMS, Ledger
 from .outliers import far_values
-from .selection import Locate, select
+from .selection import select
 from .summary import Cell, FileSummary
 from .table import Wanted
 
@@ -75,7 +77,7 @@ def _scores(column: Column, missing: Sequence[str], ledger: Ledger) -> Floats:
     return numbers[rows]
 
 
-def _cells(outcome: Floats, analysed: Mask, ledger: Ledger) -> list[Cell]:
+def _cells(outcome: Floats, analysed: Flags, ledger: Ledger) -> list[Cell]:
     width = len(ledger.groups.names)
     cell = ledger.groups.of_row[analysed].astype(np.intp)
     if ledger.has_sites:

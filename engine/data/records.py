@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import limits
-from .columns import Indices
+from ..arrays import Indices
 from .header import HEAD_ROWS, count_held, find_header, is_blank
 from .table import Request
 

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from .. import limits
+from ..arrays import Indices
 from ..errors import refuse
 from ..notes import Note
+from ..spec.document import Locate
 from ..spec.sources import ForEach
-from .columns import Column, Indices
+from .columns import Column
 from .numbers import as_text, is_ambiguous, readings
-from .selection import Locate, select
+from .selection import select
 from .table import Wanted
 
 

@@ -1,24 +1,23 @@
 """The rows of a table that a spec uses, and an account of the others."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
+from ..arrays import Flags, Indices
 from ..errors import InputError, refuse
 from ..notes import Note
+from ..spec.document import Locate
 from ..spec.sources import Condition, ForEach, RawData, SummaryTable
 from ..text import level_key
-from .columns import Column, Indices, Mask
+from .columns import Column
 from .files import read_file, refuse_sheet
 from .filters import apply_rules, filter_columns, rows_of
 from .frames import hash_frame, read_frame
 from .summary import Filter
 from .table import Request, Table, Wanted
 from .totals import totals_row
-
-Locate = Callable[[str], Path]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +26,7 @@ class Selection:
 
     table: Table
     sha256: str
-    filled: Mask
+    filled: Flags
     rows: Indices
     filtered: tuple[Filter, ...]
     # Keys of the names that the spec spells out, which are never taken for "missing" or "total".
@@ -75,9 +74,9 @@ def select(
     return Selection(table, sha256, filled, np.flatnonzero(kept), filtered, named, notes)
 
 
-def _filled(column: Column, use: Wanted, named: Collection[str]) -> Mask:
+def _filled(column: Column, use: Wanted, named: Collection[str]) -> Flags:
     if column.stores_numbers:
-        filled: Mask = ~np.isnan(column.cells)
+        filled: Flags = ~np.isnan(column.cells)
         return filled
     if use.numeric:
         return column.per_row(

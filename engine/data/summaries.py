@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from ..errors import InputError, Problem, refuse
+from ..spec.document import Locate
 from ..spec.scalars import Count, Spread, Typed
 from ..spec.section import Section
 from ..spec.sources import SummaryTable
@@ -10,7 +11,7 @@ from .columns import Column
 from .groups import grouping_columns
 from .ledger import Ledger
 from .numbers import is_ambiguous
-from .selection import Locate, select
+from .selection import select
 from .summary import FileSummary
 from .table import Table, Wanted
 

@@ -5,8 +5,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ..arrays import Indices
 from ..errors import InputError, KeyPath, Location, Problem
-from .columns import Column, Indices
+from .columns import Column
 from .numbers import is_ambiguous, is_number, readings
 
 

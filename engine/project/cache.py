@@ -6,13 +6,10 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
 
-from ..stored import write_atomically
+from ..stored import Json, write_atomically
 from ..version import GENERATOR, VERSION
 from .discovery import files_in
-
-Json = dict[str, Any]
 
 FILE = f".{GENERATOR}-cache.jsonl"
 

@@ -1,9 +1,9 @@
 """Whether each replication criterion is met, and how often two of them agree."""
 
 from collections.abc import Sequence
-from typing import Any
 
-Json = dict[str, Any]
+from ..stored import Json
+
 Answers = dict[str, bool]
 
 _CHECK = "prior_predictive"

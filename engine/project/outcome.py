@@ -2,15 +2,13 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from ..errors import Problem
 from ..report.output import FORMATS, is_generated
+from ..stored import Json
 from .members import Member
 from .problems import reason, restored
 from .worker import Done, Settings
-
-Json = dict[str, Any]
 
 _BEST_TO_READ = sorted(FORMATS, key=lambda suffix: suffix == "json")
 

@@ -1,14 +1,12 @@
 """The content of a project's overview. docs/projects.md describes its fields."""
 
 from collections import Counter, defaultdict
-from typing import Any
 
 from ..analysis.caveats import VERDICT_NAMES
 from ..stats.sites import holm
+from ..stored import Json
 from ..version import FORMAT, GENERATOR, VERSION
 from .criteria import agreement
-
-Json = dict[str, Any]
 
 
 def overview(title: str, tables: list[Json], listed: list[Json]) -> Json:

@@ -4,14 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
 
 from ..errors import Location, Problem
+from ..stored import Json
 from ..text import listing
 from .names import printable
 from .row import TableRow
-
-Json = dict[str, Any]
 
 
 def site_left_out(site: str, why: str, spec: Path | None) -> Problem:

@@ -1,12 +1,10 @@
 """The few numbers that an overview needs from a result."""
 
 from math import tanh
-from typing import Any
 
 from ..analysis.caveats import VERDICT_NAMES
+from ..stored import Json
 from .criteria import answers
-
-Json = dict[str, Any]
 
 _COPIED = ("name", "f_bar", "p_value", "p_value_is_bound", "power", "verdict")
 # What the keys of a companions entry call the effect, by its kind.

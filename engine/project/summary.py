@@ -3,9 +3,8 @@
 import csv
 import io
 import re
-from typing import Any
 
-Json = dict[str, Any]
+from ..stored import Json
 
 COLUMNS = (
     *("id", "hypothesis", "f_bar", "p_value", "power", "verdict", "error"),

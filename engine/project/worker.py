@@ -3,15 +3,13 @@
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from ..errors import InputError, Problem
 from ..report.render import Renderer
+from ..stored import Json
 from .cache import file_digest, written
 from .members import Member
 from .problems import site_left_out, stored, unexpected
-
-Json = dict[str, Any]
 
 
 @dataclass(frozen=True, slots=True)

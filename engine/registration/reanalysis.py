@@ -1,7 +1,6 @@
 """The analysis that was registered, run on the data that were collected."""
 
 from ..analysis.claims import why_inapplicable
-from ..analysis.descriptives import Json
 from ..analysis.evidence import Evidence
 from ..analysis.outcomes import check_fields, run_check
 from ..analysis.prepare import Replication
@@ -11,6 +10,7 @@ from ..hypothesis.matrices import Constraint, Kind
 from ..spec.document import Document
 from ..spec.sources import DataRules
 from ..stats.simulation import Claim
+from ..stored import Json
 from ..text import name_key
 from .decisions import Decisions
 from .rules import Rules, layout, plain_rules, rules_in_force

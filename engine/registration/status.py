@@ -3,9 +3,9 @@
 from dataclasses import asdict
 from itertools import pairwise
 
-from ..analysis.descriptives import Json
 from ..analysis.prepare import Replication
 from ..errors import InputError
+from ..stored import Json
 from .decisions import decide
 from .deviations import changes, deviations, planned_without_search
 from .lock import Lock

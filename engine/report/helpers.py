@@ -7,9 +7,8 @@ from typing import Any
 
 from .. import formatting as fmt
 from ..analysis.caveats import VERDICT_NAMES
+from ..stored import Json
 from . import words
-
-Json = dict[str, Any]
 
 _MOST_PLOTTED = 14
 

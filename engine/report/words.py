@@ -3,11 +3,9 @@
 import re
 from collections.abc import Iterable
 from math import exp, log
-from typing import Any
 
 from .. import formatting as fmt
-
-Json = dict[str, Any]
+from ..stored import Json
 
 _COMPARED = {">": "higher than", "<": "lower than", "=": "equal to"}
 _BOUNDED = {">": "above", "<": "below", "=": "exactly"}

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import sqrt
 from typing import Literal
 
-from ..analysis.descriptives import Json
+from ..stored import Json
 
 STANDARD_ERRORS = 3
 

@@ -1,8 +1,8 @@
 """The worked examples, run from the specs that come with the package."""
 
-from ..analysis.descriptives import Json
 from ..api import power, run, sample_size
 from ..resources import examples
+from ..stored import Json
 from . import published
 
 

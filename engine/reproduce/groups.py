@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ..analysis.descriptives import Json
+from ..stored import Json
 
 _NAMES = ("m1", "m2", "m3")
 

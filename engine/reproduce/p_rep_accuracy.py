@@ -7,9 +7,9 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import ndtr
 
-from ..analysis.descriptives import Json
 from ..analysis.p_rep import p_rep
 from ..stats.p_rep import Bias
+from ..stored import Json
 from . import published
 from .observed_sign import mean_p_same_if_positive
 

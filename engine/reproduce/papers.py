@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..analysis.descriptives import Json
+from ..stored import Json
 from ..version import FORMAT, GENERATOR, VERSION
 from .comparison import STANDARD_ERRORS
 from .examples import worked_examples

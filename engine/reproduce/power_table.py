@@ -2,8 +2,8 @@
 
 from statistics import fmean
 
-from ..analysis.descriptives import Json
 from ..api import power, sample_size
+from ..stored import Json
 from . import published
 from .groups import named, study
 

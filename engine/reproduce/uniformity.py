@@ -5,9 +5,9 @@ from math import sqrt
 import numpy as np
 from scipy.optimize import isotonic_regression
 
-from ..analysis.descriptives import Json
 from ..api import power, prior_predictive_check, run
 from ..arrays import Floats
+from ..stored import Json
 from . import published
 from .examples import distribution
 from .groups import study

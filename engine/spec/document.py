@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from os import PathLike
@@ -17,6 +17,9 @@ from ..errors import InputError, KeyPath, Location, Problem, refuse
 from ..stored import file_error
 from ..text import decode
 from .composer import Composer, too_large
+
+# From the name of a file in a spec to its path. It is the one gate to a spec's data.
+Locate = Callable[[str], Path]
 
 # A line that ends a constraint, followed by one that could either start or continue one.
 _FOLDED_SIGN = re.compile(r"[<>=≤≥][^\n&]*[\w)`][ \t]*\n\s*[-+−–][^\n&]*[<>=≤≥]")

@@ -12,9 +12,9 @@ from ..data.preview import describe as describe_columns
 from ..errors import InputError
 from ..report.output import FORMATS
 from ..spec.document import Document, spec_text
+from ..stored import Json
 from . import feedback
 from .edits import Edits, apply_edits
-from .feedback import Json
 from .form import Row, read_form, unshown
 from .paste import paste
 from .reports import Reports

@@ -7,8 +7,9 @@ from werkzeug.exceptions import HTTPException
 from .. import limits
 from ..errors import InputError, Problem
 from ..resources import packaged
+from ..stored import Json
 from .api import create_api
-from .feedback import Json, plain
+from .feedback import plain
 from .guards import FRAME_POLICY, guard
 from .reports import Reports
 from .turns import Superseded

@@ -3,17 +3,15 @@
 from contextlib import suppress
 from typing import Any
 
-from ..analysis.from_files import Locate
 from ..analysis.prepare import Replication, prepare
 from ..analysis.studies import read_original
 from ..errors import InputError, Location, Problem
 from ..hypothesis.syntax import spell
-from ..spec.document import Document
+from ..spec.document import Document, Locate
 from ..spec.model import Spec
+from ..stored import Json
 from .form import CELLS, STUDIES, Form, read_form
 from .trees import get
-
-Json = dict[str, Any]
 
 # A field that is still blank gets a prompt, not the advice that suits someone writing YAML.
 _PROMPTS = {

@@ -5,14 +5,13 @@ from pathlib import Path
 from threading import Lock
 
 from ..analysis.caveats import VERDICT_NAMES
-from ..analysis.descriptives import Json
-from ..analysis.from_files import Locate
 from ..formatting import series
 from ..pipeline import compute, output_path, site_problems
 from ..report import words
 from ..report.render import Renderer
 from ..resources import examples
-from ..spec.document import Document
+from ..spec.document import Document, Locate
+from ..stored import Json
 
 
 class Reports:

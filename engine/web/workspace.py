@@ -6,10 +6,9 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from ..analysis.from_files import Locate
 from ..errors import refuse
 from ..resources import examples
-from ..spec.document import Document
+from ..spec.document import Document, Locate
 from .followed import Followed, named_files
 from .uploads import Uploads
 

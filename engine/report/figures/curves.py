@@ -9,9 +9,8 @@ from matplotlib.ticker import MaxNLocator, NullLocator, PercentFormatter
 
 from ... import formatting as fmt
 from ...stats.p_rep import p_close
+from ...stored import Json
 from .canvas import ALERT, INK, NEW, ORIGINAL, PALE, RULE, canvas, drawn
-
-Json = dict[str, Any]
 
 
 @drawn

@@ -2,16 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from ...stored import Json
 from .canvas import ALERT, INK, NEW, ORIGINAL, SHADE, canvas, drawn, inches, legible
-
-Json = dict[str, Any]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,5 @@
 """A project at a glance: a point for each effect, or for each tested hypothesis."""
 
-from typing import Any
-
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
@@ -9,9 +7,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from ... import formatting as fmt
+from ...stored import Json
 from .canvas import ALERT, INK, NEW, ORIGINAL, RULE, canvas, drawn
 
-Json = dict[str, Any]
 # A verdict, x and y.
 Point = tuple[str, float, float]
 

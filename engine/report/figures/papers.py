@@ -1,15 +1,12 @@
 """The figures of the two papers, drawn from our own numbers."""
 
-from typing import Any
-
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from ... import formatting as fmt
+from ...stored import Json
 from .canvas import ALERT, INK, NEW, ORIGINAL, PALE, canvas, drawn
-
-Json = dict[str, Any]
 
 _QUARTERS = (0, 0.25, 0.5, 0.75, 1)
 _LINES: dict[str, Json] = {
