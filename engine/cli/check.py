@@ -5,12 +5,12 @@ from itertools import groupby
 from pathlib import Path
 
 from .. import formatting as fmt
-from ..analysis.prepare import Question, prepare
+from ..analysis.prepare import Question, Replication, prepare
 from ..errors import InputError
 from ..project.members import gather
-from ..project.problems import by_rows
+from ..project.problems import by_rows, site_left_out
 from ..registration.deviations import deviations, planned_without_search
-from ..registration.lock import lock_path, read_lock
+from ..registration.lock import Lock, lock_path, read_lock
 from ..spec.document import Document
 from .console import complain, say
 from .project_tables import describe_table
@@ -28,7 +28,9 @@ def check_paths(paths: list[Path]) -> int:
         problems = []
         for member in members:
             try:
-                statuses.add(_check(member.id if member.row else str(spec), member.document()))
+                statuses.add(
+                    _check(member.id if member.row else str(spec), spec, member.document())
+                )
             except InputError as error:
                 problems += [(member.row, problem) for problem in error.problems]
                 statuses.add(1)
@@ -36,19 +38,24 @@ def check_paths(paths: list[Path]) -> int:
     return 1 if 1 in statuses else max(statuses)
 
 
-def _check(name: str, document: Document) -> int:
+def _check(name: str, spec: Path, document: Document) -> int:
     replication = prepare(document)
     lock = read_lock(document.path)
-    say(f"{name}: valid")
+    studies = list(filter(None, (replication.original, replication.new)))
+    left_out = [site_left_out(*site, spec) for study in studies for site in study.left_out.items()]
+    say(f"{name}: valid{', but for its sites' if left_out else ''}")
     for question in replication.questions:
         _print_matrices(question)
-    for study in filter(None, (replication.original, replication.new)):
+    for study in studies:
         for note in study.notes:
             say(f"  Note: {note.text}")
-        for site, why in study.left_out.items():
-            say(f"  The site {site} is left out: {why}")
-    if lock is None:
-        return 0
+    status = _compare(name, lock, replication) if lock else 0
+    if left_out:
+        raise InputError(*left_out)
+    return status
+
+
+def _compare(name: str, lock: Lock, replication: Replication) -> int:
     found = deviations(lock.plan, replication, planned_without_search(lock.plan, replication))
     if not found:
         say(f"  As registered: {lock.plan.fingerprint}")

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import formatting as fmt
+from ..project.cache import FILE as CACHE_FILE
 from ..project.problems import site_left_out
 from ..project.row import has_table
 from ..report.render import Renderer
@@ -39,6 +40,8 @@ def _run_one(document: Document, output: Path, formats: Sequence[str], renderer:
     _summarise(result)
     for path in published.paths:
         say(f"Wrote {path}")
+    if (output / CACHE_FILE).exists():
+        say(f"The overview and summary.csv in {output} are not updated: run the project for that.")
     left_out = [site_left_out(site, why, document.path) for site, why in site_problems(result)]
     problems = published.problems + left_out
     complain(problems)

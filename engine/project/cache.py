@@ -69,6 +69,11 @@ class Cache:
         entry = self._entries.get(stem)
         return entry if entry and entry["key"] == key else None
 
+    def file(self, stem: str, suffix: str) -> Json | None:
+        """The name and digest of the file last written, from whatever inputs."""
+        found: Json | None = self._entries.get(stem, {"files": {}})["files"].get(suffix)
+        return found
+
     def intact(self, entry: Json, formats: Iterable[str]) -> bool:
         """Whether the entry's file in each format is still the one that was written."""
         files = [entry["files"].get(suffix) for suffix in formats]

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import Problem
-from ..report.output import write_outputs
+from ..report.output import kept, write_outputs
 from ..report.render import Page, Renderer
-from .cache import Cache, digest, written
+from .cache import Cache, digest, file_digest, written
 from .members import Project
 from .names import OVERVIEW, SUMMARY, printable
 from .outcome import Outcome
@@ -33,10 +33,21 @@ def write_index(
 
     data, renderer = overview(*content), Renderer(settings.templates)
 
-    def rendered(suffix: str) -> bytes:
-        page = Page(renderer, f"project/{'print' if suffix == 'pdf' else 'overview'}.html", data)
-        return summary_csv(data) if suffix == "csv" else page.content(suffix)
+    summary, last = wanted[0], cache.file(OVERVIEW, "csv")
 
-    published = write_outputs(wanted, rendered)
-    cache.put(OVERVIEW, {"key": key, "files": written(published.paths, settings.output)})
+    def rendered(suffix: str) -> bytes:
+        if suffix != "csv":
+            name = "print" if suffix == "pdf" else "overview"
+            return Page(renderer, f"project/{name}.html", data).content(suffix)
+        # A spreadsheet invites notes, and has no place for a checksum of its own.
+        if last and file_digest(summary) not in (None, last["digest"]):
+            raise kept(summary)
+        return summary_csv(data)
+
+    # The summary goes last, so that an interrupted run does not leave one that seems edited.
+    published = write_outputs([*wanted[1:], summary], rendered)
+    files = written(published.paths, settings.output)
+    if last and "csv" not in files:
+        files["csv"] = last
+    cache.put(OVERVIEW, {"key": None if published.problems else key, "files": files})
     return published.paths, published.problems

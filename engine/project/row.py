@@ -75,8 +75,11 @@ class RowDocument(Document):
         return not self.row.cells[use.column].strip()
 
     def _leaves_a_gap(self, use: Use) -> bool:
+        """Whether leaving the cell out would give another analysis, and not merely a default."""
         in_formula = use.path[0] in ("h_rf", "h_a") and use.path[-1] != "claim"
-        return in_formula and not use.whole and self._is_blank(use)
+        in_part = not use.whole or isinstance(use.path[-1], int)
+        decisive = "where" in use.path or use.path[-1] == "higher"
+        return self._is_blank(use) and (decisive or (in_formula and in_part))
 
     def _explain(self, problem: Problem) -> Problem:
         uses = [use for use in self._uses if problem.path[: len(use.path)] == use.path]

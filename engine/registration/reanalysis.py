@@ -46,13 +46,16 @@ def _reread(registered: Rules, replication: Replication, new: Evidence) -> Evide
     if typed is None or now == registered or not (source := typed.data or typed.summaries):
         return new
     rules = registered | layout(now, registered, replication)
-    keys = list(DataRules.model_fields)
+    table = rules.pop("table", {})
+    update = dict(DataRules.read(Document.from_mapping(rules).tree))
     if typed.summaries:
         # Of the rules for raw rows, a table has only those that it gave itself.
         own = plain_rules(typed.summaries, folded=True).get("where", {})
-        rules["where"] = {c: rule for c, rule in rules.get("where", {}).items() if c in own}
-        keys = ["where", *(["rename"] if now.get("rename") != registered.get("rename") else [])]
-    read = DataRules.read(Document.from_mapping(rules).tree)
-    source = source.model_copy(update={key: getattr(read, key) for key in keys})
+        recoded = "table" not in registered and now.get("rename") != registered.get("rename")
+        where = {column: rule for column, rule in update["where"].items() if column in own}
+        update = {"site": None} | table | {"where": where}
+        if recoded:
+            update["rename"] = registered.get("rename", {})
+    source = source.model_copy(update=update)
     typed = typed.model_copy(update={typed.form: source})
     return read_new(typed, replication.original, replication.locate)

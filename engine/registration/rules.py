@@ -9,7 +9,8 @@ from ..analysis.studies import with_rules
 from ..spec.sources import Condition, DataRules, Grouped
 from ..text import level_key, name_key
 
-# The keys of `plan.data` as a spec would give them, without those left at their defaults.
+# The keys of `plan.data` as a spec would give them, without those left at their defaults, and
+# `table` for the layout of a summary table.
 Rules = dict[str, Any]
 
 _NAMES = {
@@ -26,19 +27,24 @@ def rules_in_force(replication: Replication) -> Rules:
     spec = replication.spec
     data = spec.new and with_rules(spec.new, spec.plan.data).data
     rules = plain_rules(data or spec.plan.data, folded=True)
-    if spec.new and spec.new.summaries:
-        # A summary table's columns are its layout, but it can still drop or swap results.
-        table = plain_rules(spec.new.summaries, folded=True)
+    if spec.new and (source := spec.new.summaries):
+        # A summary table has its own layout, but it can still drop or swap results.
+        table, planned = plain_rules(source, folded=True), rules.get("rename", {})
         if "where" in table:
             rules["where"] = rules.get("where", {}) | table["where"]
-        if _regroups(table.get("rename", {}), replication):
-            rules["rename"] = table["rename"]
+        rename = table.get("rename", {})
+        recoded = any(planned.get(level, name) != name for level, name in rename.items())
+        if recoded or _regroups(rename, replication):
+            rules["rename"] = rename
+        columns = {key: getattr(source, key) for key in ("n", "mean", "sd", "site")}
+        rules["table"] = {key: name_key(name) for key, name in columns.items() if name}
+        rules["table"] |= {"group": list(map(name_key, source.group)), "rename": rename}
     return rules
 
 
 def layout(now: Rules, registered: Rules, replication: Replication) -> Rules:
     """What a file needs in order to be read at all, and the plan left open. It is no deviation."""
-    keys = ["outcome", "group"]
+    keys = ["outcome", "group", "table"]
     if not _regroups(now.get("rename", {}), replication):
         keys.append("rename")
     return {key: now[key] for key in keys if key in now and key not in registered}
@@ -86,6 +92,15 @@ def describe_rules(rules: Rules) -> Iterator[tuple[str, Any, str]]:
             yield name, value, ", ".join(f"{old} → {new}" for old, new in value.items())
         else:
             yield name, value, value if isinstance(value, str) else ", ".join(value)
+    if table := rules.get("table"):
+        columns = (f"{key}: {table[key]}" for key in ("n", "mean", "sd", "site") if key in table)
+        yield (
+            "Summary table's columns",
+            {**table, "rename": None},
+            ", ".join([f"group: {', '.join(table['group'])}", *columns]),
+        )
+        for name, value, text in describe_rules({"rename": table["rename"] or None}):
+            yield f"{name} in the summary table", value, text
     for column, rule in rules.get("where", {}).items():
         if isinstance(rule, list):
             words = [fmt.series(rule, "or")]

@@ -37,7 +37,7 @@ def _lock_fields(replication: Replication, lock: Lock, plan: Json | None) -> Jso
         "data_seen": lock.plan.data_seen,
         "planned_n": registered.planned_n,
         # Registered rules for raw rows cannot be checked against summaries.
-        "rules_unchecked": bool(registered.data and new and not from_rows),
+        "rules_unchecked": bool(replication.spec.plan.data and new and not from_rows),
         "outcome_unregistered": from_rows and "outcome" not in registered.data,
         "amendments": [
             {"replaced": old.fingerprint, "changes": [asdict(c) for c in changes(old, later)]}

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..errors import Problem, Problems
+from ..errors import InputError, Problem, Problems
 from ..stored import file_error, write_atomically
 from ..version import GENERATOR
 
@@ -41,12 +41,13 @@ def write_outputs(paths: Iterable[Path], content: Callable[[str], bytes]) -> Pub
 def write_output(path: Path, content: bytes) -> None:
     """Write a report atomically. The suffix of `path` gives its format."""
     if path.exists() and not is_generated(path):
-        raise file_error(
-            path,
-            f"this file was not written by {GENERATOR}, or has been edited since, so it is kept",
-            "Move or delete it, or choose another folder with -o.",
-        )
+        raise kept(path)
     write_atomically(path, content + _seal(content, path.suffix))
+
+
+def kept(path: Path) -> InputError:
+    message = f"this file was not written by {GENERATOR}, or has been edited since, so it is kept"
+    return file_error(path, message, "Move or delete it, or choose another folder with -o.")
 
 
 def is_generated(path: Path) -> bool:

@@ -153,6 +153,32 @@ def test_summaries_follow_a_raw_data_plan_unchecked_unless_they_swap_groups(comm
     assert registered["f_bar"] == pytest.approx(first["hypotheses"][0]["f_bar"])
 
 
+TABLE = "group,n,mean,other,sd\n1,9,1,3,1\n2,9,2,2,1\n3,9,3,1,1\n"
+CODED = "new: {summaries: {file: t.csv, rename: {1: a, 2: b, 3: c}}}"
+
+
+@pytest.mark.parametrize(
+    ("locked_text", "now"),
+    [
+        (
+            PLAN.replace("group: arm", "rename: {1: a, 2: b, 3: c}"),
+            CODED.replace("1: a, 2: b", "1: b, 2: a"),
+        ),
+        (PLAN + CODED, CODED.replace("1: a, 2: b", "1: b, 2: a")),
+        (PLAN + CODED, CODED.replace("t.csv", "t.csv, mean: other")),
+    ],
+)
+def test_a_summary_tables_changed_coding_or_columns_deviate(command, locked_text, now):
+    Path("t.csv").write_text(TABLE)
+    Path("s.yaml").write_text(locked_text)
+    assert command("lock", "s.yaml").status == 0
+    plan = locked_text.removesuffix(CODED)
+    first = result(command, plan + CODED)
+    assert first["registration"]["lock"]["as_registered"]
+    (registered,) = result(command, plan + now)["registration"]["lock"]["registered_analysis"]
+    assert registered["f_bar"] == pytest.approx(first["hypotheses"][0]["f_bar"])
+
+
 def test_a_raw_constant_is_not_applied_to_a_statistic(command):
     plan = "original: {groups: {a: {n: 40, mean: 10, sd: 4}, b: {n: 40, mean: 6, sd: 4}}}\n"
     Path("s.yaml").write_text(plan + "h_rf: a > b + 2")
