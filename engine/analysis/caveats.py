@@ -86,8 +86,8 @@ def _fit(entry: Json) -> Iterator[Note]:
         if open_to:
             yield Note(
                 "interval_includes_violation",
-                f"For {_texts(open_to)}, the new 95% interval includes a violation. “Confirmed” "
-                "needs only the right side of the bound, where a true tie lands half the time.",
+                f"For {_texts(open_to)}, the new 95% interval includes a violation. An effect "
+                "right at the claim's bound, such as no difference, is confirmed half the time.",
             )
     elif entry["p_value"] is not None and entry["f_bar"] is None:
         text = "With the new study's SDs the d constraints contradict each other, so F̄ is infinite."

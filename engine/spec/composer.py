@@ -88,6 +88,8 @@ class Composer:
         rest = self.text[index:].partition("\n")[0].strip(" ")
         if rest.startswith("\t"):
             return "Use spaces, not tabs."
+        if rest.startswith("```"):
+            return "Remove the ``` lines, which belong to the page that the spec was copied from."
         if rest.startswith(tuple("`*@%")):
             quoted = rest.replace("'", "''")
             return f"{_QUOTE}: '{quoted}'"

@@ -64,6 +64,7 @@ def problems(text):
         ("Fischer", "Experiment #2 revisited", "1:8", "drops the rest"),
         (CLAIM, f"{CLAIM}\nplan:\n data:\n  missing: 8, 9", "15:12", "write [8, 9]"),
         (CLAIM, f"{CLAIM}\nplan:\n data:\n  where:\n   x: ! bad", "16:7", "{not: value}"),
+        (FISCHER, f"```yaml\n{FISCHER}```", "1:1", "Remove the ``` lines"),
         (CLAIM, "", "1:1", "'h_rf' is missing"),
         (FISCHER, "", "1:1", "replicate init"),
         (FISCHER, "a: &x [*x]", "1:4", "contains itself"),
