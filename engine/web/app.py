@@ -48,6 +48,10 @@ def create_app(workspace: Workspace, reports: Reports, port: int) -> Flask:
         empty = '<!DOCTYPE html><html lang="en"><title>Report</title></html>'
         return Response(empty, headers={"Content-Security-Policy": FRAME_POLICY})
 
+    @app.get("/palette.css")
+    def palette() -> Response:
+        return send_from_directory(folder.parent, "palette.css", mimetype=_TYPES["css"])
+
     @app.get("/static/<name>.<any(js, css):suffix>")
     def static_file(name: str, suffix: str) -> Response:
         return send_from_directory(folder, f"{name}.{suffix}", mimetype=_TYPES[suffix])
