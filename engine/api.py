@@ -10,7 +10,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from .analysis.outcomes import check_fields, rule_fields, run_check
+from .analysis.outcomes import check_fields, claim_of, rule_fields, run_check
 from .analysis.plans import Search, describe_plan
 from .analysis.prepare import Question, Replication, prepare
 from .errors import refuse
@@ -23,7 +23,7 @@ from .spec.document import Document
 from .spec.section import distinct_names
 from .spec.studies import FORMS, few_enough
 from .stats import predictive
-from .stats.simulation import Claim, Simulation
+from .stats.simulation import Simulation
 from .stored import Json
 
 StudyLike = Mapping[str, Any]
@@ -130,7 +130,7 @@ def prior_predictive_check(
     replication, question = _prepared(original, h_rf, new=_study(new), **settings)
     spec, population = replication.spec, question.alternative.population
     assert replication.new is not None
-    claim = Claim(question.hypothesis.rows, replication.original.study, spec.seed)
+    claim = claim_of(replication, question)
     found = run_check(claim, population, replication.new.study, spec.alpha, spec.target_power)
     return Check(**check_fields(found.check))
 
@@ -142,7 +142,7 @@ def power(
     replication, question = _prepared(original, h_rf, plan={"n": n}, **settings)
     assert replication.chosen_n is not None
     spec = replication.spec
-    claim = Claim(question.hypothesis.rows, replication.original.study, spec.seed)
+    claim = claim_of(replication, question)
     simulation = Simulation(claim, replication.sizing.design(replication.chosen_n))
     under_h_a = simulation.from_population(question.alternative.population)
     return Power(

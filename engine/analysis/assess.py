@@ -5,14 +5,14 @@ from dataclasses import asdict
 from ..stats.model import Design
 from ..stats.predictive import Power, histogram, power
 from ..stats.projection import f_bar
-from ..stats.simulation import Claim, Draws, Simulation
+from ..stats.simulation import Draws, Simulation
 from ..stored import Json
 from .caveats import caveats
 from .companions import companions
 from .constraints import describe_constraints, forecasts
 from .descriptives import count
 from .evidence import Evidence
-from .outcomes import check_fields, p_fields, rule_fields, run_check
+from .outcomes import check_fields, claim_of, p_fields, rule_fields, run_check
 from .plans import Search, describe_plan
 from .prepare import Question, Replication
 from .robustness import robustness
@@ -21,7 +21,7 @@ from .sites import heterogeneity, site_checks
 
 def assess_finished(replication: Replication, question: Question, new: Evidence) -> Json:
     spec, original = replication.spec, replication.original
-    claim = Claim(question.hypothesis.rows, original.study, spec.seed)
+    claim = claim_of(replication, question)
     population = question.alternative.population
     outcome = run_check(claim, population, new.study, spec.alpha, spec.target_power)
     found = outcome.check

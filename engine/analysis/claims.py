@@ -63,7 +63,7 @@ def refuse_clash(hypothesis: Hypothesis, study: Study) -> None:
         return
     from ..hypothesis.feasibility import smallest_clash
 
-    indices = smallest_clash(rows, rows.bounds(study.pair_sds(rows)))
+    indices = smallest_clash(rows, rows.bounds(study.pair_sds(rows.A)))
     clash = [hypothesis.constraints[index] for index in indices] or hypothesis.constraints
     quoted = series([f"'{constraint.text}'" for constraint in clash])
     message = f"no means can satisfy {quoted} at once"
@@ -91,7 +91,7 @@ def why_inapplicable(c: Constraint, evidence: Evidence, role: str) -> tuple[str,
     if c.kind == "d":
         if evidence.kind != "means":
             return "d compares two groups' means", "Compare the estimates themselves, as in b > 0."
-        if not evidence.study.design.pair_weights(weights[None])[0] @ evidence.study.sds:
+        if not evidence.study.pair_sds(weights[None])[0]:
             message = f"'{c.text}' has no value in the {role}, where these two groups have no SD"
             return message, "Compare their raw means, or check n and the SDs."
     elif evidence.form == "statistic" and (c.constant or weights.sum()):
@@ -121,7 +121,7 @@ def _value(constraint: Constraint, original: Evidence) -> str:
     weights = np.array(oriented.coefficients)
     value, bound, scale = float(weights @ study.centre), oriented.constant, study.scale
     if constraint.kind == "d":
-        value /= float(study.design.pair_weights(weights[None])[0] @ study.sds**2) ** 0.5
+        value /= float(study.pair_sds(weights[None])[0])
         scale = 1
     elif original.kind == "correlation":
         value, bound = tanh(value), round(tanh(bound), 12)

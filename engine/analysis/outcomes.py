@@ -8,6 +8,7 @@ from ..stats.predictive import Check, Power, Share, check
 from ..stats.projection import f_bar
 from ..stats.simulation import Claim, Draws, Simulation
 from ..stored import Json
+from .prepare import Question, Replication
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,6 +16,10 @@ class Outcome:
     check: Check
     simulation: Simulation
     predicted: Draws
+
+
+def claim_of(replication: Replication, question: Question) -> Claim:
+    return Claim(question.hypothesis.rows, replication.original.study, replication.spec.seed)
 
 
 def run_check(

@@ -48,7 +48,7 @@ def prepare(document: Document, locate: Locate | None = None) -> Replication:
     """Check everything in the spec, and raise all its problems at once with their positions."""
     locate = locate or document.locate
     with document.located():
-        if isinstance(document.tree, dict) and document.tree.get("for_each"):
+        if document.has_table:
             hint = "Use replicate run or replicate check, which take it row by row."
             raise refuse("this spec stands for many replications", hint, "for_each")
         try:

@@ -14,10 +14,10 @@ from ..hypothesis.syntax import spell
 from ..spec.claims import HypothesisSpec, TypedAlternative
 from ..stats.contrasts import is_pair
 from ..stats.planning import PowerCurve
-from ..stats.simulation import Claim
 from ..stored import Json
 from .claims import label, read_claim
 from .evidence import Evidence
+from .outcomes import claim_of
 from .prepare import Question, Replication, ask
 
 # Cohen's small and medium effects. Other estimates have no such scale, so theirs are shares of
@@ -27,7 +27,7 @@ _MINIMUM_EFFECTS = {"means": (0.2, 0.5), "correlation": (0.1, 0.3), "estimates":
 
 def power_curve(replication: Replication, question: Question) -> PowerCurve:
     spec = replication.spec
-    claim = Claim(question.hypothesis.rows, replication.original.study, spec.seed)
+    claim = claim_of(replication, question)
     population = question.alternative.population
     return PowerCurve(claim, population, replication.sizing, spec.alpha, spec.target_power)
 

@@ -7,7 +7,6 @@ from typing import Any
 from .. import formatting as fmt
 from ..project.cache import FILE as CACHE_FILE
 from ..project.problems import site_left_out
-from ..project.row import has_table
 from ..report.render import Renderer
 from ..spec.document import Document
 from .console import complain, say
@@ -22,7 +21,7 @@ def run_paths(
 ) -> int:
     if len(paths) == 1 and not paths[0].is_dir():
         document = Document.read(paths[0])
-        if not has_table(document):
+        if not document.has_table:
             return _run_one(document, output, formats, Renderer(templates))
 
     from ..project.worker import Settings

@@ -96,8 +96,7 @@ class Evaluator:
         return [Form({pair: Fraction(1 if first < second else -1)}, "")]
 
     def _bracket(self, tree: ParseTree) -> list[Form]:
-        members = [form for child in tree.children for form in self.forms(cast(ParseTree, child))]
-        return members
+        return [form for child in tree.children for form in self.forms(cast(ParseTree, child))]
 
     def _scaled(self, tree: ParseTree) -> list[Form]:
         operands = self._number(tree), self.forms(cast(ParseTree, tree.children[1]))

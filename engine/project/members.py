@@ -16,7 +16,7 @@ from ..stored import file_error
 from .discovery import find_specs
 from .names import file_stems, printable, spec_names
 from .problems import unexpected
-from .row import RowDocument, TableRow, has_table
+from .row import RowDocument, TableRow
 
 if TYPE_CHECKING:
     from .table import Table
@@ -66,7 +66,7 @@ def gather(paths: Sequence[Path], output: Path | None = None) -> Project:
                 raise _no_specs(spec)
             text = read_text(spec)
             # Parsing every spec would take most of the time of a run in which nothing changed.
-            if "for_each" in text and has_table(document := _parse(text, spec)):
+            if "for_each" in text and (document := _parse(text, spec)).has_table:
                 from .table import read_table
 
                 tables[spec] = read_table(document)

@@ -25,10 +25,6 @@ class TableRow:
     cells: dict[str, str]
 
 
-def has_table(document: Document) -> bool:
-    return isinstance(document.tree, dict) and bool(document.tree.get("for_each"))
-
-
 def pattern_of(document: Document) -> dict[str, Any]:
     """The part of a spec that each row fills in."""
     return {key: value for key, value in document.tree.items() if key != "for_each"}

@@ -53,6 +53,11 @@ class Document:
     def name(self) -> str:
         return self.path.stem if self.path else "replication"
 
+    @property
+    def has_table(self) -> bool:
+        """Whether `for_each` makes it stand for many replications."""
+        return isinstance(self.tree, dict) and bool(self.tree.get("for_each"))
+
     def locate(self, file: str) -> Path:
         """The path of a file that the spec names."""
         return (self.path.parent if self.path else Path()) / file.replace("\\", "/")

@@ -28,7 +28,7 @@ def two_groups(weights: Floats, study: Study) -> TwoGroups:
     first, second = int(weights.argmax()), int(weights.argmin())
     n, df = 1 / np.diag(study.design.covariance), study.design.group_df
     # Pooled sites have effective sizes, so the two SDs are pooled by df beforehand.
-    sd = float(np.sqrt(study.design.pair_weights(weights[None])[0] @ study.sds**2))
+    sd = float(study.pair_sds(weights[None])[0])
     return TwoGroups(
         float(n[first]),
         float(n[second]),

@@ -77,13 +77,14 @@ class Study:
         """The pooled SD."""
         return sqrt(np.average(self.sds**2, weights=self.design.group_df))
 
-    def pair_sds(self, rows: Rows) -> Floats:
-        sds: Floats = np.sqrt(self.design.pair_weights(rows.A) @ self.sds**2)
+    def pair_sds(self, A: Floats) -> Floats:
+        """The pooled SD of the groups in each row of A."""
+        sds: Floats = np.sqrt(self.design.pair_weights(A) @ self.sds**2)
         return sds
 
     def slack(self, rows: Rows) -> Floats:
         """By how much each row holds, in raw units; negative where it is violated."""
-        return rows.A @ self.centre - rows.bounds(self.pair_sds(rows))
+        return rows.A @ self.centre - rows.bounds(self.pair_sds(rows.A))
 
     def tie_tolerance(self, A: Floats) -> Floats:
         """The slack that counts as none, so that floating-point noise never decides a tie."""

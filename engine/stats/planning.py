@@ -1,4 +1,4 @@
-"""Sample size. Power is not monotone in n, so a scan comes first and bisection only after it."""
+"""Sample size. Power is not monotone in n, so a scan comes before any search for a crossing."""
 
 from __future__ import annotations
 

@@ -75,7 +75,6 @@ class Check:
     rule: Power
     alpha: float
     target_power: float
-    draws: int
 
     @property
     def verdict(self) -> Verdict:
@@ -101,7 +100,7 @@ def check(
         p, size = p_value(null, observed, alpha, most), null.size
         rule = power(null, alternative, alpha, target, most)
         if null.size == size or observed == 0:
-            return Check(observed, p, rule, alpha, target, null.size)
+            return Check(observed, p, rule, alpha, target)
 
 
 def p_value(null: Draws, observed: float, alpha: float | None, most: int = MOST) -> Share:

@@ -23,7 +23,7 @@ def f_bar_range(rows: Rows, study: Study, box: Box) -> tuple[float, float]:
     """The least and the greatest F̄ over the box."""
     used = (rows.A != 0).any(axis=0)
     projection = Projection(rows, study.design.covariance)
-    bounds = rows.bounds(study.pair_sds(rows))
+    bounds = rows.bounds(study.pair_sds(rows.A))
     if np.isinf(f_bar(rows, study)):
         return np.inf, np.inf
 
