@@ -18,7 +18,7 @@ from scipy.special import ndtri
 
 import replicheck
 from designs import count_and_seed
-from replicheck.verify.distance import distances
+from replicheck.verify.numerics.distance import distances
 from replicheck.verify.recompute import Oracle
 from replicheck.verify.record import Record
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from questions import CLEAN, Rng, options
 
-from replicheck.data.participants import read_participants
+from replicheck.data.steps.participants import read_participants
 from replicheck.data.summary_table import read_summaries
 from replicheck.errors import InputError
 from replicheck.spec.sources import RawData, SummaryTable

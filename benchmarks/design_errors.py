@@ -16,12 +16,12 @@ from scipy.stats import binom
 
 from replicheck.hypothesis.matrices import Rows
 from replicheck.stats.counts import corrected_arcsine, of_counts
+from replicheck.stats.inference.t_tests import Batch
 from replicheck.stats.model import Design, Study
-from replicheck.stats.predictive import power
-from replicheck.stats.projection import f_bar
+from replicheck.stats.predictive.check import power
+from replicheck.stats.predictive.simulation import Claim, Simulation
 from replicheck.stats.repeated import Moments
-from replicheck.stats.showing import Batch
-from replicheck.stats.simulation import Claim, Simulation
+from replicheck.stats.solvers.projection import f_bar
 
 ALPHA = 0.05
 # The most that a true replication of repeated measures may be rejected, in units of α.

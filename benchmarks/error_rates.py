@@ -15,12 +15,12 @@ from scipy.special import ndtri
 from designs import count_and_seed
 from replicheck.hypothesis.matrices import Rows
 from replicheck.hypothesis.parse import parse
-from replicheck.stats.key_parts import key_parts
+from replicheck.stats.inference.key_parts import key_parts
+from replicheck.stats.inference.t_tests import Batch
 from replicheck.stats.model import Design, Population, Study
-from replicheck.stats.outlook import PlannedStudy
-from replicheck.stats.predictive import power
-from replicheck.stats.showing import Batch
-from replicheck.stats.simulation import Claim, Simulation
+from replicheck.stats.planning.conclusion_rates import PlannedStudy
+from replicheck.stats.predictive.check import power
+from replicheck.stats.predictive.simulation import Claim, Simulation
 
 KINDS = (
     "chain",

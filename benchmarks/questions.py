@@ -10,7 +10,7 @@ from collections.abc import Callable
 import numpy as np
 
 from replicheck.arrays import Floats
-from replicheck.data.far_codes import far_codes
+from replicheck.data.questions.far_codes import far_codes
 
 Rng = np.random.Generator
 Draw = Callable[[Rng, int], Floats]

@@ -10,8 +10,8 @@ from scipy.optimize import brentq
 import replicheck
 from designs import count_and_seed
 from replicheck.stats.model import Design, Study
-from replicheck.stats.simulation import Claim, Simulation
-from replicheck.stats.tails import Tail
+from replicheck.stats.predictive.simulation import Claim, Simulation
+from replicheck.stats.predictive.tails import Tail
 
 COMPARISONS = ("g0 > g1", "g0 = g1", "d(g0, g1) > 0.2", "0 < g0 - g1 < 2")
 

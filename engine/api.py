@@ -16,17 +16,17 @@ from .errors import refuse
 from .hypothesis.matrices import Hypothesis
 from .hypothesis.parse import parse
 from .pipeline import compute
-from .report import plan_text
-from .report.output import FORMATS, write_output
-from .report.owners import Owner
-from .report.preregistrations import plan_of
+from .report.files.output import FORMATS, write_output
+from .report.files.owners import Owner
+from .report.files.preregistrations import plan_of
 from .report.render import Renderer
+from .report.wording import plan_text
 from .result.replication import ReplicationResult
 from .spec.document import Document
 from .spec.section import distinct_names
 from .stored import Json
-from .studies.form import few_enough
-from .studies.registry import FORMS
+from .studies.forms.form import few_enough
+from .studies.forms.registry import FORMS
 from .verdicts import Conclusion
 
 StudyLike = str | Mapping[str, Any]

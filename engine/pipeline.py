@@ -10,9 +10,9 @@ from .errors import InputError
 from .registration.lock import read_lock
 from .registration.size import locked_size
 from .registration.status import add_registration
-from .report.output import Written, document_stamps, path_of, write_document
-from .report.owners import Owner
-from .report.preregistrations import make_room, plan_of
+from .report.files.output import Written, document_stamps, path_of, write_document
+from .report.files.owners import Owner
+from .report.files.preregistrations import make_room, plan_of
 from .report.render import Renderer
 from .result.replication import ReplicationResult
 from .spec.document import Document, Locate

@@ -11,7 +11,7 @@ from .spec.prose import Registration
 from .spec.scalars import Alpha, Positive, Power, Seed, Text, Texts
 from .spec.section import Cosmetic, Section
 from .spec.sources import ForEach
-from .studies.registry import StudySection
+from .studies.forms.registry import StudySection
 from .version import FORMAT
 
 DEFAULT_SEED = 1

@@ -13,7 +13,7 @@ import yaml
 
 import replicheck
 from replicheck.spec.sources import DataRules
-from replicheck.studies.registry import read_form
+from replicheck.studies.forms.registry import read_form
 from support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

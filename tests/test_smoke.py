@@ -8,8 +8,8 @@ import pytest
 from kinds import spec_of
 
 import replicheck
-from replicheck.report import pdf
-from replicheck.report.output import FORMATS
+from replicheck.report.files.output import FORMATS
+from replicheck.report.formats import pdf
 from replicheck.spec.document import Document
 from replicheck.web.upload_folder import upload_folder
 from replicheck.web.yaml_text import rewrite

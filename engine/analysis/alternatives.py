@@ -10,8 +10,8 @@ from ..errors import InputError, refuse, within
 from ..hypothesis.matrices import Rows
 from ..result.hypotheses import AlternativeKind, AlternativeResult
 from ..spec.claims import TypedAlternative
-from ..stats.alternative import mirrored, no_effect, projected
 from ..stats.model import Population, Study
+from ..stats.predictive.alternative import mirrored, no_effect, projected
 from ..studies.evidence import Evidence, per_group
 from ..text import name_key, suggest
 from .claims import about, read_constraints, refuse_clash

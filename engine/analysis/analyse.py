@@ -4,11 +4,11 @@ from ..result.registration import RegistrationResult
 from ..result.replication import ReplicationResult
 from ..version import FORMAT, GENERATOR, VERSION
 from .descriptives import describe
+from .finished.proportions import counted_pairs
 from .hypotheses import tested_in_full
-from .plans import plan_study
+from .planned.plans import plan_study
+from .planned.sample_size import LockedSize
 from .prepare import Replication
-from .proportions import counted_pairs
-from .sample import LockedSize
 
 
 def analyse(replication: Replication, locked: LockedSize | None = None) -> ReplicationResult:

@@ -6,7 +6,7 @@ from ..errors import InputError, KeyPath, within
 from ..hypothesis.matrices import Constraint, Hypothesis
 from ..studies.contrast import Contrast
 from ..studies.evidence import Evidence
-from ..studies.reduction import population_as_r
+from ..studies.matching.conversion import population_as_r
 from .alternatives import Alternative, read_alternative
 from .claims import about
 

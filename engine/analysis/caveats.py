@@ -9,8 +9,8 @@ from ..hypothesis.matrices import Rows
 from ..notes import Note
 from ..result.checks import Sensitivity
 from ..result.hypotheses import HypothesisResult
-from ..stats.alternative import position
-from ..stats.predictive import Share
+from ..stats.predictive.alternative import position
+from ..stats.predictive.check import Share
 from ..studies.evidence import Evidence
 from ..verdicts import CONCLUSION_NAMES, VERDICT_NAMES, Conclusion
 from .prepare import Question, Replication

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from math import isfinite
 
 from ..result.checks import CheckResult
-from ..stats.draws import Distribution
 from ..stats.model import Population, Study
-from ..stats.predictive import Check, Power, Share, check
-from ..stats.projection import f_bar
-from ..stats.simulation import Claim, Simulation
+from ..stats.predictive.check import Check, Power, Share, check
+from ..stats.predictive.draws import Distribution
+from ..stats.predictive.simulation import Claim, Simulation
+from ..stats.solvers.projection import f_bar
 from ..verdicts import Verdict
 from .prepare import Question, Replication
 

@@ -12,7 +12,7 @@ from ..hypothesis.parse import Pattern, names_in, parse
 from ..hypothesis.syntax import spell
 from ..stats.contrasts import is_level, is_pair
 from ..stats.model import Study
-from ..stats.projection import nearest
+from ..stats.solvers.projection import nearest
 from ..studies.contrast import Contrast
 from ..studies.evidence import Evidence
 from ..studies.kinds import StudyKind

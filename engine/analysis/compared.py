@@ -11,7 +11,7 @@ from ..formatting import plain
 from ..hypothesis.matrices import Hypothesis
 from ..stats.companions.effects import Effect, Estimate
 from ..stats.contrasts import is_level, is_pair
-from ..stats.estimation import estimate, two_groups
+from ..stats.inference.estimation import estimate, two_groups
 from ..studies.evidence import Evidence
 from ..studies.kinds import ESTIMATES
 from .claims import label

@@ -8,8 +8,8 @@ from ..hypothesis.matrices import Constraint, Hypothesis
 from ..result.constraints import ConstraintResult, ForecastResult, Forecasts, Measured
 from ..stats import p_rep
 from ..stats.contrasts import uncorrected
+from ..stats.inference.t_tests import Observed
 from ..stats.model import Design
-from ..stats.showing import Observed
 from ..studies.evidence import Evidence
 from .claims import label, weights_as_typed
 from .key_parts import printed_test

@@ -9,7 +9,7 @@ from ..hypothesis.parse import names_in
 from ..result.part import Size
 from ..result.studies import AsGiven, Descriptives, GroupResult, SiteDesign, StudyResult
 from ..stats.counts import proportions_of
-from ..stats.estimation import raw_interval
+from ..stats.inference.estimation import raw_interval
 from ..stats.model import Design
 from ..stats.repeated import correlations
 from ..studies.contrast import Contrast

@@ -5,27 +5,27 @@ from dataclasses import asdict
 
 from ..result.checks import CheckResult
 from ..result.hypotheses import HypothesisResult, Matrices, Predictive
-from ..stats.draws import Distribution
 from ..stats.model import Design
-from ..stats.planning import PowerCurve
-from ..stats.predictive import histogram, power
-from ..stats.projection import f_bar
-from ..stats.simulation import Simulation
+from ..stats.planning.check_power import PowerCurve
+from ..stats.predictive.check import histogram, power
+from ..stats.predictive.draws import Distribution
+from ..stats.predictive.simulation import Simulation
+from ..stats.solvers.projection import f_bar
 from ..studies.evidence import Evidence
 from .caveats import caveats
 from .checks import claim_of, describe_check, describe_rule, run_check
-from .companions import companions
-from .conclusions import Judge, add_conclusion, deciding_sample, mark_key_parts
 from .constraints import describe_constraints, forecasts
 from .descriptives import count
-from .other_conclusions import other_conclusions
+from .finished.companions import companions
+from .finished.conclusions import Judge, add_conclusion, deciding_sample, mark_key_parts
+from .finished.other_conclusions import other_conclusions
+from .finished.robustness import robustness
+from .finished.sites import heterogeneity, site_checks
+from .planned.powers import Units, add_powers
+from .planned.remedies import power_curve
+from .planned.sample_size import Assumptions
+from .planned.searches import describe_search
 from .prepare import Question, Replication
-from .prospects import Units, add_powers
-from .remedies import power_curve
-from .robustness import robustness
-from .sample import Assumptions
-from .searches import describe_search
-from .sites import heterogeneity, site_checks
 
 
 def tested(replication: Replication, question: Question, new: Evidence) -> HypothesisResult:

@@ -9,8 +9,8 @@ from ..hypothesis.matrices import Rows
 from ..stats.companions.effects import Estimate
 from ..stats.companions.pooling import random_mean
 from ..stats.contrasts import Interval
-from ..stats.key_parts import KeyParts, key_parts
-from ..stats.showing import Intervals, Observed, t_interval
+from ..stats.inference.key_parts import KeyParts, key_parts
+from ..stats.inference.t_tests import Intervals, Observed, t_interval
 from ..studies.evidence import Evidence
 from .compared import Compared
 

@@ -14,17 +14,17 @@ from ..schema import Setup, Spec
 from ..spec.claims import Claims, HypothesisSpec
 from ..spec.document import Document, Locate
 from ..stats.model import Sizing
-from ..studies.comparing import both_as_r
 from ..studies.evidence import Evidence, T
-from ..studies.pairing import Studies, read_both
-from ..studies.registry import typed_names
+from ..studies.forms.registry import typed_names
+from ..studies.matching.comparing import both_as_r
+from ..studies.matching.pairing import Studies, read_both
 from ..studies.sizing import read_sizing
 from .alternatives import Alternative, read_alternative
 from .as_r import alternative_of_r, hypothesis_of_r, one_contrast
 from .claims import read_claim
 
 if TYPE_CHECKING:
-    from ..stats.key_parts import KeyParts
+    from ..stats.inference.key_parts import KeyParts
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from math import exp, isfinite
 from ..published.converted import ReadAs
 from ..result.published import OwnTestResult, PublishedResult
 from ..studies.evidence import Evidence
-from ..studies.signs import against_print
+from ..studies.matching.signs import against_print
 
 _SYMBOLS = {ReadAs.TWO_GROUPS: "d", ReadAs.ONE_GROUP: "dz", ReadAs.CORRELATION: "r"}
 

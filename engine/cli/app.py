@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from ..errors import InputError
-from ..report.output import FORMATS
+from ..report.files.output import FORMATS
 from ..version import GENERATOR, VERSION
 from .console import complain
 from .status import STATUS

@@ -47,7 +47,7 @@ def _starter(example: str | None) -> Path:
 def _from_data(data: Path, spec: Path) -> str:
     from jinja2 import Environment, StrictUndefined
 
-    from ..data.guesses import guess
+    from ..data.table.guesses import guess
 
     found = guess(data)
     # On Windows no relative path leads to another drive.

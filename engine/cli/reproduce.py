@@ -4,8 +4,8 @@ from pathlib import Path
 
 from .. import formatting as fmt
 from .. import progress
-from ..report.output import write_document
-from ..report.owners import Owner
+from ..report.files.output import write_document
+from ..report.files.owners import Owner
 from ..report.render import Page, Renderer
 from ..reproduce.papers import reproduce
 from ..stored import Json

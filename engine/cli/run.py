@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from .. import formatting as fmt
 from ..project.names import SUMMARY, file_stems
 from ..project.problems import site_left_out
+from ..report.files.stamps import read_stamp
 from ..report.render import Renderer
-from ..report.stamps import read_stamp
 from ..spec.document import Document
 from ..verdicts import VERDICT_NAMES
 from .console import COLOURS, complain, say
@@ -60,7 +60,7 @@ def _run_one(
 
 
 def _summarise(result: "ReplicationResult") -> None:
-    from ..report import findings
+    from ..report.wording import findings
 
     say(result.title)
     if result.plan:
@@ -81,7 +81,7 @@ def _summarise(result: "ReplicationResult") -> None:
 
 
 def _summarise_plan(result: "ReplicationResult") -> None:
-    from ..report import plan_text
+    from ..report.wording import plan_text
 
     lines = plan_text.summary(result)
     for entry in result.hypotheses:

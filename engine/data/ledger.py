@@ -6,10 +6,10 @@ from ..arrays import Flags, Floats, Indices
 from ..errors import InputError, Problem, Problems
 from ..notes import Note
 from ..spec.sources import RawData, SummaryTable
-from .answers import leave_out
 from .cells import Filter, Provenance, Stage, StageKind
-from .groups import Partition
-from .selection import Selection
+from .questions.answers import leave_out
+from .steps.grouping import Partition
+from .steps.selection import Selection
 
 MOST_PROBLEMS = 10
 _SITE_READABLE = "the site's rows can be read"

@@ -12,11 +12,11 @@ from ..notes import Note
 from ..spec.document import Locate
 from ..spec.patterns import is_pattern
 from ..spec.sources import ForEach
-from .columns import Column
-from .marks import ask_about_thousands
-from .numbers import as_text, is_ambiguous, readings
-from .selection import select
-from .table import Wanted
+from .questions.marks import ask_about_thousands
+from .steps.selection import select
+from .table.columns import Column
+from .table.numbers import as_text, is_ambiguous, readings
+from .table.table import Wanted
 
 
 @dataclass(frozen=True, slots=True)

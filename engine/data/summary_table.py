@@ -12,14 +12,14 @@ from ..spec.section import Section
 from ..spec.sources import SummaryTable
 from ..text import level_key, suggest
 from .cells import Cell, FileSummary
-from .columns import Column
-from .groups import Partition, find_groups, grouping_columns
 from .ledger import Ledger
-from .numbers import is_ambiguous
-from .pooled_rows import ask_about_pooled_rows
-from .selection import Selection, select
-from .sites import find_sites
-from .table import Table, Wanted
+from .questions.pooled_rows import ask_about_pooled_rows
+from .steps.grouping import Partition, find_groups, grouping_columns
+from .steps.selection import Selection, select
+from .steps.site_column import find_sites
+from .table.columns import Column
+from .table.numbers import is_ambiguous
+from .table.table import Table, Wanted
 
 _KEYS = ("n", "mean", "sd")
 

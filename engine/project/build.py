@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache, partial
 
 from ..errors import Location, Problem
-from ..report.output import Written, refuse_others, stamps_at
+from ..report.files.output import Written, refuse_others, stamps_at
 from ..report.render import Renderer
 from .cache import Cache, digest, program_digest, template_digests
 from .index import write_index

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import PureWindowsPath
 
 from ..errors import InputError
-from ..report.output import Content, Written, write_document, write_output
+from ..report.files.output import Content, Written, write_document, write_output
 from ..report.render import Page, Renderer
 from .cache import Cache, digest, written
 from .members import Project

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from .. import limits
 from ..errors import InputError, Problem, refuse
-from ..report.owners import Owner
+from ..report.files.owners import Owner
 from ..spec.document import Document, read_text
 from ..stored import file_error
 from .discovery import find_specs

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..report.output import FORMATS
+from ..report.files.output import FORMATS
 from ..text import name_key
 
 OVERVIEW, SUMMARY = "index", "summary.csv"

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
 from ..errors import Problem
-from ..report.output import FORMATS, stamps_at
-from ..report.owners import Owner
+from ..report.files.output import FORMATS, stamps_at
+from ..report.files.owners import Owner
 from ..stored import Json
 from .members import Member
 from .problems import reason, restored

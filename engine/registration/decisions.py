@@ -22,10 +22,10 @@ from ..stats.model import Design, Population, Study
 from ..studies.designs import Place
 from ..studies.evidence import Evidence
 from ..studies.kinds import StudyKind, kind_named
-from ..studies.signs import against_print
+from ..studies.matching.signs import against_print
 from ..text import name_key
+from .canonical_rows import reduced
 from .coverage import settings
-from .reduced import reduced
 from .rules import rules_in_force
 
 

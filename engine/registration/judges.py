@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..analysis.claims import read_constraints
-from ..analysis.conclusions import Judge
+from ..analysis.finished.conclusions import Judge
 from ..analysis.key_parts import key_parts_of
 from ..analysis.prepare import Replication
 from ..errors import InputError
@@ -19,11 +19,11 @@ from ..hypothesis.matrices import settled
 from ..result.lock import Deviation
 from ..studies.contrast import Contrast
 from ..studies.evidence import Evidence
-from ..studies.signs import against_print
+from ..studies.matching.signs import against_print
 from ..text import name_key
+from .canonical_rows import reduced
 from .decisions import decide
 from .lock import LockedPlan
-from .reduced import reduced
 
 
 def registered_original(plan: LockedPlan, replication: Replication) -> Evidence:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..analysis.planned.sample_size import planned_n
 from ..analysis.prepare import Replication
-from ..analysis.sample import planned_n
 from ..result.lock import Deviation
 from .deviations import departures, planned_without_search
 from .judges import other_parts

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ..analysis.prepare import Replication, ask
 from ..errors import InputError
-from ..studies.form import Context
+from ..studies.forms.form import Context
 from ..studies.sizing import read_sizing
 from ..text import name_key
 from .decisions import Decisions

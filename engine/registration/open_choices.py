@@ -5,7 +5,7 @@ They are no deviation. But they decide the result, and were made with the data i
 
 from ..analysis.prepare import Replication
 from ..result.lock import RuleInWords
-from ..studies.summary_file import SummaryFile
+from ..studies.forms.summary_file import SummaryFile
 from .coverage import as_typed
 from .rules import Rules, describe_rules, layout, rules_in_force
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ..analysis.as_r import hypothesis_of_r, one_contrast
 from ..analysis.checks import describe_check, run_check
 from ..analysis.claims import read_claim, why_inapplicable
-from ..analysis.conclusions import Judge
+from ..analysis.finished.conclusions import Judge
 from ..analysis.key_parts import key_parts_of
 from ..analysis.prepare import Replication
 from ..errors import refuse
@@ -14,14 +14,14 @@ from ..result.lock import RegisteredAnalysis
 from ..spec.document import Document
 from ..spec.sources import DataRules, GroupColumns
 from ..stats.model import Population
-from ..stats.simulation import Claim
-from ..studies.comparing import both_as_r, in_terms_of
+from ..stats.predictive.simulation import Claim
 from ..studies.evidence import Evidence
-from ..studies.naming import against_a_value
-from ..studies.pairing import read_new
-from ..studies.raw_file import RawFile
-from ..studies.reduction import population_as_r
-from ..studies.summary_file import SummaryFile
+from ..studies.forms.raw_file import RawFile
+from ..studies.forms.summary_file import SummaryFile
+from ..studies.matching.comparing import both_as_r, in_terms_of
+from ..studies.matching.conversion import population_as_r
+from ..studies.matching.naming import against_a_value
+from ..studies.matching.pairing import read_new
 from ..text import name_key
 from .judges import registered_judge, registered_original
 from .lock import LockedPlan

@@ -5,7 +5,7 @@ from typing import Any
 
 from .. import formatting as fmt
 from ..analysis.prepare import Replication
-from ..data.wording import (
+from ..data.steps.rule_words import (
     concealed,
     recoding_in_words,
     rule_in_words,
@@ -13,8 +13,8 @@ from ..data.wording import (
     sets_in_words,
 )
 from ..spec.sources import Condition, DataRules, Grouped
-from ..studies.raw_file import RawFile
-from ..studies.summary_file import SummaryFile
+from ..studies.forms.raw_file import RawFile
+from ..studies.forms.summary_file import SummaryFile
 from ..text import level_key, name_key
 from .coverage import as_typed
 

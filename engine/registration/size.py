@@ -1,7 +1,7 @@
 """A locked plan keeps its size, whatever a later version would work out."""
 
+from ..analysis.planned.sample_size import LockedSize
 from ..analysis.prepare import Replication
-from ..analysis.sample import LockedSize
 from ..text import name_key
 from .decisions import Decisions, decide
 from .deviations import planned_without_search

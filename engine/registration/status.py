@@ -6,7 +6,7 @@ from ..analysis.prepare import Replication
 from ..errors import InputError
 from ..result.lock import Amendment, LockResult, RuleInWords
 from ..result.replication import ReplicationResult
-from ..studies.raw_file import RawFile
+from ..studies.forms.raw_file import RawFile
 from .decisions import decide, words_of
 from .deviations import changes, deviations, planned_without_search
 from .judges import concluded_otherwise, other_parts, other_wordings

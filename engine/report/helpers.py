@@ -14,7 +14,7 @@ from ..result.lock import LOCK_STATUS_NAMES
 from ..result.part import Interval, Part
 from ..studies.scales import IDENTITY, Scale
 from ..verdicts import CONCLUSION_NAMES, VERDICT_NAMES
-from . import bibliography, findings, labels, plan_words, prose, raw_files, words
+from .wording import bibliography, findings, labels, plan_words, prose, raw_files, words
 
 _MOST_PLOTTED = 14
 

@@ -16,8 +16,8 @@ from urllib.parse import quote
 from ..errors import InputError, Location, Problem
 from ..resources import packaged
 from ..stored import Json, file_error, to_json
-from .archive import zipped
-from .output import Content, formats_to_write, path_of
+from .files.output import Content, formats_to_write, path_of
+from .formats.archive import zipped
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -110,17 +110,17 @@ class Page:
         if suffix == "json":
             return to_json(self.data if isinstance(self.data, dict) else self.data.to_dict())
         if suffix == "pdf":
-            from .pdf import to_pdf
+            from .formats.pdf import to_pdf
 
             return to_pdf(self.html)
         if suffix == "docx":
-            from .word.document import to_docx
+            from .formats.word.document import to_docx
 
             return to_docx(
                 self._fill(suffix, lambda name: _data_url("png", self._drawings[name].png))
             )
         if suffix == "md":
-            from .markdown import to_markdown
+            from .formats.markdown import to_markdown
 
             if self.figure_folder is None:
                 return to_markdown(self._fill(suffix, None)).encode()
@@ -128,7 +128,7 @@ class Page:
             text = self._fill(suffix, lambda name: quote(f"{self.figure_folder}/{name}.png"))
             return to_markdown(text).encode()
         if suffix == "bib":
-            from .bibliography import to_bibtex
+            from .wording.bibliography import to_bibtex
 
             return to_bibtex(self._fill(suffix, lambda name: name)).encode()
         return self.html.encode()

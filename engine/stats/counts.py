@@ -36,7 +36,7 @@ def pool_counts(n: Floats, proportions: Floats) -> Study:
 
 def odds_ratio(two: Study, alpha: float) -> tuple[Interval, bool]:
     """Of the first of two groups to the second, and whether an empty cell needed a correction."""
-    from .showing import t_interval
+    from .inference.t_tests import t_interval
 
     n, proportions = 1 / np.diag(two.design.covariance) - 1 / 2, proportions_of(two)
     cells = np.concatenate([n * proportions, n * (1 - proportions)])

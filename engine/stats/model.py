@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Flags, Floats
 from ..hypothesis.matrices import Rows
-from .sharing import Sharing
+from .cell_layout import Sharing
 
 
 @dataclass(frozen=True, eq=False)

@@ -66,7 +66,7 @@ def joint(z: Floats, loadings: Floats, seed: int) -> float:
     Their errors are `loadings` times independent normal scores w. The chance is that of the least
     certain effect, times that of the others given it. So it never exceeds any one effect's.
     """
-    from .points import FEWEST, normal_scores
+    from .numerics.sobol import FEWEST, normal_scores
 
     least = int(np.argmin(z))
     chance = float(ndtr(z[least]))

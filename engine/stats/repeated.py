@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats
+from .cell_layout import Sharing
 from .model import Design, Study
-from .sharing import Sharing
 from .sites import pool
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from .. import formatting as fmt
 from ..arrays import Floats
-from ..stats.sharing import Sharing
+from ..stats.cell_layout import Sharing
 from ..text import name_key
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ..stats.binning import Bins
+from ..stats.histograms import Bins
 
 
 @dataclass(frozen=True, slots=True)

@@ -50,7 +50,7 @@ class OwnTest:
 
     def _least_significant(self, alpha: float) -> float:
         # Not before it is needed, so that `check` does without SciPy.
-        from ..stats.showing import critical_t
+        from ..stats.inference.t_tests import critical_t
 
         critical = critical_t(self.df, alpha)
         if self.link == "estimate":

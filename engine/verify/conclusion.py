@@ -7,9 +7,9 @@ from math import inf, sqrt
 import numpy as np
 from scipy import stats
 
-from .observed import violated
-from .samples import Constraints, Sample
-from .showing import Row, Witness
+from .numerics.observed import violated
+from .numerics.samples import Constraints, Sample
+from .numerics.t_tests import Row, Witness
 
 CONCLUSIONS = {
     "rejected": "not_replicated",

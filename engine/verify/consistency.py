@@ -10,10 +10,10 @@ from ..arrays import Floats
 from ..result.checks import CheckResult
 from ..result.hypotheses import HypothesisResult
 from .findings import Finding, arithmetic, equal, holds, number
-from .observed import shortfall, tie_allowance, violated
+from .numerics.observed import shortfall, tie_allowance, violated
+from .numerics.samples import Constraints, Sample
+from .numerics.tolerances import POWER_SE, compare_f_bar, promised_p_se
 from .record import Record
-from .samples import Constraints, Sample
-from .tolerances import POWER_SE, compare_f_bar, promised_p_se
 
 
 def hypothesis_findings(

@@ -7,10 +7,10 @@ import numpy as np
 
 from ..result.studies import Descriptives, GroupResult, StudyResult
 from .findings import Finding, arithmetic, holds, number
-from .intervals import raw_interval
+from .numerics.intervals import raw_interval
+from .numerics.samples import Sample
 from .reading import shown_as
 from .record import Record
-from .samples import Sample
 
 # What a design calls a value as readers see it.
 _SHOWN = {"correlation": "r", "ratios": "ratio", "counts": "proportion"}

@@ -11,11 +11,11 @@ from ..result.hypotheses import HypothesisResult
 from .findings import Finding, equal, holds
 from .formulas import Unreadable, read_constraints
 from .grounds import interval_findings
-from .intervals import d_interval, raw_interval
-from .observed import shortfall, tie_allowance, violated
+from .numerics.intervals import d_interval, raw_interval
+from .numerics.observed import shortfall, tie_allowance, violated
+from .numerics.samples import Constraints, Sample
 from .reading import in_matrix_order, shown_as, weights_of
 from .record import Record
-from .samples import Constraints, Sample
 
 # A weight per group and then a constant, and whether their sum is = 0 and not ≥ 0.
 _Statement = tuple[Floats, bool]

@@ -13,11 +13,11 @@ from ..result.conclusions import Grounds, HeadlineEffect, Significance
 from ..result.hypotheses import HypothesisResult
 from .conclusion import CONCLUSIONS, Rule
 from .findings import Finding, equal, holds, number
-from .intervals import Interval
+from .numerics.intervals import Interval
+from .numerics.samples import Sample
+from .numerics.t_tests import Row, Witness
 from .reading import in_matrix_order, shown_as, weights_of
 from .record import Record
-from .samples import Sample
-from .showing import Row, Witness
 
 
 def conclusion(record: Record, test: CheckResult, rule: Rule, new: Sample | None) -> Finding:

@@ -9,8 +9,8 @@ import numpy as np
 from ..arrays import Floats
 from ..result.hypotheses import HypothesisResult
 from ..result.studies import Descriptives, StudyResult
+from .numerics.samples import Cells, Layout, Sample
 from .record import Record
-from .samples import Cells, Layout, Sample
 
 _Groups = Mapping[str, Descriptives]
 

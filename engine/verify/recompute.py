@@ -15,12 +15,12 @@ from .descriptives import study_findings
 from .displayed import constraint_findings
 from .findings import Chapter, Finding, equal, number
 from .grounds import conclusion, grounds_findings
-from .quadrature import exact_p, is_one_comparison
+from .numerics.quadrature import exact_p, is_one_comparison
+from .numerics.samples import Constraints, Layout, Sample
+from .numerics.simulate import Simulated, Simulator
+from .numerics.tolerances import Tolerances, compare_f_bar, promised_p_se
 from .reading import DESIGNS, as_predicted, planned_layout, read_study
 from .record import Record
-from .samples import Constraints, Layout, Sample
-from .simulate import Simulated, Simulator
-from .tolerances import Tolerances, compare_f_bar, promised_p_se
 
 DRAWS = 2**19
 _FEWEST_DRAWS = 2**11

@@ -7,7 +7,7 @@ from flask import Blueprint, Response, request
 from pydantic import AfterValidator, BaseModel
 
 from ..errors import InputError, refuse
-from ..report.output import FORMATS
+from ..report.files.output import FORMATS
 from ..spec.document import Document
 from ..stored import Json
 from . import feedback

@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass
 
 from .. import limits
-from ..data.headings import heading_role
-from ..data.numbers import is_number
+from ..data.table.headings import heading_role
+from ..data.table.numbers import is_number
 from ..errors import refuse
 
 # Two things in one cell, as in 0.36 (1.08), 0.36 ± 1.08 and the heading M (SD).

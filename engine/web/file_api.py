@@ -9,7 +9,7 @@ from pathlib import Path
 from flask import Blueprint, Response, abort, request
 
 from .. import limits
-from ..data.preview import describe
+from ..data.table.preview import describe
 from ..errors import InputError, within
 from ..spec.document import spec_text
 from ..spec.patterns import expand, is_pattern

@@ -17,7 +17,7 @@ import yaml
 from ..resources import packaged
 from ..schema import Spec
 from ..stored import Json
-from ..studies.registry import FORMS
+from ..studies.forms.registry import FORMS
 
 # The kinds of field, in the order in which they are offered, with their words in such a list.
 _KINDS = {

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ..report.plan_text import advice
-from ..report.plan_words import BASIS_NAMES, amount
+from ..report.wording.plan_text import advice
+from ..report.wording.plan_words import BASIS_NAMES, amount
 from ..result.hypotheses import HypothesisResult
 from ..result.plans import Remedy
 from ..result.replication import ReplicationResult

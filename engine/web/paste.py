@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel, Field
 
-from ..data.headings import heading_role
-from ..data.numbers import decimal_marks, is_ambiguous, is_number, plain_numbers, readings
-from ..data.totals import TOTAL
+from ..data.questions.totals import TOTAL
+from ..data.table.headings import heading_role
+from ..data.table.numbers import decimal_marks, is_ambiguous, is_number, plain_numbers, readings
 from ..errors import InputError, refuse
 from ..formatting import series
 from ..text import letters, name_key

@@ -11,7 +11,7 @@ from ..published.understood import understood
 from ..spec.document import Document, Locate
 from ..spec.sources import DataRules
 from ..stored import Json
-from ..studies.raw_file import RawFile
+from ..studies.forms.raw_file import RawFile
 from .trees import STUDIES, get
 
 _LACKING = {"unassigned": "No group", "missing": "No outcome"}
@@ -40,7 +40,7 @@ def remarks(found: Validation, document: Document, locate: Locate) -> Iterator[J
 
 def _flow_so_far(rules: object, planned: object, locate: Locate) -> Iterator[str]:
     """What the rules remove from a file whose outcome or groups cannot be read yet."""
-    from ..data.selection import select
+    from ..data.steps.selection import select
 
     with suppress(InputError):  # the rules themselves are unfinished
         source = RawFile.read({"data": rules}).under(DataRules.read(planned or {})).data

@@ -6,8 +6,8 @@ from threading import Lock
 from .. import progress
 from ..formatting import series
 from ..pipeline import compute, output_path
-from ..report.plan_words import planned_size
 from ..report.render import Renderer
+from ..report.wording.plan_words import planned_size
 from ..resources import examples
 from ..result.replication import ReplicationResult
 from ..spec.document import Document, Locate

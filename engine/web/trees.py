@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..errors import KeyPath
-from ..studies.registry import FORMS
+from ..studies.forms.registry import FORMS
 
 Tree = dict[str, Any]
 

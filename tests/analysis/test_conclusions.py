@@ -10,8 +10,8 @@ from scipy import stats
 
 import replicheck
 from replicheck.resources import examples
+from replicheck.stats.inference.bootstrap import Bootstrap, calls_for_resampling, welch
 from replicheck.stats.model import Study
-from replicheck.stats.other_tests import Bootstrap, calls_for_resampling, welch
 from support import groups, reference
 
 CASES = {case["id"]: case for case in reference("conclusions")["cases"]}

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from replicheck import parse_hypothesis
-from replicheck.stats.layers import find_layers
-from replicheck.stats.projection import Projection
+from replicheck.stats.solvers.layers import find_layers
+from replicheck.stats.solvers.projection import Projection
 
 
 @pytest.mark.parametrize(

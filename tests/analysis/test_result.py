@@ -9,7 +9,7 @@ import pytest
 
 import replicheck
 from replicheck.resources import examples
-from replicheck.stats.draws import Draws
+from replicheck.stats.predictive.draws import Draws
 from support import FISCHER, ROOT, groups
 
 STORED = ROOT / "tests" / "stored" / "format-1"

@@ -10,8 +10,8 @@ from replicheck.stats.companions import bayes
 from replicheck.stats.companions.anova import replication_bayes_factor
 from replicheck.stats.companions.effects import Z_CRITICAL, Estimate, TwoGroups
 from replicheck.stats.companions.hybrid import hybrid
-from replicheck.stats.companions.noncentral import log_cdf
 from replicheck.stats.companions.pooling import random_effects
+from replicheck.stats.numerics.noncentral import log_cdf
 
 
 def study(n1, n2, d, df=None):

@@ -9,13 +9,13 @@ import pytest
 from scipy import stats
 
 from replicheck.hypothesis.parse import parse
-from replicheck.stats.conclusion import RULE, apply_rule, conclude
-from replicheck.stats.key_parts import Origin, key_parts
+from replicheck.stats.inference.key_parts import Origin, key_parts
+from replicheck.stats.inference.rule import RULE, apply_rule, conclude
+from replicheck.stats.inference.t_tests import Batch, Observed, t_interval
 from replicheck.stats.model import Design, Study
-from replicheck.stats.predictive import p_value
-from replicheck.stats.projection import f_bar
-from replicheck.stats.showing import Batch, Observed, t_interval
-from replicheck.stats.simulation import Claim, Simulation
+from replicheck.stats.predictive.check import p_value
+from replicheck.stats.predictive.simulation import Claim, Simulation
+from replicheck.stats.solvers.projection import f_bar
 from support import SHARED_DATA, needs_shared_data, reference
 
 ALPHA = 0.05

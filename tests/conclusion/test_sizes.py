@@ -7,14 +7,14 @@ import pytest
 from scipy import integrate, stats
 
 from replicheck.hypothesis.parse import parse
-from replicheck.stats.bases import truths
-from replicheck.stats.conclusion import apply_rule, conclude
-from replicheck.stats.key_parts import key_parts
+from replicheck.stats.inference.key_parts import key_parts
+from replicheck.stats.inference.rule import apply_rule, conclude
+from replicheck.stats.inference.t_tests import Batch
 from replicheck.stats.model import Design, Sizing, Study
-from replicheck.stats.outlook import PlannedStudy, without_effects
-from replicheck.stats.projection import f_bar
-from replicheck.stats.showing import Batch
-from replicheck.stats.sizes import ShowingPower, deciding_size, smaller_below
+from replicheck.stats.planning.bases import truths
+from replicheck.stats.planning.claim_power import ShowingPower, deciding_size, smaller_below
+from replicheck.stats.planning.conclusion_rates import PlannedStudy, without_effects
+from replicheck.stats.solvers.projection import f_bar
 
 
 def key_of(text, n, *means, names="abc"):

@@ -1,8 +1,8 @@
 import pytest
 
-from replicheck.data.participants import read_participants
-from replicheck.data.reduction import summarise
 from replicheck.data.replications import read_replications
+from replicheck.data.steps.participants import read_participants
+from replicheck.data.steps.summarising import summarise
 from replicheck.data.summary_table import read_summaries
 from replicheck.errors import InputError
 from replicheck.spec.sources import ForEach, RawData, SummaryTable

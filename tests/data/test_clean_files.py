@@ -5,7 +5,7 @@ import pytest
 from clean_files import FILES, question_for
 from questions import CLEAN, share_asked
 
-from replicheck.data.far_codes import far_codes
+from replicheck.data.questions.far_codes import far_codes
 
 
 @pytest.mark.parametrize(("n", "most"), [(24, 0.002), (300, 0.0005)])

@@ -5,7 +5,7 @@ import pyreadstat
 import pytest
 
 from replicheck.data.cells import Cell
-from replicheck.data.preview import ColumnPreview, describe
+from replicheck.data.table.preview import ColumnPreview, describe
 from replicheck.errors import InputError
 
 GRID = [["Study 2"], [], [None, "G", "y"], [None, 1, 1.5], [None, "1", "2,5"], [None, 1, 3.5]]

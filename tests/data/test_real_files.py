@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from replicheck.analysis.prepare import prepare
-from replicheck.data.participants import read_participants
-from replicheck.data.preview import describe
-from replicheck.data.reduction import summarise
 from replicheck.data.replications import read_replications
+from replicheck.data.steps.participants import read_participants
+from replicheck.data.steps.summarising import summarise
 from replicheck.data.summary_table import read_summaries
-from replicheck.data.table import Wanted
+from replicheck.data.table.preview import describe
+from replicheck.data.table.table import Wanted
 from replicheck.spec.document import Document
 from replicheck.spec.sources import ForEach, RawData, SummaryTable
 from support import SHARED_DATA, needs_shared_data

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from replicheck.data.cells import Stage
-from replicheck.data.table import Wanted
+from replicheck.data.table.table import Wanted
 from replicheck.errors import InputError
 
 ITEMS = "q1,q2,q3\n1,2,5\n2,2,4\n4,5,1\n5,,2\n"

@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from replicheck.stats.binning import FEWEST, binned
+from replicheck.stats.histograms import FEWEST, binned
 
 SCORES = st.lists(st.integers(1, 7).map(float) | st.floats(-1e6, 1e6, width=32), max_size=60)
 

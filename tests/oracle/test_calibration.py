@@ -9,7 +9,7 @@ from scipy import stats
 
 import replicheck
 from replicheck.stats.model import Study
-from replicheck.stats.projection import f_bar
+from replicheck.stats.solvers.projection import f_bar
 from support import groups
 
 

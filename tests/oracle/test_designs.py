@@ -7,9 +7,9 @@ import pytest
 from scipy import stats
 
 from replicheck.hypothesis.matrices import Rows
-from replicheck.stats.alternative import equal_means
 from replicheck.stats.model import Design, Population, Study
-from replicheck.stats.simulation import Claim, Simulation
+from replicheck.stats.predictive.alternative import equal_means
+from replicheck.stats.predictive.simulation import Claim, Simulation
 
 COVARIANCE = np.array([[0.1, 0.03], [0.03, 0.2]])
 DESIGNS = {

@@ -9,8 +9,8 @@ from scipy.optimize import brentq
 
 import replicheck
 from replicheck.stats.model import Population, Sizing, Study
-from replicheck.stats.planning import PowerCurve
-from replicheck.stats.simulation import Claim
+from replicheck.stats.planning.check_power import PowerCurve
+from replicheck.stats.predictive.simulation import Claim
 from support import groups
 
 

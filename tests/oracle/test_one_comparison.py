@@ -7,11 +7,11 @@ import pytest
 from scipy import integrate, stats
 
 import replicheck
-from replicheck.stats import predictive
-from replicheck.stats.draws import Draws
 from replicheck.stats.model import Design, Population, Study
-from replicheck.stats.quadrature import chance_above
-from replicheck.stats.simulation import Claim, Simulation
+from replicheck.stats.numerics.quadrature import chance_above
+from replicheck.stats.predictive import check as predictive
+from replicheck.stats.predictive.draws import Draws
+from replicheck.stats.predictive.simulation import Claim, Simulation
 from support import groups
 
 # The quadrature is good to about 1e-8 of a value.

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from replicheck.stats.points import MOST, SCRAMBLINGS, Points, variance_ratios
+from replicheck.stats.numerics.sobol import MOST, SCRAMBLINGS, Points, variance_ratios
 
 
 @pytest.mark.parametrize("start", [0, 512, 3 * 512, MOST // SCRAMBLINGS - 512])

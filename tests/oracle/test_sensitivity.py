@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from replicheck.verify.distance import distances
+from replicheck.verify.numerics.distance import distances
 from support import groups
 
 DRAWS = 100_000

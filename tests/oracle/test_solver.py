@@ -7,9 +7,9 @@ import pytest
 
 import replicheck
 from replicheck.stats.model import Study
-from replicheck.stats.projection import Projection, f_bar
-from replicheck.verify.distance import distances
-from replicheck.verify.observed import convex_distance
+from replicheck.stats.solvers.projection import Projection, f_bar
+from replicheck.verify.numerics.distance import distances
+from replicheck.verify.numerics.observed import convex_distance
 
 # CVXPY's interior-point answers are good to about 1e-8; the other two solvers are exact.
 BY_CVXPY = {"rel": 1e-6, "abs": 1e-12}

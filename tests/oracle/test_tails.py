@@ -6,9 +6,10 @@ from scipy import stats
 from scipy.optimize import brentq
 
 import replicheck
-from replicheck.stats import predictive, tails
 from replicheck.stats.model import Design, Population, Study
-from replicheck.stats.simulation import Claim, Simulation
+from replicheck.stats.predictive import check as predictive
+from replicheck.stats.predictive import tails
+from replicheck.stats.predictive.simulation import Claim, Simulation
 from support import groups
 
 

@@ -8,11 +8,11 @@ import pytest
 from scipy import stats
 
 import replicheck
-from replicheck.stats.conclusion import apply_rule
-from replicheck.stats.key_parts import key_parts
+from replicheck.stats.inference.key_parts import key_parts
+from replicheck.stats.inference.rule import apply_rule
+from replicheck.stats.inference.t_tests import Batch
 from replicheck.stats.model import Design, Study
-from replicheck.stats.projection import f_bar
-from replicheck.stats.showing import Batch
+from replicheck.stats.solvers.projection import f_bar
 from support import groups, reference
 
 TWO = groups(a=(30, 5.6, 1), b=(30, 5, 1))

@@ -12,9 +12,9 @@ import pytest
 from PIL import Image
 
 import replicheck
-from replicheck.report import output
-from replicheck.report.owners import Owner
-from replicheck.report.stamps import Stamp, read_stamp, stamped
+from replicheck.report.files import output
+from replicheck.report.files.owners import Owner
+from replicheck.report.files.stamps import Stamp, read_stamp, stamped
 from support import ROOT
 
 PLAN = "original: {correlation: {r: 0.5, n: 50}}\nh_rf: same order\nplan: {n: 80, max_n: 90}\n"

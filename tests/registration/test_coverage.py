@@ -18,7 +18,7 @@ from replicheck.spec.scalars import Text
 from replicheck.spec.scores import Score
 from replicheck.spec.section import COSMETIC, Cosmetic, Section
 from replicheck.spec.sources import Condition, DataRules, ForEach
-from replicheck.studies.registry import FORMS
+from replicheck.studies.forms.registry import FORMS
 from support import groups
 
 # Whatever key these gain is locked as it was typed, which the last tests show.

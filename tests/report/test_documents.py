@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 from pypdf import PdfReader
 
 import replicheck
-from replicheck.report import pdf
+from replicheck.report.formats import pdf
 from replicheck.report.render import Renderer
 from replicheck.resources import examples
 from replicheck.result.replication import ReplicationResult

@@ -15,10 +15,10 @@ from bs4 import BeautifulSoup
 from PIL import Image
 
 from replicheck.pipeline import compute
-from replicheck.report.bibliography import cite, to_bibtex, works
-from replicheck.report.markdown import to_markdown
+from replicheck.report.formats.markdown import to_markdown
+from replicheck.report.formats.word.document import to_docx
 from replicheck.report.render import Renderer
-from replicheck.report.word.document import to_docx
+from replicheck.report.wording.bibliography import cite, to_bibtex, works
 from replicheck.spec.document import Document
 from support import FISCHER, groups
 

@@ -6,8 +6,8 @@ from typer.testing import CliRunner
 
 from replicheck.cli import reproduce as command
 from replicheck.cli.app import app
+from replicheck.report.files.stamps import read_stamp
 from replicheck.report.render import Page, Renderer
-from replicheck.report.stamps import read_stamp
 from replicheck.reproduce.comparison import Quoted
 
 

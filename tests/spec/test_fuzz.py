@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import replicheck
 from replicheck.analysis.prepare import prepare
 from replicheck.spec.document import Document
-from replicheck.studies.groups import Group
+from replicheck.studies.forms.groups import Group
 from support import FISCHER, ROOT
 
 # Set REPLICHECK_FUZZ to a number of examples for a longer, unseeded hunt.

@@ -2,10 +2,10 @@
 
 import pytest
 
-from replicheck.report.output import FORMATS
+from replicheck.report.files.output import FORMATS
 from replicheck.schema import Spec
 from replicheck.spec.section import Section
-from replicheck.studies.registry import FORMS
+from replicheck.studies.forms.registry import FORMS
 from replicheck.web.layout import arrangement, layout
 from replicheck.web.reports import DOWNLOADS
 

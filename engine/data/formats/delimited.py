@@ -13,11 +13,11 @@ import numpy as np
 from ... import limits
 from ...formatting import counted
 from ...text import decode
-from ..columns import Column
-from ..header import HEAD_ROWS, Grid, find_columns, find_header, first_data_row, is_blank
-from ..numbers import Mark, could_be_ticks, decimal_marks
-from ..table import Request, Table
-from ..totals import TAIL_ROWS, find_totals
+from ..questions.totals import TAIL_ROWS, find_totals
+from ..table.columns import Column
+from ..table.header import HEAD_ROWS, Grid, find_columns, find_header, first_data_row, is_blank
+from ..table.numbers import Mark, could_be_ticks, decimal_marks
+from ..table.table import Request, Table
 from .separators import find_separator
 
 # The default limit is below what one cell of a jsPsych export can hold.

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from ...errors import Answer, InputError, Location, Problem
 from ...text import undecoded
-from ..table import Request, Table
+from ..table.table import Request, Table
 
 _COMMON = {
     "cp1252": "Windows, Western Europe or the Americas",

@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from ...text import decode
-from ..columns import Column, to_value
-from ..header import find_columns
-from ..numbers import Mark, as_text
-from ..table import Request, Table
-from ..totals import TAIL_ROWS, find_totals
+from ..questions.totals import TAIL_ROWS, find_totals
+from ..table.columns import Column, to_value
+from ..table.header import find_columns
+from ..table.numbers import Mark, as_text
+from ..table.table import Request, Table
 
 
 def read_frame(frame: Any, request: Request) -> Table:

@@ -15,9 +15,9 @@ from typing import Any
 import numpy as np
 import pyreadstat
 
-from ..columns import Column, to_value
-from ..numbers import Value
-from ..table import Request, Table, damaged
+from ..table.columns import Column, to_value
+from ..table.numbers import Value
+from ..table.table import Request, Table, damaged
 from .frames import read_frame
 
 # Missing codes are kept as codes, so that `where` can name them.

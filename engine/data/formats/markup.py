@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element, fromstring, iterparse
 from zipfile import ZipFile, is_zipfile
 
-from ..numbers import UNCALCULATED
+from ..table.numbers import UNCALCULATED
 
 # A row and a column, counted from 0.
 Place = tuple[int, int]

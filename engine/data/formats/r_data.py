@@ -9,8 +9,8 @@ import pandas as pd
 import rdata
 
 from ...formatting import counted
-from ..columns import Column, to_value
-from ..table import Request, Table, damaged
+from ..table.columns import Column, to_value
+from ..table.table import Request, Table, damaged
 from .frames import read_frame
 
 

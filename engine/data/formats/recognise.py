@@ -9,7 +9,7 @@ from zipfile import ZipFile
 from ... import limits
 from ...errors import InputError, refuse
 from ...formatting import counted
-from ..table import Request, Table, damaged
+from ..table.table import Request, Table, damaged
 from .delimited import read_delimited
 from .encodings import require_decoded
 from .frames import read_json

@@ -5,8 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from ..header import HEAD_ROWS, count_held, find_header, is_blank
-from ..table import Request
+from ..table.header import HEAD_ROWS, count_held, find_header, is_blank
+from ..table.table import Request
 
 _DECLARED = re.compile(r'"?sep=([,;|\t ])"?[,;\t ]*', re.IGNORECASE)
 

@@ -9,11 +9,18 @@ from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVis
 
 from ...errors import Answer, InputError, Problem, refuse
 from ...text import listing, name_key, suggest
-from ..columns import Column, to_value
-from ..header import HEAD_ROWS, count_held, find_columns, find_header, first_data_row, is_blank
-from ..numbers import UNCALCULATED, Mark, Value, as_text
-from ..table import Request, Table, damaged
-from ..totals import TAIL_ROWS, find_totals
+from ..questions.totals import TAIL_ROWS, find_totals
+from ..table.columns import Column, to_value
+from ..table.header import (
+    HEAD_ROWS,
+    count_held,
+    find_columns,
+    find_header,
+    first_data_row,
+    is_blank,
+)
+from ..table.numbers import UNCALCULATED, Mark, Value, as_text
+from ..table.table import Request, Table, damaged
 from .markup import read_markup
 
 _MEASURED = ("outcome", "conditions", "scores", "correlate")

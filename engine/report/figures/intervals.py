@@ -12,7 +12,7 @@ from ...result.conclusions import HeadlineEffect
 from ...result.constraints import ConstraintResult
 from ...result.replication import ReplicationResult
 from ...result.sites import Heterogeneity
-from ..labels import labelled
+from ..wording.labels import labelled
 from .canvas import ALERT, INK, NEW, ORIGINAL, SHADE, WIDTH, canvas, drawn, inches, legible
 from .row_labels import fitted, whole
 

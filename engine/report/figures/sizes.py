@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 from ...result.hypotheses import HypothesisResult
 from ...result.replication import ReplicationResult
 from ...spec.plan import Basis
-from ..plan_words import BASIS_NAMES
+from ..wording.plan_words import BASIS_NAMES
 from .canvas import ALERT, INK, NEW, ORIGINAL, canvas, drawn
 from .curves import label_power_axes
 

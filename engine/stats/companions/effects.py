@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
-from .noncentral import upper_limit
+from ..numerics.noncentral import upper_limit
 
 ALPHA = 0.05
 Z_CRITICAL = float(ndtri(1 - ALPHA / 2))

@@ -4,10 +4,10 @@ import math
 
 from scipy.special import erfcx, log_ndtr, ndtr
 
+from ..numerics.calculus import rising_root
 from .comparison import Undefined
 from .direction import direction
 from .effects import ALPHA, Z_CRITICAL, Effect, Estimate, TwoGroups
-from .numerics import rising_root
 
 _ROOT_TWO = math.sqrt(2)
 

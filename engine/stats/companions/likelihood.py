@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import gammaln, hyp0f1, hyp1f1, ive
 
 from ...arrays import Floats
-from .numerics import log_integral, rising_root
+from ..numerics.calculus import log_integral, rising_root
 
 # Trapezoid nodes for log X, in widths from its peak. The left tail is only exponential.
 _CHI_GRID = np.arange(-24, 10, 0.5)

@@ -2,10 +2,10 @@
 
 import math
 
+from ..numerics.calculus import rising_root
+from ..numerics.noncentral import log_cdf
 from .direction import direction
 from .effects import TwoGroups
-from .noncentral import log_cdf
-from .numerics import rising_root
 
 SMALL_POWER = 1 / 3
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...arrays import Indices
-from ...data.participants import Participants
+from ...data.steps.participants import Participants
 from ...errors import refuse
 from ...formatting import series
 from ...notes import Note
@@ -13,10 +13,10 @@ from ...spec.sources import RawData
 from ...stats.model import Design, Study
 from ...stats.regression import least_squares, p_of_unequal_slopes
 from ...stats.sites import pool
-from ..by_site import by_site
 from ..evidence import Evidence, require_computable
 from ..fitted import FittedModel
-from ..form import few_enough
+from ..forms.by_site import by_site
+from ..forms.form import few_enough
 from ..kinds import MEANS
 from .samples import from_file, in_the_study, rows_by_site, scores_by_cell, shape
 from .terms import independent_columns, model_terms, slopes

@@ -4,16 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...data.participants import Participants, read_participants
-from ...data.reduction import summarise
-from ...data.table import Wanted
+from ...data.steps.participants import Participants, read_participants
+from ...data.steps.summarising import summarise
+from ...data.table.table import Wanted
 from ...errors import refuse
 from ...notes import Note
 from ...spec.analyses import PER_PERSON
 from ...spec.sources import RawData
 from ..evidence import Evidence
-from ..form import Context
-from ..from_cells import from_cells, renaming
+from ..forms.form import Context
+from ..forms.from_cells import from_cells, renaming
 from .adjusted import adjusted_means
 from .correlation import correlation
 from .expectations import require_event, require_same_question

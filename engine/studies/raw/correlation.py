@@ -6,13 +6,13 @@ from math import atanh
 import numpy as np
 
 from ...arrays import Indices
-from ...data.participants import Participants
+from ...data.steps.participants import Participants
 from ...errors import refuse
 from ...formatting import counted
 from ...notes import Note
 from ...stats.model import Study
-from ..by_site import by_site
 from ..evidence import Evidence
+from ..forms.by_site import by_site
 from ..kinds import CORRELATION
 from .samples import from_file, in_the_study, rows_by_site, shape
 

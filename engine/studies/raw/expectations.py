@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...data.participants import Participants
+from ...data.steps.participants import Participants
 from ...errors import refuse
 from ...spec.sources import RawData
 from ..evidence import Evidence

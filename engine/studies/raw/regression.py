@@ -7,7 +7,7 @@ from itertools import permutations
 import numpy as np
 
 from ...arrays import Floats, Indices
-from ...data.participants import Participants
+from ...data.steps.participants import Participants
 from ...errors import refuse
 from ...formatting import counted
 from ...notes import Note
@@ -16,10 +16,10 @@ from ...spec.sources import RawData
 from ...stats.model import Study
 from ...stats.regression import Fit, least_squares, logistic
 from ...text import letters, name_key, suggest
-from ..by_site import by_site
 from ..evidence import Evidence
 from ..fitted import FittedModel
-from ..form import Context
+from ..forms.by_site import by_site
+from ..forms.form import Context
 from ..kinds import ESTIMATES
 from .samples import from_file, in_the_study, rows_by_site, shape
 from .terms import coefficient, independent_columns, model_terms, slopes

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from ...arrays import Floats, Indices
-from ...data.participants import Participants
+from ...data.steps.participants import Participants
 from ...notes import Note
-from ...stats.binning import binned
+from ...stats.histograms import binned
 from ..evidence import Evidence
 from ..fitted import Histograms
 

@@ -8,14 +8,14 @@ from scipy.special import stdtr
 
 from ... import limits
 from ...arrays import Floats, Indices
-from ...data.participants import Participants
-from ...data.table import Wanted
+from ...data.steps.participants import Participants
+from ...data.table.table import Wanted
 from ...errors import refuse
 from ...formatting import counted
 from ...spec.analyses import factors
 from ...spec.sources import RawData
+from ...stats.inference.t_tests import t_interval
 from ...stats.regression import Fit, first_dependent
-from ...stats.showing import t_interval
 from ..fitted import Coefficient
 
 

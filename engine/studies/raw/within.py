@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from ...arrays import Indices
-from ...data.participants import Participants
+from ...data.steps.participants import Participants
 from ...errors import refuse, within
 from ...notes import Note
 from ...stats.repeated import Moments
-from ..by_site import by_site
 from ..designs import Place
 from ..evidence import Evidence
-from ..form import few_enough
-from ..repeated import from_moments
+from ..forms.by_site import by_site
+from ..forms.form import few_enough
+from ..forms.repeated import from_moments
 from .samples import from_file, rows_by_site, scores_by_cell, shape
 
 

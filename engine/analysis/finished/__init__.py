@@ -1,0 +1,1 @@
+"""The parts of a result that need the new study's data."""

@@ -1,0 +1,88 @@
+"""Whether the verdict would survive other assumptions."""
+
+from ... import progress
+from ...result.checks import (
+    EndingHeterogeneity,
+    EndingShrinkage,
+    Rounding,
+    Sensitivity,
+    UnequalVariances,
+)
+from ...stats.model import Box
+from ...stats.predictive import sensitivity
+from ...stats.predictive.check import p_value
+from ...stats.predictive.rounding import f_bar_range, other_verdicts, possible_checks
+from ...stats.predictive.simulation import Claim, Simulation
+from ...stats.solvers.projection import f_bar
+from ...studies.evidence import Evidence
+from ..checks import Checked, finite
+from ..prepare import Question
+
+
+def robustness(
+    checked: Checked, question: Question, original: Evidence, new: Evidence
+) -> Sensitivity:
+    progress.report("Trying other assumptions")
+    found, simulation = checked.check, checked.simulation
+    result = Sensitivity(
+        rounding=_rounding(checked, question, original, new),
+        unequal_variances=_unequal_variances(checked, original, new),
+    )
+    if found.p.value < found.alpha:
+        population = question.alternative.population
+        tau = sensitivity.heterogeneity_that_ends_rejection(simulation, found.f_bar, found.alpha)
+        fraction = sensitivity.shrinkage_that_ends_rejection(
+            simulation, population, found.f_bar, found.alpha
+        )
+        result.heterogeneity = EndingHeterogeneity(tau=tau)
+        result.inflated_original = EndingShrinkage(fraction=fraction)
+    return result
+
+
+def _rounding(
+    checked: Checked, question: Question, original: Evidence, new: Evidence
+) -> Rounding | None:
+    if original.rounding is None and new.rounding is None:
+        return None
+    found, f_bars = checked.check, (checked.check.f_bar,) * 2
+    before, after = original.rounding, new.rounding
+    if before and any(c.follows_original for c in question.hypothesis.constraints):
+        # The claim moves with the original, which comes to moving the new study the other way.
+        after = after or Box(new.study.centre, new.study.centre)
+        centre = original.study.centre
+        after = Box(after.low + centre - before.high, after.high + centre - before.low)
+        before = None
+    if after is not None:
+        f_bars = f_bar_range(checked.simulation.claim.rows, new.study, after)
+    checks = [found]
+    # Nothing about the original can undo a perfect fit.
+    if f_bars != (0, 0):
+        follow = question.alternative.given
+        checks += possible_checks(found, checked.simulation, follow, before, f_bars)
+    others = other_verdicts(found, checks)
+    p_values = [check.p.value for check in checks]
+    return Rounding(
+        changes_verdict=bool(others),
+        other_verdicts=others,
+        f_bar_range=(finite(f_bars[0]), finite(f_bars[1])),
+        p_range=(min(p_values), max(p_values)),
+    )
+
+
+def _unequal_variances(
+    checked: Checked, original: Evidence, new: Evidence
+) -> UnequalVariances | None:
+    found, claim = checked.check, checked.simulation.claim
+    pooled = original.study.design.pools_groups and new.study.design.pools_groups
+    if original.unpooled or new.unpooled:
+        before, after = (study.with_own_covariances(claim.rows.A) for study in (original, new))
+        own = Simulation(Claim(claim.rows, before, claim.seed), after.design)
+        p = p_value(own.predicted(), f_bar(claim.rows, after), found.alpha)
+    elif pooled and original.has_raw_units and original.study.sds.all() and len(new.names) > 1:
+        p = sensitivity.p_with_own_variances(checked.simulation, found.f_bar, found.alpha)
+    else:
+        return None
+    changes = (p.value < found.alpha) != (found.p.value < found.alpha)
+    return UnequalVariances(
+        p_value=p.value, p_value_se=p.se, p_value_is_bound=p.is_bound, changes_verdict=changes
+    )

@@ -1,0 +1,64 @@
+"""The plan of a study that has not been run: one size, and what to expect of it."""
+
+from collections.abc import Iterator
+
+from ...notes import Note
+from ...result.hypotheses import HypothesisResult
+from ...result.plans import StudyPlan
+from ...stats.inference.key_parts import KeyParts
+from ..hypotheses import planned
+from ..prepare import Question, Replication
+from .powers import Units, add_outlook, add_powers, add_sizes
+from .sample_size import LockedSize, Needs, study_plan
+
+# A key part's chance must cost this much before a reader is warned of it.
+_NOTABLE_LOSS = 0.03
+
+
+def plan_study(
+    replication: Replication, locked: LockedSize | None = None
+) -> tuple[StudyPlan, list[HypothesisResult]]:
+    needs = [Needs.of(replication, question) for question in replication.questions]
+    plan = study_plan(replication, needs, locked)
+    pairs = zip(replication.questions, needs, strict=True)
+    return plan, [_entry(replication, question, need, plan) for question, need in pairs]
+
+
+def _entry(
+    replication: Replication, question: Question, needs: Needs, plan: StudyPlan
+) -> HypothesisResult:
+    replication = replication.asking(question)
+    sizes, key = list(plan.n.values()) if plan.n else None, needs.assumptions.power.key
+    entry = planned(replication, question, needs.check, sizes)
+    design = replication.sizing.design(sizes) if sizes else None
+    units = Units(replication, question, key)
+    add_sizes(entry, replication, needs)
+    add_powers(entry, needs.assumptions, units, design)
+    if design and needs.equivalence:
+        entry.powers["equivalence"] = needs.equivalence.at(design)
+    if design:
+        add_outlook(entry, replication, key, units, design)
+    entry.notes = [*_cautions(entry, replication, key, plan), *entry.notes]
+    return entry
+
+
+def _cautions(
+    entry: HypothesisResult, replication: Replication, key: KeyParts, plan: StudyPlan
+) -> Iterator[Note]:
+    spec = replication.spec
+    power = entry.powers.get(plan.stated_basis if key.k else "equivalence", 1)
+    if power < spec.target_power:
+        yield Note.of("showing_underpowered", power=power, target=spec.target_power)
+    if not key.k:
+        if spec.equivalence_margin is None:
+            yield Note.of("equalities_need_margin")
+        return
+    if not key.original_showed and plan.stated_basis != "smallest_effect":
+        yield Note.of("original_showed_nothing")
+    inequalities = [c for c in entry.constraints if c.relation != "="]
+    unshown = [c.text for c in inequalities if c.only_direction or not c.key_part]
+    if unshown and entry.outlook:
+        chances = entry.outlook[0].chances
+        replicated = chances["replicated"] + chances["replicated_smaller"]
+        if replicated < entry.powers["original"] - _NOTABLE_LOSS:
+            yield Note.of("may_break_by_chance", constraints=unshown, replicated=replicated)

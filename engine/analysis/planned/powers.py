@@ -1,0 +1,119 @@
+"""What a study of a given size can expect: its power on each basis, and its conclusions."""
+
+from math import inf, isnan
+
+import numpy as np
+
+from ...result.hypotheses import HypothesisResult
+from ...result.plans import Amount, BasisSize, Chances, EffectBand, Thresholds
+from ...spec.plan import Basis
+from ...stats.inference.key_parts import KeyParts
+from ...stats.inference.rule import RULE
+from ...stats.model import Design
+from ...stats.planning.bases import leads
+from ...stats.planning.conclusion_rates import PlannedStudy
+from ...stats.planning.sampling_errors import typical
+from ..prepare import Question, Replication
+from .sample_size import Assumptions, Needs
+
+_CURVE_POINTS = 14
+
+
+class Units:
+    """Turns a row's value, A·μ, into that of its constraint as a reader knows it."""
+
+    def __init__(self, replication: Replication, question: Question, key: KeyParts) -> None:
+        self._original, self._constraints = replication.original, question.hypothesis.constraints
+        study = key.original
+        self._pair_sds = typical(study, study.design, study.centre[:, None]).pair_sds(key.claim.A)
+
+    def is_reversed(self, row: int) -> bool:
+        return self._constraints[row].oriented().sign < 0
+
+    def amount(self, row: int, contrast: float) -> Amount:
+        constraint, original = self._constraints[row].oriented(), self._original
+        value, weights = constraint.sign * float(contrast), np.array(constraint.coefficients)
+        if constraint.kind == "d":
+            return Amount(value=None, in_sds=value / float(self._pair_sds[row, 0]))
+        kind, study = original.kind, original.study
+        in_sds = value / study.scale / float(study.design.units(weights[None])[0])
+        if kind.has_groups and (not original.has_raw_units or kind.scale.of(weights) != kind.scale):
+            return Amount(value=None, in_sds=in_sds)
+        # A mean is no effect in itself, unless it is compared with zero.
+        is_effect = abs(weights.sum()) < 1e-9 * np.abs(weights).max() or constraint.constant == 0
+        return Amount(
+            value=kind.scale.shown(value), in_sds=in_sds if kind.has_sd and is_effect else None
+        )
+
+
+def _first_rows(key: KeyParts) -> list[int]:
+    """For each key part, the first row of the claim that gave it."""
+    parts = [origin.part if origin else None for origin in key.origins]
+    return [parts.index(part) for part in range(key.k)]
+
+
+def add_powers(
+    entry: HypothesisResult, assumptions: Assumptions, units: Units, design: Design | None
+) -> None:
+    """The effect that each basis assumes, and the power that a study of `design` has for it."""
+    key = assumptions.power.key
+    entry.key_part_count = key.k
+    for basis, truth in assumptions.truths.items():
+        if design:
+            entry.powers[basis] = assumptions.power.at(design, truth)
+        if key.k == 1:
+            true = key.parts.bounds(0.0) + key.original.scale * leads(key, truth)
+            entry.assumed_effects[basis] = units.amount(_first_rows(key)[0], true[0])
+
+
+def add_sizes(entry: HypothesisResult, replication: Replication, needs: Needs) -> None:
+    sizing, assumptions = replication.sizing, needs.assumptions
+
+    def power(basis: Basis, n: int) -> float:
+        return assumptions.power.at(sizing.design(sizing.sizes(n)), assumptions.truths[basis])
+
+    for basis, n in needs.n.items():
+        found = None
+        if basis in assumptions.truths:
+            found = power(basis, n or sizing.largest)
+        elif basis == "equivalence" and needs.equivalence:
+            found = needs.equivalence.at(sizing.design(sizing.sizes(n or sizing.largest)))
+        elif basis == "check" and entry.plan:
+            found = entry.plan.smallest_n_power or entry.plan.peak_power
+        elif n and assumptions.truths:
+            found = power("original", n)
+        sizes = replication.per_group(sizing.sizes(n)) if n else None
+        entry.sizes[basis] = BasisSize(n=sizes, power=found)
+
+    # The curves span the sizes that matter, and pass through each of them.
+    marks = [needs.n[basis] or sizing.largest for basis in assumptions.truths]
+    marks.append(round(min(entry.n.values())))
+    span = np.geomspace(max(min(marks) / 8, sizing.smallest), 2.5 * max(marks), _CURVE_POINTS)
+    for n in sorted({*map(round, span.tolist()), *marks}):
+        for basis in assumptions.truths:
+            entry.power_curves.setdefault(basis, []).append((n, power(basis, n)))
+
+
+def add_outlook(
+    entry: HypothesisResult, replication: Replication, key: KeyParts, units: Units, design: Design
+) -> None:
+    """The chance of each conclusion, and the observed effects that lead to it."""
+    spec = replication.spec
+    critical_value = inf if entry.critical_value is None else entry.critical_value
+    study = PlannedStudy(key, design, critical_value, spec.equivalence_margin)
+    outlook = study.outlook(spec.seed)
+    entry.outlook = [Chances(share=share, chances=outlook[share]) for share in outlook]
+
+    order = -1 if units.is_reversed(0) else 1
+    for band in study.bands()[::order]:
+        ends = (band.low, band.high)[::order]
+        low, high = (None if end is None else units.amount(0, end) for end in ends)
+        entry.bands.append(
+            EffectBand(line=band.line, conclusion=RULE[band.line], low=low, high=high)
+        )
+
+    for row, shown, smaller in zip(_first_rows(key), *study.thresholds(), strict=True):
+        below = None if isnan(smaller) else units.amount(row, smaller)
+        entry.thresholds.append(
+            Thresholds(constraint=row, shown=units.amount(row, shown), smaller=below)
+        )

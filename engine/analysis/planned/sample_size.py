@@ -1,0 +1,117 @@
+"""The size that each basis asks for, and the one size that a study is planned at."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from math import ceil
+
+from ...result.plans import StudyPlan
+from ...spec.plan import Basis
+from ...stats.inference.key_parts import KeyParts
+from ...stats.planning.bases import Truth, truths
+from ...stats.planning.check_power import PowerCurve
+from ...stats.planning.claim_power import ShowingPower, telescope_n
+from ...stats.planning.equivalence import EquivalencePower
+from ...studies.sizing import smallest_effect
+from ..prepare import Question, Replication
+from .remedies import power_curve
+
+# Published effects shrink, so the original's own is no safe default.
+_DEFAULT_BASES: tuple[Basis, ...] = ("three_quarters", "equivalence", "check")
+
+
+@dataclass(frozen=True, eq=False)
+class Assumptions:
+    """One hypothesis's power to show its claim, and the true effects of each basis."""
+
+    power: ShowingPower
+    truths: dict[Basis, Truth]
+
+    @classmethod
+    def of(cls, replication: Replication, key: KeyParts) -> Assumptions:
+        spec = replication.spec
+        assumed = truths(key, smallest_effect(spec.plan, replication.original))
+        return cls(ShowingPower(key, spec.seed), {basis: assumed[basis] for basis in assumed})
+
+
+@dataclass(frozen=True, eq=False)
+class Needs:
+    """The size of the smallest group that one hypothesis needs on each basis, if `max_n` allows."""
+
+    assumptions: Assumptions
+    # For a claim of equalities alone that has a margin.
+    equivalence: EquivalencePower | None
+    check: PowerCurve
+    n: dict[Basis, int | None]
+
+    @classmethod
+    def of(cls, replication: Replication, question: Question) -> Needs:
+        replication = replication.asking(question)
+        spec, sizing, key = replication.spec, replication.sizing, replication.key_parts[question]
+        assumptions, equivalence = Assumptions.of(replication, key), None
+        check = power_curve(replication, question)
+        n = {
+            basis: assumptions.power.smallest_n(sizing, truth, spec.target_power)
+            for basis, truth in assumptions.truths.items()
+        }
+        if spec.equivalence_margin and not key.k:
+            equivalence = EquivalencePower(key, spec.equivalence_margin, spec.seed)
+            n["equivalence"] = equivalence.smallest_n(sizing, spec.target_power)
+        n["telescopes"] = telescope_n(sizing, replication.original.total_n)
+        n["check"] = check.smallest_n()
+        return cls(assumptions, equivalence, check, n)
+
+    def answers(self, asked: Basis | None) -> list[tuple[int, Basis]]:
+        """The sizes to serve: the basis asked for, or else the default ones, or else any."""
+        found = [(n, basis) for basis, n in self.n.items() if n]
+        if asked:
+            return [(n, basis) for n, basis in found if basis == asked]
+        return [(n, basis) for n, basis in found if basis in _DEFAULT_BASES] or found
+
+
+@dataclass(frozen=True, slots=True)
+class LockedSize:
+    """The size that a lock holds for each group; None if it holds none."""
+
+    sizes: list[int] | None
+
+
+def study_plan(
+    replication: Replication, needs: list[Needs], locked: LockedSize | None = None
+) -> StudyPlan:
+    """`plan.n`, or else the lock's size, or else the smallest that serves every hypothesis."""
+    spec, sizes, basis = replication.spec.plan, replication.chosen_n, None
+    if sizes is None:
+        sizes, basis = _serving_all(replication, needs, spec.basis)
+    if locked and locked.sizes != sizes:
+        # A lock of version 0.1 holds the size of the paper's search.
+        by_check = _serving_all(replication, needs, "check")[0]
+        sizes, basis = locked.sizes, "check" if by_check and by_check == locked.sizes else None
+    recruit = None
+    if sizes and spec.attrition:
+        recruit = replication.per_group(ceil(n / (1 - spec.attrition) - 1e-9) for n in sizes)
+    return StudyPlan(
+        n=replication.per_group(sizes) if sizes else None,
+        chosen=replication.chosen_n is not None,
+        basis=basis,
+        locked=locked is not None,
+        recruit=recruit,
+        attrition=spec.attrition,
+        smallest_effect=spec.smallest_effect,
+    )
+
+
+def planned_n(replication: Replication) -> dict[str, int] | None:
+    """The size alone, for a plan that has no lock."""
+    needs = [Needs.of(replication, question) for question in replication.questions]
+    return study_plan(replication, needs).n
+
+
+def _serving_all(
+    replication: Replication, needs: list[Needs], asked: Basis | None
+) -> tuple[list[int] | None, Basis | None]:
+    answers = [answer for need in needs for answer in need.answers(asked)]
+    if not answers:
+        return None, asked
+    n, basis = max(answers)
+    return replication.sizing.sizes(n), basis

@@ -1,0 +1,1 @@
+"""What a file leaves open, and so has to be asked."""

@@ -1,0 +1,67 @@
+"""Rows that sum up other rows, and would be counted twice."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from ...errors import Problem
+from ...spec.sources import Filtered, Grouped
+from ...text import name_key
+from ..table.header import Grid
+from ..table.numbers import is_number
+from ..table.table import Table
+from .answers import keep_level, leave_out
+
+TAIL_ROWS = 6
+_SUMS_UP = "a row seems to sum up other rows"
+
+TOTAL = re.compile(
+    r"((grand|sub) ?)?totals?|(total|whole|full) sample|overall|all (sites|groups)"
+    r"|gesamt|totaal|totale"
+)
+# Apart from TOTAL, since a group in the middle of a table may well be called "mean".
+_CAPTION = re.compile(
+    rf"({TOTAL.pattern}|sum|summe|mean|average|median|mittelwert|gemiddelde|sd|stdev)[:.]?"
+)
+
+
+def find_totals(head: Grid, tail: Mapping[int, Sequence[str]]) -> dict[int, str]:
+    """The caption of each row of `tail` that has one such as Total, in any column."""
+    found: dict[int, str] = {}
+    for index, row in tail.items():
+        texts = [at for at, cell in enumerate(row) if cell.strip() and not is_number(cell)]
+        for at in texts:
+            if not _CAPTION.fullmatch(name_key(row[at])):
+                continue
+            column = [other[at] for other in head if at < len(other) and other[at].strip()]
+            # A word that recurs among other words is an answer or a level.
+            recurs = column.count(row[at]) > 1 and 2 * len(set(column)) <= len(column)
+            if (at == texts[0] and not recurs) or 2 * sum(map(is_number, column)) > len(column):
+                found.setdefault(index, row[at].strip())
+    return found
+
+
+def totals_row(table: Table, row: int, caption: str, source: Filtered) -> Problem:
+    for name, column in table.columns.items():
+        if isinstance(source, Grouped) and column.text(row) == caption:
+            return totals_question(table, row, source, name)
+    return table.problem(
+        f"the row marked '{caption}' seems to sum up other rows",
+        f"Delete it, or leave it out with 'where: {{<its column>: {{not: {caption}}}}}'. "
+        f"If it is an ordinary group or site, say so with 'rename: {{{caption}: {caption}}}'.",
+        row,
+        discreet=_SUMS_UP,
+    )
+
+
+def totals_question(table: Table, row: int, source: Grouped, name: str, why: str = "") -> Problem:
+    """For a row whose group or site, in the column `name`, seems to be all the others."""
+    column = table.columns[name]
+    level = column.levels[column.codes[row]].shown
+    answers = [
+        leave_out("It is a total: leave it out", source, name, level),
+        keep_level("It is other people: keep it", source, level),
+    ]
+    message = f"the row marked '{level}' seems to sum up other rows{why}"
+    return table.problem(
+        message, "Its people would be counted twice.", row, None, answers, _SUMS_UP
+    )

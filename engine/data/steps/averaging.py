@@ -1,0 +1,124 @@
+"""From rows to people: each person's value in each condition."""
+
+import numpy as np
+import pandas as pd
+
+from ...arrays import Flags, Floats, Indices
+from ...errors import Answer, InputError, refuse
+from ...notes import Note
+from ...spec.sources import RawData
+from ..ledger import Ledger
+from .conditions import Cells
+from .grouping import Partition
+from .people import find_people, ids_in_several_files, per_person
+
+
+class Averager:
+    """Indices and masks run over the selected rows. Without `participant`, each row is a person.
+
+    `rows` are those that have all that is needed. After `average`, `outcomes` and `first_rows`
+    have an entry for each person who met every condition, and `analysed` marks their rows.
+    """
+
+    def __init__(self, source: RawData, ledger: Ledger, cells: Cells, present: Flags) -> None:
+        self._source, self._ledger, self._condition = source, ledger, cells.within
+        self._table, self._selected = ledger.selection.table, ledger.selection.rows
+        self.cells = cells.names
+        self.within = list(cells.within.names if cells.within else source.conditions)
+        self.of_table_row = None
+        person = np.arange(len(present))
+        if source.identifiers:
+            self.of_table_row = find_people(self._table, source, source.identifiers)
+            person = self.of_table_row[self._selected]
+        ledger.unassign((person < 0) | (cells.within.of_row < 0 if cells.within else False))
+        ledger.ask_about_unassigned(present)
+        self.rows = np.flatnonzero(ledger.usable() & present)
+        self._person: Indices = pd.factorize(person[self.rows])[0]
+        self._first = self.rows[np.unique(self._person, return_index=True)[1]]
+        if self.of_table_row is not None:
+            rows = self._selected[self.rows]
+            if again := ids_in_several_files(self._table, source, self.of_table_row, rows):
+                ledger.selection.notes.append(Note.of("ids_in_several_files", times=again))
+
+    def average(self, values: Floats) -> None:
+        self._require_one_group()
+        size, aggregate = len(self._first), self._source.aggregate
+        if self._condition:
+            width = len(self.within)
+            cell = self._person * width + self._condition.of_row[self.rows]
+            table = per_person(values[self.rows, 0], cell, size * width, aggregate)
+            table = table.reshape(size, width)
+        else:
+            table = np.empty((size, values.shape[1]))
+            for index, column in enumerate(values[self.rows].T):
+                table[:, index] = per_person(column, self._person, size, aggregate)
+        if self._source.conditions and self._is_between(table):
+            table = self._regrouped(table)
+        self._complete = np.asarray(~np.isnan(table).any(axis=1))
+        if size and not self._complete.any():
+            hint = "If each person met only one, name the column under 'group' instead."
+            raise refuse("nobody has an outcome in every condition", hint, "within")
+        if lacking := int(np.count_nonzero(~self._complete)):
+            self._ledger.selection.notes.append(Note.of("conditions_lacking", people=lacking))
+        self.outcomes, self.first_rows = table[self._complete], self._first[self._complete]
+        self.analysed = np.zeros(len(self._selected), dtype=bool)
+        self.analysed[self.rows] = self._complete[self._person]
+
+    def numbers(self, values: Floats) -> Floats:
+        found = per_person(
+            values[self.rows], self._person, len(self._first), self._source.aggregate
+        )
+        return found[self._complete]
+
+    def levels(self, name: str, levels: Partition, each: Indices) -> Partition:
+        """The levels of the people at `each`. A column of numbers may vary within a person."""
+        column = self._table.columns[name]
+        row = self._changes(levels.of_row)
+        if row is not None and not column.is_numeric(self._selected):
+            message = f"column '{column.name}' changes within one participant"
+            hint = "Use a column that describes people, not trials."
+            raise InputError(self._table.problem(message, hint, row, column))
+        used, of_row = np.unique(levels.of_row[self.first_rows[each]], return_inverse=True)
+        return Partition([levels.names[index] for index in used], of_row)
+
+    def _changes(self, of_row: Indices) -> int | None:
+        """The first row of the table that differs from its person's first row."""
+        differs = self.rows[of_row[self.rows] != of_row[self._first][self._person]]
+        return int(self._selected[differs[0]]) if len(differs) else None
+
+    def _require_one_group(self) -> None:
+        source = self._source
+        if (row := self._changes(self._ledger.groups.of_row)) is not None:
+            by_group = [*source.group, *source.identifiers]
+            answers = [
+                Answer("Each person meets several", ("within",), source.group + source.within),
+                Answer("People are numbered anew in each group", ("participant",), by_group),
+            ]
+            message, hint = "one participant is in two groups", "Are those conditions or groups?"
+            raise InputError(self._table.problem(message, hint, row, None, answers))
+
+    def _is_between(self, table: Floats) -> bool:
+        several = np.count_nonzero(~np.isnan(table), axis=1) > 1
+        if several.any() and 2 * several.sum() < len(several):
+            column = list(self._source.conditions.values())[-1]
+            raise InputError(
+                self._table.problem(
+                    "this participant has several conditions, where most have one",
+                    "If each person met one, correct the row or leave it out with 'where'. If "
+                    f"each met all, keep those who finished: 'where: {{{column}: {{not: NA}}}}'.",
+                    int(self._selected[self._first[several.argmax()]]),
+                )
+            )
+        return not several.any()
+
+    def _regrouped(self, table: Floats) -> Floats:
+        """Each person is in the group of the one column that they filled."""
+        ledger, filled = self._ledger, np.isnan(table).argmin(axis=1)
+        of_row = np.full(len(self._selected), -1)
+        of_row[self.rows] = (
+            ledger.groups.of_row[self.rows] * len(self.within) + filled[self._person]
+        )
+        ledger.groups = Partition([name for row in self.cells for name in row], of_row)
+        ledger.unassign(of_row < 0)
+        self.within, self.cells = [], [[name] for name in ledger.groups.names]
+        return table[np.arange(len(table)), filled, None]

@@ -1,0 +1,221 @@
+"""Which group each row belongs to."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from ... import limits
+from ...arrays import Indices
+from ...errors import Answer, InputError, Problem, refuse
+from ...notes import Note
+from ...spec.sources import Grouped, RawData
+from ...text import level_key, listing, suggest
+from ..questions.answers import keep_level, keep_only, leave_out
+from ..questions.totals import TOTAL, totals_question
+from ..table.columns import Column, Level
+from ..table.numbers import NO_VALUE
+from ..table.table import Wanted
+from .level_names import Namer, twin_of
+from .people import find_people
+from .selection import Selection
+
+# Spellings of levels can outnumber groups, but not by this much.
+_MOST_SPELLINGS = 10 * limits.GROUPS
+_STRAY_SIZE, _REAL_SIZE = 2, 10
+
+
+@dataclass(frozen=True, slots=True)
+class Partition:
+    """`of_row` is each selected row's index in `names`, or -1 if it has none."""
+
+    names: Sequence[str]
+    of_row: Indices
+
+
+def grouping_columns(source: Grouped) -> list[Wanted]:
+    several = len(source.group) > 1
+    wanted = [
+        Wanted(name, ("group", index) if several else ("group",))
+        for index, name in enumerate(source.group)
+    ]
+    return [*wanted, Wanted(source.site, ("site",))] if source.site else wanted
+
+
+def ask_about_na(source: Grouped, selection: Selection, name: str, noun: str) -> None:
+    """Among names such as EU and AS, or PA, NA may be one more."""
+    column = selection.table.columns[name]
+    codes = column.codes[selection.rows]
+    levels = {code: column.levels[code] for code in np.unique(codes).tolist()}
+    spelt = [code for code, level in levels.items() if level.name == "NA" and level.blank]
+    others = [level.name for level in levels.values() if not level.blank]
+    short = sum(bool(re.fullmatch("[A-Z]{2,5}", other)) for other in others)
+    # A place is seldom unknown, so a site that is as large as any other is suspect too.
+    sizes = np.bincount(codes + 1, minlength=len(column.values) + 1)[1:]
+    large = noun == "site" and sizes[spelt].sum() >= max(5, np.median(sizes[list(levels)]))
+    # People are assigned to groups in like numbers, so a few NAs among CBT and TAU have none.
+    few = noun == "group" and 3 * sizes[spelt].sum() < np.median(sizes[list(levels)])
+    if spelt and "na" not in selection.named and not few and (2 * short > len(others) or large):
+        answers = [
+            keep_level(f"It is a {noun}", source, "NA"),
+            leave_out(f"Those rows have no {noun}", source, name, "NA"),
+        ]
+        message = f"NA in column '{column.name}' could be a {noun} or a missing value"
+        row = int(selection.rows[np.argmax(codes == spelt[0])])
+        raise InputError(selection.table.problem(message, "Which is it?", row, column, answers))
+
+
+def find_groups(
+    source: Grouped, selection: Selection, known: Sequence[str] | None, missing: Sequence[str] = ()
+) -> Partition:
+    """Match the levels in the file to the `known` groups, or take them as the groups."""
+    if not source.group:
+        if known and len(known) > 1:
+            hint = f"Add 'group:' with the column that tells {listing(known)} apart."
+            raise refuse("no column is named for the group", hint, "group")
+        return Partition(known or ["all"], np.zeros(len(selection.rows), dtype=np.intp))
+
+    table = selection.table
+    columns = [table.columns[name] for name in source.group]
+    for name in source.group if known is None else ():
+        ask_about_na(source, selection, name, "group")
+    of_row, first_rows = _combinations(columns, selection.rows)
+    namer = Namer(source.rename, known or ())
+    spelt = namer.spelt | (selection.named & NO_VALUE)
+    missing_keys = {level_key(code) for code in missing}
+    names = {level_key(name): name for name in known or ()}
+    keys: dict[int, str] = {}
+    problems: dict[str, Problem] = {}
+    for index, row in _in_order(columns, first_rows):
+        levels = [column.levels[column.codes[row]] for column in columns]
+        if any(is_absent(level, spelt, missing_keys) for level in levels):
+            continue
+        name = namer.name(levels)
+        key = keys[index] = level_key(name)
+        if key in names or key in problems:
+            continue
+        sums = [
+            column
+            for column, x in zip(source.group, levels, strict=True)
+            if TOTAL.fullmatch(x.keys[0]) and x.keys[0] not in selection.named
+        ]
+        if sums:
+            problems[key] = totals_question(table, row, source, sums[0])
+        elif (
+            known is None and (twin := twin_of(name, names.values())) and key not in selection.named
+        ):
+            answers = [
+                Answer("They are one group", ("rename",), {**source.rename, name: twin}),
+                keep_level("They are two", source, name),
+            ]
+            message, discreet = f"'{name}' is nearly '{twin}'", "two groups have nearly one name"
+            problems[key] = table.problem(message, "Is it a slip?", row, None, answers, discreet)
+        elif known is None:
+            names[key] = name
+        else:
+            message = f"'{name[:60]}' in {_columns(columns)} is not one of the groups"
+            hint = f"{suggest(name, known, 'groups')} Say which it is under 'rename', or leave "
+            hint += "its rows out under 'where'."
+            discreet = f"a value in {_columns(columns)} is not one of the groups"
+            in_yaml = (
+                f"Use 'rename: {{{'_'.join(x.name[:60] for x in levels)}: <group>}}' or "
+                f"'where: {{{source.group[0]}: {{not: {levels[0].name[:60]}}}}}'."
+            )
+            problems[key] = replace(
+                table.problem(message, hint, row, columns[0]), in_yaml=in_yaml, discreet=discreet
+            )
+            if len(problems) == 10:
+                break
+    if problems:
+        raise InputError(*problems.values())
+    if len(names) > limits.GROUPS:
+        raise _too_many(columns)
+    places = [*columns, table.columns[source.site]] if source.site else columns
+    if unused := [level for level in source.rename if not _occurs(level, namer, places)]:
+        selection.notes.append(Note.of("rename_unmatched", levels=list(map(repr, unused))))
+    order = {key: index for index, key in enumerate(names)}
+    indices = [order[keys[i]] if i in keys else -1 for i in range(len(first_rows))]
+    groups = Partition(list(names.values()), np.array(indices, dtype=np.intp).take(of_row))
+    if known is None and len(columns) == 1:
+        _ask_about_strays(source, selection, groups)
+    return groups
+
+
+def strays(source: Grouped, selection: Selection, levels: Partition) -> list[int]:
+    """Levels of one or two people beside real ones. They may be anything that somebody typed."""
+    if not isinstance(source, RawData) or source.frequencies:
+        return []
+    of_row = levels.of_row
+    if source.identifiers:
+        person = find_people(selection.table, source, source.identifiers)[selection.rows]
+        of_row = of_row[np.unique(person * (len(levels.names) + 1) + of_row, return_index=True)[1]]
+    sizes = np.bincount(of_row + 1, minlength=len(levels.names) + 1)[1:]
+    if sizes.max(initial=0) < _REAL_SIZE:
+        return []
+    few = np.flatnonzero(sizes <= _STRAY_SIZE).tolist()
+    return [index for index in few if level_key(levels.names[index]) not in selection.named]
+
+
+def _ask_about_strays(source: Grouped, selection: Selection, groups: Partition) -> None:
+    # With `within`, the levels are asked for again after the claim has named them.
+    if getattr(source, "within", ()) or not (few := strays(source, selection, groups)):
+        return
+    table, column = selection.table, selection.table.columns[source.group[0]]
+    row = int(selection.rows[np.argmax(groups.of_row == few[0])])
+    real = selection.rows[(groups.of_row >= 0) & ~np.isin(groups.of_row, few)]
+    levels = [column.levels[code].shown for code in pd.unique(column.codes[real])]
+    answers = [
+        keep_only("Keep the other groups only", source, source.group[0], levels),
+        keep_level("It is a group", source, groups.names[few[0]]),
+    ]
+    fault, hint = "is the group of only one or two people", "If it is a slip, correct the cell."
+    raise InputError(table.bad_cell(row, column, fault, hint, answers))
+
+
+def _occurs(level: str, namer: Namer, columns: Sequence[Column]) -> bool:
+    key = level_key(level)
+    found = (key in other.keys for column in columns for other in column.levels)
+    return key in namer.used or level_key(namer.rename[key]) == key or any(found)
+
+
+def is_absent(level: Level, spelt: frozenset[str] | set[str], missing: set[str]) -> bool:
+    if level.name and not spelt.isdisjoint(level.keys):
+        return False
+    return level.blank or level.declared_missing or not missing.isdisjoint(level.keys)
+
+
+def _combinations(columns: Sequence[Column], rows: Indices) -> tuple[Indices, list[int]]:
+    """Number the combinations of levels as they first appear, and give the first row of each."""
+    of_row = None
+    for column in columns:
+        codes = column.codes[rows]
+        if of_row is not None:
+            codes = codes + of_row * len(column.values)
+        of_row, distinct = pd.factorize(codes)
+        if len(distinct) > _MOST_SPELLINGS:
+            raise _too_many(columns)
+    assert of_row is not None
+    return of_row, [int(rows[np.argmax(of_row == index)]) for index in range(len(distinct))]
+
+
+def _in_order(columns: Sequence[Column], first_rows: Sequence[int]) -> list[tuple[int, int]]:
+    """The combinations in order of their codes if the file labels them, else as they appear."""
+    numbered = list(enumerate(first_rows))
+    if all(column.labels for column in columns):
+        numbered.sort(key=lambda item: [c.rank(c.codes[item[1]]) for c in columns])
+    return numbered
+
+
+def _columns(columns: Sequence[Column]) -> str:
+    names = " and ".join(f"'{column.name}'" for column in columns)
+    return f"column {names}" if len(columns) == 1 else f"columns {names}"
+
+
+def _too_many(columns: Sequence[Column]) -> InputError:
+    return refuse(
+        f"there are more than {limits.GROUPS} groups in {_columns(columns)}",
+        "Name the column that holds the condition, not an id or a score.",
+        "group",
+    )

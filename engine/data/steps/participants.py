@@ -1,0 +1,167 @@
+"""`data`: the clean table, with an entry for each participant who is analysed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...arrays import Flags, Floats, Indices
+from ...errors import refuse
+from ...notes import Note
+from ...spec.document import Locate
+from ...spec.sources import RawData
+from ..cells import Provenance, Reliability
+from ..ledger import Ledger
+from ..questions.codes import check_codes
+from ..questions.repeats import ask_about_repeats
+from ..table.table import Wanted
+from .averaging import Averager
+from .conditions import find_cells
+from .grouping import Partition, grouping_columns
+from .measures import outcome_columns, outcome_in_words, read_levels, read_numbers, read_outcomes
+from .people import frequencies, people_columns, require_people
+from .rule_words import recoding_in_words, score_in_words
+from .scoring import odd_ranges
+from .selection import Selection, select
+from .site_column import find_sites
+
+
+@dataclass(frozen=True, slots=True)
+class Participants:
+    """Everyone here has a value for everything: trials are averaged, and frequencies expanded."""
+
+    groups: Sequence[str]
+    # Without sites there is one, with no name.
+    sites: Sequence[str]
+    # The conditions that each person meets; none in a design between groups.
+    within: Sequence[str]
+    # What the claim calls each condition of each group. Between groups, that is the group.
+    cells: Sequence[Sequence[str]]
+    # Each person's index in `groups` and `sites`.
+    group: Indices
+    site: Indices
+    # A row per person, and a column per condition that they meet; no column without an outcome.
+    outcomes: Floats
+    # The further columns that were asked for. One not asked for as numbers is among `levels`,
+    # and among `numbers` too if that is what it holds.
+    numbers: dict[str, Floats]
+    levels: dict[str, Partition]
+    provenance: Provenance
+    notes: tuple[Note, ...]
+    bad_sites: dict[str, str]
+
+    @property
+    def outcome(self) -> Floats:
+        return self.outcomes[:, 0]
+
+
+def read_participants(
+    source: RawData,
+    locate: Locate,
+    groups: Sequence[str] | None,
+    further: Sequence[Wanted] = (),
+    event: Sequence[str] = (),
+) -> Participants:
+    """`groups` are the spec's names for the cells; with None, the levels found are the names.
+
+    With `event`, the outcome is 1 for those values and 0 for any other.
+    """
+    source.require_consistent()
+    outcomes = outcome_columns(source, numeric=not event)
+    if not outcomes and (source.within or not further):
+        hint = "Add 'outcome:' with the column to analyse."
+        raise refuse("'outcome' is missing", hint, "outcome")
+    measured = [*(use for weights in outcomes for use in weights), *further]
+    wanted = [*measured, *grouping_columns(source), *people_columns(source)]
+    wanted += [Wanted(name, ("within",)) for name in source.within]
+    selection = select(source, locate, wanted, [*(groups or ()), *source.rename])
+    table, rows = selection.table, selection.rows
+    require_people(table, source)
+
+    cells = find_cells(source, selection, groups)
+    ledger = Ledger(source, selection, cells.groups, find_sites(source, selection))
+    values = read_outcomes(outcomes, source, ledger, event)
+    numbers, levels = {}, {}
+    for use in further:
+        column = table.columns[use.name]
+        if use.numeric or column.is_numeric(rows):
+            numbers[use.name] = read_numbers(column, source, ledger)
+        if not use.numeric:
+            levels[use.name] = read_levels(column, source, ledger)
+    present = [~np.isnan(x) for x in numbers.values()] + [x.of_row >= 0 for x in levels.values()]
+    if outcomes:
+        present.append(np.asarray(~np.isnan(values).all(axis=1)))
+    people = Averager(source, ledger, cells, np.all(present, axis=0))
+    measures = np.column_stack([values, *numbers.values()])
+    ask_about_repeats(table, source, rows[people.rows], measures[people.rows])
+    people.average(values)
+
+    analysed = people.analysed
+    used = [use.name for use in measured if use.numeric or use.name in numbers]
+    scores = _check_measures(source, selection, used, analysed)
+    counts = frequencies(table, source, rows[analysed])
+    provenance = replace(
+        ledger.provenance(analysed, outcome_in_words(outcomes)),
+        flow=ledger.flow(analysed, people.of_table_row, counts),
+        scores=scores,
+    )
+    first = people.first_rows
+    # A row that stands for several people is repeated.
+    each = np.arange(len(first))
+    if counts is not None:
+        each = each.repeat(counts[rows[first]].astype(np.intp))
+    return Participants(
+        ledger.groups.names,
+        ledger.sites.names,
+        people.within,
+        people.cells,
+        ledger.groups.of_row[first[each]].astype(np.intp),
+        ledger.sites.of_row[first[each]].astype(np.intp),
+        people.outcomes[each],
+        {name: people.numbers(x)[each] for name, x in numbers.items()},
+        {name: people.levels(name, x, each) for name, x in levels.items()},
+        provenance,
+        (*dict.fromkeys(selection.notes), *_steps(source, people.within)),
+        ledger.bad_sites(analysed),
+    )
+
+
+def _check_measures(
+    source: RawData, selection: Selection, names: Sequence[str], analysed: Flags
+) -> tuple[Reliability, ...]:
+    """Look for undeclared codes in what is analysed, and see how each score's items agree."""
+    table, rows = selection.table, selection.rows[analysed]
+    for name in names:
+        selection.notes.extend(check_codes(table, table.columns[name], rows, source))
+    found = []
+    for scale in selection.scales:
+        # Inside a stated range only a label can mark a code.
+        for item in (x for x in scale.items if x.labels or not scale.score.range):
+            selection.notes.extend(check_codes(table, item, rows, source))
+        selection.notes.extend(odd_ranges(table, scale.score))
+        found.append(scale.reliability(rows))
+        if against := found[-1].against:
+            selection.notes.append(Note.of("items_against", score=scale.name, items=against))
+    return tuple(found)
+
+
+def _steps(source: RawData, within: Sequence[str]) -> list[Note]:
+    """What was done to the rows, for the report to state."""
+    notes = [
+        Note.of("answers_recoded", columns=name, answers=recoding_in_words(answers))
+        for name, answers in source.recode.items()
+    ]
+    for name, score in source.scores.items():
+        notes.append(
+            Note.of(
+                "items_scored",
+                score=name,
+                how=score_in_words(score.model_dump(exclude_defaults=True)),
+            )
+        )
+    if source.identifiers:
+        by = source.identifiers
+        notes.append(Note.of("rows_averaged", by=by, aggregate=source.aggregate, within=within))
+    if source.frequencies:
+        notes.append(Note.of("rows_weighted", column=source.frequencies))
+    return notes

@@ -1,0 +1,44 @@
+"""`recode`: answers to the values that stand for them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...errors import Problem, refuse
+from ...spec.sources import DataRules
+from ...text import level_key, suggest
+from ..questions.answers import as_missing
+from ..table.columns import Column, Fault
+from ..table.table import Table
+
+
+def recoded(table: Table, source: DataRules) -> Table:
+    done: dict[int, Column] = {}
+    for name, answers in source.recode.items():
+        for column in table.members(name):
+            if column.position in done:
+                hint = "Give each column one list of answers."
+                raise refuse(f"column '{column.name}' is recoded twice", hint, "recode", name)
+            done[column.position] = _recoded(column, answers, table, source)
+    columns = {name: done.get(column.position, column) for name, column in table.columns.items()}
+    return replace(table, columns=columns)
+
+
+def _recoded(column: Column, answers: dict[str, str], table: Table, source: DataRules) -> Column:
+    by_key = {level_key(answer): value for answer, value in answers.items()}
+    missing = {level_key(code) for code in source.missing}
+    values: list[str | None] = []
+    for level in column.levels:
+        value = next((by_key[key] for key in level.keys if key in by_key), None)
+        absent = level.blank or level.declared_missing or not missing.isdisjoint(level.keys)
+        values.append("" if value is None and absent else value)
+
+    def problem(row: int) -> Problem:
+        level = column.levels[column.codes[row]]
+        hint = f"Add it to 'recode' with its value. {suggest(level.name, answers, 'answers')}"
+        fault = "is not among the answers in 'recode'"
+        return table.bad_cell(row, column, fault, hint, [as_missing(source, level.shown)])
+
+    cells = np.array([value or "" for value in values], dtype=object)[column.codes]
+    fault = Fault(column.per_row(value is None for value in values), problem)
+    return Column(column.name, column.position, cells, derived=True, fault=fault)

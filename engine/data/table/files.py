@@ -1,0 +1,84 @@
+"""From the `file` of a spec to one table."""
+
+import hashlib
+from dataclasses import replace
+from pathlib import Path, PureWindowsPath
+
+from ... import limits
+from ...errors import refuse
+from ...spec.document import Locate
+from ...spec.patterns import expand, is_pattern
+from ...spec.sources import TableFile
+from ...text import listing
+from ..formats.frames import hash_frame, read_frame
+from ..formats.recognise import read_table, refuse_sheet
+from .stacking import stack
+from .table import Request, Table
+
+
+def read_source(source: TableFile, locate: Locate, request: Request) -> Table:
+    """Several files have the SHA-256 of their own, sorted and each on a line."""
+    if not isinstance(source.file, str | list):
+        refuse_sheet(request)
+        return replace(read_frame(source.file, request), sha256=hash_frame(source.file))
+    typed = [source.file] if isinstance(source.file, str) else source.file
+    tables: dict[str, Table] = {}
+    size = 0
+    pattern = next(filter(is_pattern, typed), "")
+    for name in _names(typed, locate):
+        path = locate(name)
+        table = read_file(path, replace(request, file=name, pattern=pattern))
+        if (size := size + path.stat().st_size) > limits.DATA_BYTES:
+            message = f"together these files are larger than {limits.DATA_BYTES // 2**20} MB"
+            raise refuse(message, "Save copies with only the columns that the spec uses.", "file")
+        if (twin := tables.setdefault(table.sha256, table)) is not table and len(table.lines) > 1:
+            message, hint = f"{twin.file} and {name} are the same", "Remove one of the two."
+            raise refuse(message, hint, "file", discreet="two of the files are the same")
+        tables[table.sha256 if twin is table else name] = table
+    # Files are often named after participants, so only what the spec says is kept.
+    shown = listing((PureWindowsPath(name).name for name in typed), most=3)
+    if len(tables) == 1:
+        return replace(table, shown=shown, pattern=pattern)
+    hashes = "".join(sorted(f"{table.sha256}\n" for table in tables.values()))
+    whole = stack(list(tables.values()), listing(typed, most=3))
+    sha256 = hashlib.sha256(hashes.encode()).hexdigest()
+    return replace(whole, shown=shown, pattern=pattern, sha256=sha256)
+
+
+def read_file(path: Path, request: Request) -> Table:
+    raw = _read_bytes(path, request)
+    return replace(read_table(raw, path.name, request), sha256=hashlib.sha256(raw).hexdigest())
+
+
+def _names(typed: list[str], locate: Locate) -> list[str]:
+    names = []
+    for name in typed:
+        if not name or "\0" in name:
+            raise refuse("this is not the name of a file", "Write it like study.csv.", "file")
+        found = expand(name, locate(name)) if is_pattern(name) else [name]
+        if not found:
+            hint = "Check the pattern. Paths are relative to the folder of the spec."
+            raise refuse(f"no file matches {name}", hint, "file")
+        names += found
+    return list(dict.fromkeys(names))
+
+
+def _read_bytes(path: Path, request: Request) -> bytes:
+    try:
+        if not path.exists():
+            message = f"there is no file {request.file}"
+            hint = "Check the name. Paths are relative to the folder of the spec."
+        elif not path.is_file():
+            message = f"{request.file} is {'a folder' if path.is_dir() else 'not a regular file'}"
+            hint = "Name the file that holds the table."
+        elif path.stat().st_size > limits.DATA_BYTES:
+            message = f"{request.file} is larger than {limits.DATA_BYTES // 2**20} MB"
+            hint = "Save a copy with only the columns that the spec uses."
+        elif raw := path.read_bytes():
+            return raw
+        else:
+            raise request.empty()
+    except OSError as error:
+        message = f"{request.file} cannot be read: {error.strerror}"
+        hint = "Check that you may read it, and close any program that has it open."
+    raise refuse(message, hint, "file")

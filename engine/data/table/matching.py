@@ -1,0 +1,159 @@
+"""Which rows hold the values that a spec names, and whether it can have meant them."""
+
+import difflib
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Flags
+from ...errors import Answer, InputError, KeyPath, Problem, refuse
+from ...notes import Note
+from ...spec.sources import Filtered
+from ...text import letters, level_key, listing, suggest
+from ..questions.answers import excluding
+from .columns import Column, Level
+from .identifiers import names_people
+from .numbers import NO_VALUE, is_number
+
+# Only a short list of levels is searched for slips: in a column of ids each is near another.
+_FEW_LEVELS = 100
+# What turns a word into its opposite, as in incorrect and female.
+_OPPOSITE = "(in|im|ir|un|non|not|dis|fe|wo)"
+_TRUTHS = (
+    {"true", "yes", "1", "t", "y", "wahr", "waar", "vrai", "verdadero", "ja", "oui", "sí"},
+    {"false", "no", "0", "f", "n", "falsch", "onwaar", "faux", "falso", "nein", "nee", "non"},
+)
+
+
+@dataclass(frozen=True)
+class Matcher:
+    """Matches the values that `source` gives at `path` against a column."""
+
+    column: Column
+    source: Filtered
+    path: KeyPath
+    notes: list[Note]
+    # The columns that are known to identify people.
+    personal: Collection[str] = ()
+
+    def kept(self, values: Sequence[str]) -> Flags:
+        found, unmatched = self._find(values)
+        # A registered rule may well list a score that nobody gave.
+        for value in unmatched:
+            if not is_number(value) or not found.any():
+                raise self._absent(f"has '{value}'", value)
+        self._note(values, unmatched, excluded=False)
+        return found
+
+    def excluded(self, values: Sequence[str]) -> Flags:
+        """A registered rule may exclude what never happened, but not what cannot."""
+        found, unmatched = self._find(values)
+        levels = self._levels
+        numbers = sum(is_number(level.keys[-1]) for level in levels)
+        worded = any(not is_number(level.name) for level in levels)
+        truths = any(level.keys[0] in truth for level in levels for truth in _TRUTHS)
+        for value in unmatched if levels and not found.any() else ():
+            kind = ""
+            if is_number(value):
+                kind = "" if numbers else "text"
+            elif not worded:
+                kind = "numbers"
+            elif level_key(value) in ("true", "false") and not truths:
+                kind = "neither true nor false"
+            if kind:
+                message = f"this rule cannot match, as column '{self.column.name}' holds {kind}"
+                hint = f"Name the value as the file has it. {self._suggestion(value)}"
+                raise refuse(message, hint, *self.path)
+        for value in unmatched:
+            self._ask_about_slip(value, values)
+        self._note(values, unmatched, excluded=True)
+        return found
+
+    def starting(self, beginnings: Sequence[str]) -> Flags:
+        starts = tuple(map(level_key, beginnings))
+        found = self.column.per_row(
+            not level.blank and level.keys[0].startswith(starts) for level in self.column.levels
+        )
+        if not found.any():
+            raise self._absent(f"starts with '{beginnings[0]}'", beginnings[0])
+        return found
+
+    @property
+    def _levels(self) -> list[Level]:
+        return [level for level in self.column.levels if not level.blank]
+
+    def _find(self, values: Sequence[str]) -> tuple[Flags, list[str]]:
+        """The rows that hold one of the values, and the values that the column does not know."""
+        levels = self.column.levels
+        present = {key for level in levels for key in level.keys}
+        known = present | NO_VALUE | {level_key(label) for label in self.column.labels.values()}
+        keys = {level_key(value) for value in values}
+        # True is 1 is yes, in a column that holds nothing else.
+        if all(any(level.keys[0] in truth for truth in _TRUTHS) for level in self._levels):
+            for truth in _TRUTHS:
+                if keys & truth - known and truth & present:
+                    keys |= {level.keys[0] for level in levels} & truth
+                    known |= truth
+        # NA stands for every empty cell, unless the column spells that very word.
+        blanks = bool(keys & NO_VALUE - present) or "" in keys
+        found = self.column.per_row(
+            not keys.isdisjoint(level.keys) or (blanks and (level.blank or level.declared_missing))
+            for level in levels
+        )
+        return found, [value for value in values if level_key(value) not in known]
+
+    def _ask_about_slip(self, value: str, values: Sequence[str]) -> None:
+        """Such as 'fail' for 'failed'. An opposite, or what most rows hold, is no slip."""
+        typed, listed = letters(value), {level_key(other) for other in values}
+        if len(self.column.levels) > _FEW_LEVELS or not typed.isalpha() or len(typed) < 3:
+            return
+        rows = np.bincount(self.column.codes + 1, minlength=len(self.column.levels) + 1)[1:]
+        for level, count in zip(self.column.levels, rows, strict=True):
+            held = letters(level.name)
+            alike = typed in held or difflib.SequenceMatcher(None, typed, held).ratio() >= 0.8
+            shorter, longer = sorted((typed, held), key=len)
+            opposite = re.fullmatch(_OPPOSITE + re.escape(shorter), longer)
+            likely = held == typed or (alike and not opposite and 2 * count <= rows.sum())
+            if likely and listed.isdisjoint(level.keys) and self.path[0] == "where":
+                others, name = [x for x in values if x != value], str(self.path[1])
+                answers = (
+                    Answer(
+                        f"'{level.shown}' is meant",
+                        *excluding(self.source, name, [*others, level.shown]),
+                    ),
+                    Answer("It did not occur", *excluding(self.source, name, others)),
+                )
+                column = f"column '{self.column.name}'"
+                message = f"no row has '{value}' in {column}, but some have '{level.shown}'"
+                discreet = f"the rule on {column} nearly matches a value there"
+                hint = "Should those be left out?"
+                raise InputError(
+                    Problem(message, hint, self.path, discreet=discreet, answers=answers)
+                )
+
+    def _note(self, values: Sequence[str], unmatched: Sequence[str], excluded: bool) -> None:
+        name, levels = self.column.name, self.column.levels
+        if unmatched:
+            hidden = names_people(name, values, excluded, self.personal)
+            shown = "" if hidden else listing(map(repr, unmatched))
+            self.notes.append(
+                Note.of("where_unmatched", column=name, shown=shown, n=len(unmatched))
+            )
+        keys = {level_key(value) for value in values}
+        wanted = {letters(value) for value in values if not is_number(value)} - {""}
+        if len(levels) <= _FEW_LEVELS and any(
+            keys.isdisjoint(level.keys) and letters(level.name) in wanted for level in levels
+        ):
+            self.notes.append(Note.of("where_near_miss", column=name))
+
+    def _absent(self, what: str, value: str) -> InputError:
+        column = f"column '{self.column.name}'"
+        discreet = f"no row has a value that the spec asks for in {column}"
+        message = f"no row {what} in {column}"
+        return refuse(message, self._suggestion(value), *self.path, discreet=discreet)
+
+    def _suggestion(self, value: str) -> str:
+        names = [level.name for level in self._levels[:1000]]
+        return suggest(value, names, "values there") if names else "That column is empty."

@@ -1,0 +1,123 @@
+"""Writing documents without replacing a file that a person, or another spec, made or changed."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+
+from ...errors import InputError, Problem
+from ...stored import file_error, write_atomically, writing
+from ...version import GENERATOR
+from .owners import Owner
+from .stamps import Stamp, read_stamp, stamped
+
+FORMATS = ("html", "pdf", "json", "md", "docx", "figures", "bib")
+
+# Version 0.1.0 did not record whose a file is, nor in every format whether it had been edited.
+# So what it wrote is moved to this folder, and not overwritten.
+REPLACED = "replaced-0.1.0"
+
+# A format is one file, or a folder of files by name.
+Content = bytes | Mapping[str, bytes]
+
+
+@dataclass(frozen=True, slots=True)
+class Written:
+    """`paths` are current, one for each format. `remarks` are for the terminal, and no errors."""
+
+    paths: list[Path] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+
+
+def path_of(stem: Path, suffix: str) -> Path:
+    return stem.with_name(f"{stem.name}.{suffix}")
+
+
+def stamps_at(path: Path) -> dict[Path, Stamp]:
+    """Of the file, or of the files in the folder, as far as replicheck wrote them."""
+    files = sorted(path.glob("*")) if path.is_dir() else [path]
+    return {file: stamp for file in files if (stamp := read_stamp(file))}
+
+
+def document_stamps(stem: Path) -> dict[Path, Stamp]:
+    return {k: v for suffix in FORMATS for k, v in stamps_at(path_of(stem, suffix)).items()}
+
+
+def formats_to_write(stem: Path, asked: Sequence[str]) -> list[str]:
+    """A format that was written earlier would otherwise go on showing the earlier numbers."""
+    earlier = [x for x in FORMATS if x not in asked and stamps_at(path_of(stem, x))]
+    return [*asked, *earlier]
+
+
+def write_document(
+    stem: Path,
+    asked: Sequence[str],
+    content: Callable[[str], Content],
+    owner: Owner,
+    plan: str = "",
+) -> Written:
+    """Write `stem`.html and so on. A format that fails does not hold back the others."""
+    published = Written()
+    try:
+        refuse_others(document_stamps(stem), stem.parent, owner)
+    except InputError as error:
+        return Written(problems=list(error.problems))
+    for suffix in formats_to_write(stem, asked):
+        path = path_of(stem, suffix)
+        try:
+            published.remarks.extend(write_output(path, content(suffix), owner, plan))
+            published.paths.append(path)
+        except InputError as error:
+            if suffix in asked:
+                published.problems.extend(p for p in error.problems if p not in published.problems)
+            else:
+                published.remarks.append(f"Not up to date: {path}: {error.problems[0].message}.")
+    return published
+
+
+def refuse_others(stamps: Mapping[Path, Stamp], folder: Path, owner: Owner) -> None:
+    """One file of another owner is enough, or two studies would share a name."""
+    for path, stamp in stamps.items():
+        if not owner.owns(stamp, folder):
+            message = "this file was written for another spec or project, so it is kept"
+            hint = (
+                "Choose another folder with -o. If it is the same one, and has been moved or "
+                "renamed, delete its earlier reports."
+            )
+            raise file_error(path, message, hint)
+
+
+def write_output(path: Path, content: Content, owner: Owner, plan: str = "") -> list[str]:
+    """Write a file or a folder of them, whoever's it was. Returns remarks for the terminal."""
+    files = {path: content} if isinstance(content, bytes) else _inside(path, content)
+    earlier = stamps_at(path)
+    for file in files:
+        if file.exists() and not (file in earlier and earlier[file].is_untouched):
+            message = f"this file was not written by {GENERATOR}, or has been edited since"
+            hint = "Move or delete it, or choose another folder with -o."
+            raise file_error(file, f"{message}, so it is kept", hint)
+    remarks, marks = [], owner.marks(path.parent)
+    for file, stamp in earlier.items():
+        if stamp.marks is None and stamp.is_untouched:
+            set_aside(file, file.parent / REPLACED / file.name)
+            remarks.append(f"The files that version 0.1.0 wrote are in {file.parent / REPLACED}.")
+        elif file not in files and stamp.is_untouched:
+            with writing(file):
+                file.unlink()
+    for file, data in files.items():
+        write_atomically(file, stamped(data, file.suffix, marks, plan))
+    return remarks
+
+
+def set_aside(path: Path, wanted: Path) -> Path:
+    """Move a file or folder to `wanted`, or to a numbered name if that is taken."""
+    numbered = (wanted.with_stem(f"{wanted.stem}-{number}") for number in count(2))
+    target = next(x for x in numbered if not x.exists()) if wanted.exists() else wanted
+    with writing(path):
+        target.parent.mkdir(exist_ok=True)
+        return path.rename(target)
+
+
+def _inside(folder: Path, content: Mapping[str, bytes]) -> dict[Path, bytes]:
+    return {folder / name: data for name, data in content.items()}

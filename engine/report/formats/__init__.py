@@ -1,0 +1,1 @@
+"""The formats that are made from the HTML page."""

@@ -1,0 +1,80 @@
+"""What a study found, in the groups' labels and in numbers."""
+
+from ... import formatting as fmt
+from ...result.conclusions import EffectSize, HeadlineEffect
+from ...result.constraints import ConstraintResult
+from ...result.replication import ReplicationResult
+from .words import group
+
+# A contrast of more groups is unreadable in words.
+_MOST_NAMED = 4
+
+
+def compared(effect: HeadlineEffect | ConstraintResult, result: ReplicationResult) -> str:
+    """Such as "Organic food minus Control food"."""
+    words, weights = result.kind.words, effect.weights
+    if words.symbol:
+        label = result.original.groups[words.symbol].label
+        return f"the {words.one} for {label}" if label else f"the {words.one}"
+    if len(weights) > _MOST_NAMED:
+        return f"a contrast of {len(weights)} {result.kind.design.noun}s"
+    terms, text = sorted(weights.items(), key=lambda term: term[1] < 0), ""
+    if [weight for _, weight in terms] == [1, 1, -1, -1]:
+        first, second, third, fourth = (group(name, result) for name, _ in terms)
+        return f"({first} minus {third}) minus ({fourth} minus {second})"
+    for name, weight in terms:
+        times = "" if abs(weight) == 1 else f"{abs(weight):.3g} × "
+        joint = " minus " if weight < 0 else " plus " * bool(text)
+        text += f"{joint}{times}{group(name, result)}"
+    if text == "effect":
+        return "the effect"
+    if list(weights.values()) == [1] and result.kind.has_groups:
+        return f"the {words.one}" if result.groups == ["all"] else f"the {words.one} of {text}"
+    return text.strip()
+
+
+def part(entry: ConstraintResult, result: ReplicationResult, bound: float | None = None) -> str:
+    """What the new study has to show, such as: “Organic food” above “Control food”."""
+    if bound is None:
+        bound = 0 if entry.only_direction else entry.bound
+    if not bound and result.kind.own_units:
+        bound = result.kind.scale.of(entry.weights.values()).shown(0)
+    relation = {">": "above", "<": "below", "=": "equal to"}[entry.relation]
+    if sorted(entry.weights.values()) == [-1, 1] and not bound:
+        first, second = sorted(entry.weights, key=lambda name: -entry.weights[name])
+        return f"“{group(first, result)}” {relation} “{group(second, result)}”"
+    limit = fmt.plain(bound)
+    if entry.kind == "d":
+        limit = f"{result.kind.words.difference} = {limit}"
+    return f"{compared(entry, result)} {relation} {limit}"
+
+
+def symbol(effect: HeadlineEffect, result: ReplicationResult) -> str:
+    kind = result.kind
+    if effect.in_sds or kind.scale.of(effect.weights.values()) != kind.scale:
+        return kind.words.difference
+    return kind.words.symbol
+
+
+def size(found: EffectSize, effect: HeadlineEffect, result: ReplicationResult) -> str:
+    """Such as "0.61 [0.24, 0.97]", with the digits that show each value's side of the bounds."""
+    spread = 1 if effect.in_sds else effect.original.high - effect.original.low
+    scale = result.kind.scale.of(effect.weights.values())
+
+    def text(value: float, bounds: list[float]) -> str:
+        return scale.text(value, spread, min(bounds, key=lambda b: abs(b - value)))
+
+    # A tie is no news about a side, and floating-point noise must not make it one.
+    estimate = next((b for b in effect.bounds if abs(b - found.estimate) < 1e-9 * spread), None)
+    edges = [0.0, *effect.bounds]
+    shown = text(found.estimate if estimate is None else estimate, effect.bounds)
+    return f"{shown} [{text(found.low, edges)}, {text(found.high, edges)}]"
+
+
+def in_both(effect: HeadlineEffect, result: ReplicationResult) -> str:
+    """One line for a terminal."""
+    name = effect.label if effect.constraints else "all key parts together"
+    equals = f"{letter} = " if (letter := symbol(effect, result)) else ""
+    before, after = (size(found, effect, result) for found in (effect.original, effect.new))
+    both = f"{equals}{after} in the new study, {equals}{before} in the original"
+    return both if name == letter else f"{name}: {both}"

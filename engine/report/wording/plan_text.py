@@ -1,0 +1,94 @@
+"""A plan as plain text: its table of sizes, and the advice that has no place in a document."""
+
+from ... import formatting as fmt
+from ...result.hypotheses import HypothesisResult
+from ...result.replication import ReplicationResult
+from .plan_words import RECIPE_HEADINGS, amount, planned_size, power_text
+
+_CAN_WAIT = ("links", "limitations")
+
+
+def summary(result: ReplicationResult) -> list[str]:
+    """The planned size, then each hypothesis's table and cautions."""
+    plan = result.plan
+    assert plan is not None
+    why = ""
+    if plan.n and plan.basis:
+        why = f", on the basis {plan.basis}"
+    elif plan.n and plan.locked:
+        why = ", as locked"
+    lines = [f"{planned_size(result)}{why}."]
+    for entry in result.hypotheses:
+        if len(result.hypotheses) > 1:
+            lines.append(f"{entry.name}:")
+        lines += [f"  {line}" for line in _size_table(entry, result)]
+        lines += [f"  - {note.text}" for note in entry.cautions]
+    return lines
+
+
+def _size_table(entry: HypothesisResult, result: ReplicationResult) -> list[str]:
+    """A line per basis."""
+    table = [["Basis", "True effect", "Sample", "Power"]]
+    for basis, size in entry.sizes.items():
+        effect, power = "", ""
+        if assumed := entry.assumed_effects.get(basis):
+            effect = amount(assumed, entry.key_constraints[0], result)
+            effect += ", uncertain" if basis == "predictive" else ""
+        if size.power is not None:
+            power = power_text(size.power, result)
+        if size.n is None:
+            table.append([basis, effect, "out of reach", power and f"at best {power}"])
+        else:
+            table.append([basis, effect, result.kind.design.sample(size.n), power])
+    columns = [column for column in zip(*table, strict=True) if any(column[1:])]
+    padded = [[cell.ljust(max(map(len, column))) for cell in column] for column in columns]
+    return ["   ".join(cells).rstrip() for cells in zip(*padded, strict=True)]
+
+
+def advice(result: ReplicationResult, amending: str) -> list[str]:
+    """What the author might still change in the spec. Empty for a finished study.
+
+    `amending` says how this reader amends a lock.
+    """
+    if (plan := result.plan) is None:
+        return []
+    found = []
+    if plan.n is None and plan.locked:
+        found.append(f"The lock holds no sample size. To add one, {amending}")
+    elif plan.n is None:
+        found.append("For a size, choose another 'basis', raise 'max_n' or give 'n' under 'plan'.")
+    elif result.short_of_power and plan.locked:
+        found.append(
+            "The size is the lock's. To change it, give 'n' or 'basis' and amend the lock."
+        )
+    elif plan.smallest_effect and plan.basis not in (None, "smallest_effect"):
+        found.append("To plan for the smallest effect of interest, set 'basis' to smallest_effect.")
+    if (count := len(result.hypotheses)) > 1:
+        found.append(f"Each of the {count} hypotheses is tested at 'alpha', with no correction.")
+    for entry in result.hypotheses:
+        if entry.plan and entry.plan.limit == "alternative" and entry.power_curves:
+            found.append(f"For the check to have power for {entry.name}, 'h_a' must break it.")
+        if "equalities_need_margin" in (note.code for note in entry.notes):
+            found.append(f"Set 'equivalence_margin', so that {entry.name} can be shown.")
+    text = result.registration
+    empty = [key for key in RECIPE_HEADINGS if not getattr(text, key) and key not in _CAN_WAIT]
+    if empty := empty + ([] if text.date else ["date"]):
+        keys = fmt.series(f"'{key}'" for key in empty)
+        found.append(f"Still empty under 'registration' (the Replication Recipe): {keys}.")
+    return found
+
+
+def remedy_lines(entry: HypothesisResult, result: ReplicationResult) -> list[str]:
+    """The lines of YAML with which the check would reach the target power."""
+    if entry.plan is None or not entry.plan.remedies:
+        return []
+    name = f" of {entry.name}" if len(result.hypotheses) > 1 else ""
+    lines = [
+        f"The check{name} would reach the target with one of these changes.",
+        "Showing the claim needs none: make one only if it is what the original claimed.",
+    ]
+    for remedy in entry.plan.remedies:
+        first, *rest = remedy.yaml.splitlines()
+        lines.append(f"  {first}   # the check needs {result.kind.design.sample(remedy.n)}")
+        lines += [f"  {line}" for line in rest]
+    return lines

@@ -1,0 +1,131 @@
+"""Scrambled Sobol points as normal scores, and chi-square draws made from them."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from math import ceil, isinf, log2
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import gammainccinv, gammaincinv, ndtr, ndtri
+
+from ... import progress
+from ...arrays import Floats
+from .direction_numbers import DIRECTION_NUMBERS
+
+# Independent scramblings; their spread is the standard error.
+SCRAMBLINGS = 32
+# Numbers of draws are powers of two, from FEWEST to MOST.
+FEWEST = 2**12
+MOST = 2**21
+
+# Points are made, and draws are solved, this many per scrambling at a time.
+_BLOCK = 512
+_KEPT_BYTES = 16 * 2**20
+# Analyses of about the same size share their points, and use the leading dimensions.
+_DIMENSIONS = (4, 8, 12, 16, 24, 32, 48, 72, 96, 132, 192)
+_BITS = 30
+# A normal score lies further out than this once in 10¹⁶ draws.
+_EXTREME = 8.203125
+_CELLS = 5376
+
+
+class Points:
+    """A sequence of MOST points, the same whatever was asked of it before.
+
+    They are those of scipy.stats.qmc.Sobol, whose import alone takes longer than a whole analysis.
+    """
+
+    def __init__(self, dimensions: int, seed: int) -> None:
+        streams = np.random.default_rng([seed, dimensions]).spawn(SCRAMBLINGS)
+        plain = _direction_bits(dimensions)
+        self._columns = np.stack([_scrambled(plain, s.spawn(1)[0]) for s in streams], axis=1)
+        self._kept: dict[int, Floats] = {}
+        self._to_keep = max(2, _KEPT_BYTES // (8 * SCRAMBLINGS * _BLOCK * dimensions))
+
+    def between(self, start: int, stop: int) -> Iterator[Floats]:
+        """Draws `start` to `stop` in pieces, each with axes dimension, scrambling and point."""
+        first, last = start // SCRAMBLINGS, stop // SCRAMBLINGS
+        while first < last:
+            index, offset = divmod(first, _BLOCK)
+            piece = self._block(index)[:, :, offset : offset + last - first]
+            first += piece.shape[2]
+            yield piece
+
+    def _block(self, index: int) -> Floats:
+        """Point i is the shift, XOR the direction numbers at the set bits of i's Gray code."""
+        if index in self._kept:
+            return self._kept[index]
+        start, directions = index * _BLOCK, self._columns[:, :, 1:]
+        bits = np.flatnonzero((start ^ start >> 1) >> np.arange(directions.shape[2]) & 1)
+        first = self._columns[:, :, :1] ^ np.bitwise_xor.reduce(directions[:, :, bits, None], 2)
+        whole = np.empty((*first.shape[:2], _BLOCK), dtype=np.uint32)
+        whole[:, :, :1] = first
+        for bit in range(_BLOCK.bit_length() - 1):
+            # The second half of a Gray code is the first backwards, with one more bit.
+            half = whole[:, :, : 2**bit]
+            whole[:, :, 2**bit : 2 ** (bit + 1)] = half[:, :, ::-1] ^ directions[:, :, bit, None]
+        scores: Floats = whole + 0.5
+        scores *= 2.0**-_BITS
+        ndtri(scores, out=scores)
+        scores.flags.writeable = False
+        if index < self._to_keep:
+            self._kept[index] = scores
+        return scores
+
+
+def _direction_bits(dimensions: int) -> Floats:
+    """With axes dimension, binary digit (the highest first) and direction number."""
+    m = np.loadtxt(DIRECTION_NUMBERS.splitlines()[:dimensions], dtype=np.int64)
+    numbers = m << (_BITS - 1 - np.arange(m.shape[1]))
+    return (numbers[:, None] >> np.arange(_BITS)[::-1, None] & 1).astype(float)
+
+
+def _scrambled(plain: Floats, rng: np.random.Generator) -> NDArray[np.uint32]:
+    """Per dimension, a random shift and then the scrambled direction numbers (Matoušek, 1998)."""
+    powers = 2 ** np.arange(_BITS)
+    shift = rng.integers(2, size=(len(plain), _BITS), dtype=np.uint32) @ powers
+    lower = np.tril(rng.integers(2, size=(len(plain), _BITS, _BITS), dtype=np.uint32), -1)
+    digits = ((lower + np.eye(_BITS)) @ plain).astype(np.int64) & 1
+    return np.column_stack([shift, powers[::-1] @ digits]).astype(np.uint32)
+
+
+_shared = lru_cache(maxsize=7)(Points)
+
+
+def normal_scores(dimensions: int, seed: int, start: int, stop: int) -> Iterator[Floats]:
+    """Draws `start` to `stop`, in pieces with a row per dimension and the scramblings in turn."""
+    # A search or a project asks for the same points many times.
+    points = _shared(next(size for size in _DIMENSIONS if size >= dimensions), seed)
+    for piece in points.between(start, stop):
+        progress.tick(piece[0].size)
+        yield piece[:dimensions].reshape(dimensions, -1)
+
+
+def enough(draws: int, alpha: float) -> int:
+    """`draws` suits α down to .005. A smaller α needs more, to have as many beyond its quantile."""
+    return min(draws << max(0, ceil(log2(0.005 / alpha))), MOST)
+
+
+def variance_ratios(df: float, scores: Floats) -> Floats:
+    """χ²(df)/df at the given normal scores.
+
+    Inverting the χ² CDF per point would cost more than everything else together, so it is looked
+    up in cells of 0.003 in the score. That rounding changes the variance by a millionth.
+    """
+    if isinf(df):
+        return np.ones_like(scores)
+    cells = scores * (_CELLS / (2 * _EXTREME))
+    cells += _CELLS / 2
+    return _quantiles(df).take(cells.astype(np.intp), mode="clip")
+
+
+@lru_cache(maxsize=1024)
+def _quantiles(df: float) -> Floats:
+    """At the middle of each cell. The log quantile is nearly linear in the normal score."""
+    nodes = np.linspace(0, _EXTREME, 85 if df > 20 else 673)
+    tails = ndtr(-nodes)
+    halves = gammaincinv(df / 2, tails[:0:-1]), gammainccinv(df / 2, tails)
+    exact = np.log(np.concatenate(halves) / (df / 2))
+    middles = (np.arange(_CELLS) + 0.5) * (2 * _EXTREME / _CELLS) - _EXTREME
+    quantiles: Floats = np.exp(np.interp(middles, np.concatenate([-nodes[:0:-1], nodes]), exact))
+    return quantiles

@@ -1,0 +1,206 @@
+"""The distribution of F̄ for predicted studies: exact for one comparison, and otherwise drawn.
+
+Everything is in units of the draw's σ, and in the space of the rows' slack, so the cost depends
+on neither the sample sizes nor the groups that the hypothesis leaves out.
+"""
+
+from __future__ import annotations
+
+from functools import cached_property
+from math import inf, isinf
+
+import numpy as np
+
+from ...arrays import Floats
+from ...hypothesis.matrices import Rows
+from ...text import name_key
+from ..model import Design, Population, Study
+from ..numerics.sobol import FEWEST, normal_scores, variance_ratios
+from ..solvers.projection import Projection, orthonormal_basis
+from .draws import Distribution, Draws
+from .exact import Exact, limits_of, with_one_variance, with_own_variances
+from .misfit import Misfit
+
+
+class Claim:
+    """H_RF and the original, arranged so that no result depends on the order of typing.
+
+    `group_order` lists the groups by their values rather than as typed. `rows` are the
+    constraints, equalities first and then from the likeliest to fail. `independent` indexes the
+    rows that are no combination of earlier ones: each takes one dimension of the noise.
+    `limits` are the same constraints if they all bound one comparison. The seed then has no part:
+    the little that cannot be integrated is simulated from fixed points.
+    """
+
+    def __init__(self, rows: Rows, original: Study, seed: int) -> None:
+        self.original = original
+        variances = np.diag(original.design.covariance)
+        self.group_order = sorted(
+            range(len(variances)),
+            key=lambda j: (
+                (original.centre[j], variances[j]) if original.design.has_groups else (),
+                name_key(rows.groups[j]),
+            ),
+        )
+        rows = rows.canonical(self.group_order)
+        # The rows likeliest to fail get the first Sobol dimensions, which are the most even.
+        z = original.slack(rows) / (original.scale * original.design.spread(rows.A))
+        self.rows = rows.select(np.lexsort((z.round(6), ~rows.equality)))
+        root = np.linalg.cholesky(original.design.covariance)
+        self.independent = orthonormal_basis(self.rows.A @ root)[1]
+        self.limits = limits_of(self.rows)
+        self.seed = seed if self.limits is None else 0
+
+
+class Simulation:
+    """Studies of one design, to be tested against a claim."""
+
+    def __init__(self, claim: Claim, design: Design) -> None:
+        design = design.predicted_by(claim.original.design)
+        self.claim, self.design = claim, design
+        self._rank = len(claim.independent)
+
+    @cached_property
+    def projection(self) -> Projection:
+        return Projection(self.claim.rows, self.design.covariance)
+
+    @property
+    def is_exact(self) -> bool:
+        return isinstance(self.predicted(), Exact)
+
+    @cached_property
+    def _pooling(self) -> Floats:
+        rows = self.claim.rows
+        return self.design.pair_weights(rows.A[rows.standardised])
+
+    def predicted(self, centre: Floats | None = None, extra_variance: float = 0.0) -> Distribution:
+        """Studies that the original predicts, optionally from other means or with more spread."""
+        original = self.claim.original
+        covariance = original.design.covariance + self.design.covariance
+        return self._distribution(
+            Population(original.centre if centre is None else centre, original.scale),
+            covariance + extra_variance * original.design.of_one_person,
+            original.design.df,
+        )
+
+    def from_population(self, population: Population) -> Distribution:
+        return self._distribution(population, self.design.covariance, inf)
+
+    def predicted_with_own_variances(self) -> Distribution:
+        """Studies that the original predicts when each group has its own σ."""
+        original, design, rows = self.claim.original, self.design, self.claim.rows
+        limits = self.claim.limits
+        if limits and (exact := with_own_variances(limits, original, design)):
+            return exact
+        order, size = np.array(self.claim.group_order), len(original.centre)
+        spread = np.sqrt(np.diag(original.design.covariance + design.covariance))[order, None]
+        slack = _raw_slack(rows, original.centre)[:, None] / original.scale
+
+        def studies(scores: Floats) -> tuple[Floats, Floats]:
+            noise, for_sigma, for_sample = scores.reshape(3, size, -1)
+            true, sample = np.zeros_like(noise), np.zeros_like(noise)
+            for i, j in enumerate(order):
+                ratios = variance_ratios(original.design.group_df[j], for_sigma[i])
+                true[i] = (original.sds[j] / original.scale) ** 2 / ratios
+                if design.group_df[j]:
+                    sample[i] = true[i] * variance_ratios(design.group_df[j], for_sample[i])
+            drawn = slack + rows.A[:, order] @ (noise * spread * np.sqrt(true))
+            pooled = design.group_df[order] @ sample / design.df
+            return self._bounded(drawn, self._pooling[:, order] @ sample, pooled)
+
+        return Draws(Misfit(3 * size, studies, self.projection), self.claim.seed)
+
+    def rising_direction(self, threshold: float) -> Floats:
+        """The direction in which to move the original's means so that more draws exceed it.
+
+        This is the score-function estimate: the mean noise of the draws that do exceed it.
+        """
+        draws = self.predicted()
+        if isinstance(draws, Exact):
+            # One comparison can only move along itself, and callers try both ways.
+            along: Floats = -self.claim.rows.A[0]
+            return along
+        draws.extend_to(4 * FEWEST)
+        beyond = draws.values.ravel() > threshold
+        scores = next(normal_scores(draws.misfit.dimensions, draws.seed, 0, draws.size))
+        noise = scores[: self._rank] @ (beyond - beyond.mean())
+        covariance = self.claim.original.design.covariance + self.design.covariance
+        independent = self.claim.independent
+        factor = self._noise_factor(covariance)[independent]
+        direction: Floats = self.claim.rows.A[independent].T @ np.linalg.solve(factor.T, noise)
+        return direction
+
+    def _noise_factor(self, covariance: Floats) -> Floats:
+        """L with LLᵀ = A·covariance·Aᵀ, triangular in the independent rows."""
+        whitened = self.claim.rows.A @ np.linalg.cholesky(covariance)
+        q, r = np.linalg.qr(whitened[self.claim.independent].T)
+        factor: Floats = whitened @ (q * np.sign(np.diag(r)))
+        return factor
+
+    def _distribution(
+        self, population: Population, covariance: Floats, sigma_df: float
+    ) -> Distribution:
+        limits = self.claim.limits
+        exact = limits and with_one_variance(limits, population, covariance, sigma_df, self.design)
+        return exact or self._draws(population, covariance, sigma_df)
+
+    def _draws(self, population: Population, covariance: Floats, sigma_df: float) -> Draws:
+        design, rank, rows = self.design, self._rank, self.claim.rows
+        # d constraints need their groups' own variances; all other groups share one draw.
+        in_d = (rows.A[rows.standardised] != 0).any(axis=0) & design.pools_groups
+        own_groups = [j for j in self.claim.group_order if in_d[j] and design.group_df[j]]
+        factor = self._noise_factor(covariance)
+        slack = _raw_slack(self.claim.rows, population.centre)[:, None] / population.scale
+        own_df = design.group_df[own_groups]
+        rest_df = design.df - own_df.sum()
+        variances_known = isinf(design.df) and isinf(sigma_df)
+        pools_groups = design.pools_groups
+
+        def studies(scores: Floats) -> tuple[Floats, Floats]:
+            drawn = factor @ scores[:rank]
+            if variances_known:
+                return self._bounded(drawn + slack, np.ones(1), np.ones(1))
+            # σ² = s²·ν/χ²(ν), so in units of σ the means shrink by √(χ²/ν).
+            drawn += slack * variance_ratios(sigma_df, scores[rank]) ** 0.5
+            if not pools_groups:
+                variance = variance_ratios(self._hotelling_df, scores[rank + 1])
+                if design.sharing:
+                    variance *= self._hotelling_df / design.df
+                return self._bounded(drawn, variance, variance)
+            own = np.zeros((len(own_df), scores.shape[1]))
+            for i, df in enumerate(own_df):
+                own[i] = variance_ratios(df, scores[rank + 2 + i])
+            squares = own_df @ own
+            if rest_df:
+                squares += rest_df * variance_ratios(rest_df, scores[rank + 1])
+            return self._bounded(drawn, self._pooling[:, own_groups] @ own, squares / design.df)
+
+        for_variances = 0 if variances_known else 2 + len(own_df)
+        return Draws(Misfit(rank + for_variances, studies, self.projection), self.claim.seed)
+
+    @cached_property
+    def _hotelling_df(self) -> float:
+        """The df of the χ² that divides the squared distance, if groups are not pooled.
+
+        A distance in j scores per person, measured by their estimated covariance, is Hotelling's
+        T², with the divisor χ²(ν − j + 1)/ν. Under inequalities j varies with how many bind,
+        and taking its largest value errs towards not rejecting.
+        """
+        df, sharing = self.design.df, self.design.sharing
+        if sharing is None:
+            return df
+        return df + 1 - min(sharing.scores_in(self.claim.rows.A), self._rank, int(df))
+
+    def _bounded(
+        self, slack: Floats, pair_variances: Floats, pooled_variance: Floats
+    ) -> tuple[Floats, Floats]:
+        """With the bounds of d constraints taken off the slack."""
+        rows = self.claim.rows
+        if rows.standardised.any():
+            slack[rows.standardised] -= rows.b[rows.standardised, None] * np.sqrt(pair_variances)
+        return slack, pooled_variance
+
+
+def _raw_slack(rows: Rows, centre: Floats) -> Floats:
+    """The slack before the bounds of d constraints, which differ from draw to draw."""
+    return rows.A @ centre - rows.bounds(0.0)

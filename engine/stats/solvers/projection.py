@@ -1,0 +1,156 @@
+"""The distance from a set of means to a hypothesis, and with it the statistic F̄."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from math import ceil
+
+import numpy as np
+
+from ...arrays import Floats
+from ...hypothesis.matrices import Rows
+from ..model import Study
+from .active_set import CONSISTENT, DEPENDENT, shortest_steps
+from .forest import Forest
+from .layers import Layers, find_layers
+from .pivoting import FEW_ROWS, MOST_ROWS, PivotTable
+from .splitting import Splitting
+
+# With fewer rows than this, pivoting is quicker.
+_ORDERS_FROM = 4
+# Draws are solved in runs that fit the processor's cache, unless that would make them very short.
+_CELLS = 2**15
+_SHORTEST_RUN = 2048
+# The F̄ of a violation that has no size to speak of.
+SLIGHTEST = 1e-12
+
+
+def orthonormal_basis(vectors: Floats) -> tuple[Floats, list[int]]:
+    """Gram-Schmidt on the rows in their order: the basis, and the rows that added to it."""
+    basis = np.zeros((0, vectors.shape[1]))
+    independent = []
+    for index, vector in enumerate(vectors / np.linalg.norm(vectors, axis=1, keepdims=True)):
+        for _ in range(2):  # a second pass restores the digits that the first loses
+            vector = vector - (basis @ vector) @ basis
+        if (room := vector @ vector) > DEPENDENT:
+            basis = np.vstack([basis, vector / np.sqrt(room)])
+            independent.append(index)
+    return basis, independent
+
+
+class Projection:
+    """Onto the hypothesis, in the metric of `covariance`.
+
+    Means are passed as their slack, A·y minus the bounds, with one column per set of means.
+    """
+
+    def __init__(self, rows: Rows, covariance: Floats) -> None:
+        self._rows, self._covariance = rows, covariance
+        root = np.linalg.cholesky(covariance)
+        whitened = rows.A @ root
+        self._lengths = np.linalg.norm(whitened, axis=1, keepdims=True)
+        # Equalities come first, so that they alone fix the leading coordinates.
+        order = np.argsort(~rows.equality, kind="stable")
+        basis, independent = orthonormal_basis(whitened[order])
+        self._fixing = [row for row in order[independent] if rows.equality[row]]
+        self._to_means = root @ basis.T
+        self._normals = whitened @ basis.T / self._lengths
+        free = self._normals[:, len(self._fixing) :]
+        room = np.linalg.norm(free, axis=1, keepdims=True)
+        self._movable = room[:, 0] ** 2 > DEPENDENT
+        self._free_normals = free[self._movable] / room[self._movable]
+        self._free_lengths = (room * self._lengths)[self._movable]
+
+    @cached_property
+    def _orders(self) -> Sequence[Forest | Layers]:
+        """The separate orders that make up the hypothesis, if it has such a shape."""
+        if len(self._free_normals) < _ORDERS_FROM:
+            return []
+        if forest := Forest.of(self._rows, self._covariance):
+            return [forest]
+        return find_layers(self._rows, self._covariance) or []
+
+    @cached_property
+    def _any_shape(self) -> PivotTable | Splitting:
+        few = len(self._free_normals) <= MOST_ROWS
+        return PivotTable(self._free_normals) if few else Splitting(self._free_normals)
+
+    @cached_property
+    def _is_plain(self) -> bool:
+        """Whether the rows are so few that solving every draw beats picking out those that fail."""
+        if self._fixing or len(self._lengths) > FEW_ROWS:
+            return False
+        return isinstance(self._any_shape, PivotTable) and self._any_shape.tries_all
+
+    def distances(self, slack: Floats) -> Floats:
+        """Squared distances; infinite where the bounds contradict each other."""
+        if self._is_plain:
+            return self._any_shape.distances(slack / self._lengths)
+        count = min(ceil(slack.size / _CELLS), slack.shape[1] // _SHORTEST_RUN)
+        runs = np.array_split(slack, max(count, 1), axis=1)
+        return np.concatenate([self._distances(run) for run in runs])
+
+    def _distances(self, slack: Floats) -> Floats:
+        distances = np.zeros(slack.shape[1])
+        outside = np.flatnonzero((slack < 0).any(axis=0) | self._rows.equality.any())
+        fixed, slack = self._meet_equalities(slack.take(outside, axis=1))
+        rest = self._by_fast_route(slack) if len(outside) > 1 else np.full(len(outside), np.nan)
+        if (unsolved := np.flatnonzero(np.isnan(rest))).size:
+            steps = self._meet_inequalities(slack.take(unsolved, axis=1))
+            rest[unsolved] = np.einsum("qn,qn->n", steps, steps)
+        found = np.einsum("qn,qn->n", fixed, fixed) + rest
+        distances[outside] = np.where(np.isnan(found), np.inf, found)
+        return distances
+
+    def breaches(self, slack: Floats) -> Floats:
+        """By how many standard errors each row fails, and then each equality the other way."""
+        scaled = slack / self._lengths
+        return np.vstack([-scaled, scaled[self._rows.equality]])
+
+    def shift(self, slack: Floats) -> Floats | None:
+        """What to add to one set of means to reach the hypothesis; None if nothing would."""
+        fixed, slack = self._meet_equalities(slack[:, None])
+        steps = np.concatenate([fixed, self._meet_inequalities(slack)])
+        shift: Floats = self._to_means @ steps[:, 0]
+        return None if np.isnan(shift).any() else shift
+
+    def _meet_equalities(self, slack: Floats) -> tuple[Floats, Floats]:
+        """The step in the leading coordinates, NaN if there is none, and the slack after it."""
+        if not self._fixing:
+            return slack[:0], slack
+        slack = slack / self._lengths
+        leading = self._normals[:, : len(self._fixing)]
+        fixed = -np.linalg.inv(leading[self._fixing]) @ slack[self._fixing]
+        slack += leading @ fixed
+        # Rows that the equalities settle must hold as they stand.
+        settled = slack[~self._movable]
+        is_equality = self._rows.equality[~self._movable, None]
+        miss = np.where(is_equality, np.abs(settled), -settled).max(axis=0)
+        fixed[:, miss > CONSISTENT * (1 + np.abs(fixed).max(axis=0))] = np.nan
+        return fixed, slack * self._lengths
+
+    def _meet_inequalities(self, slack: Floats) -> Floats:
+        return shortest_steps(self._free_normals, slack[self._movable] / self._free_lengths)
+
+    def _by_fast_route(self, slack: Floats) -> Floats:
+        """NaN for the draws that no fast route can solve."""
+        if self._orders:
+            total: Floats = np.sum([order.distances(slack) for order in self._orders], axis=0)
+            return total
+        if len(self._free_normals):
+            return self._any_shape.distances(slack[self._movable] / self._free_lengths)
+        return np.full(slack.shape[1], np.nan)
+
+
+def f_bar(rows: Rows, study: Study) -> float:
+    """The study's misfit to the hypothesis (Silvapulle & Sen, 2005): exactly 0 if it holds."""
+    if not study.violations(rows).any():
+        return 0.0
+    slack = study.slack(rows)[:, None] / study.scale
+    # Proportions can break an order that their corrected values keep.
+    return float(Projection(rows, study.design.covariance).distances(slack)[0]) or SLIGHTEST
+
+
+def nearest(rows: Rows, study: Study) -> Floats | None:
+    """The means within the hypothesis that fit the study best; None if it allows none."""
+    shift = Projection(rows, study.design.covariance).shift(study.slack(rows) / study.scale)
+    return None if shift is None else study.centre + study.scale * shift

@@ -1,0 +1,1 @@
+"""The ways to give a study in a spec, each with its reader."""

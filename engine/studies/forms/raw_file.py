@@ -1,0 +1,33 @@
+"""`data`: a file with a row per participant."""
+
+from typing import Self
+
+from pydantic import Field
+
+from ...errors import within
+from ...spec.sources import DataRules, RawData
+from ..evidence import Evidence
+from .form import Context, Form
+from .repeated import require_same_people
+
+
+class RawFile(Form):
+    key = "data"
+
+    data: RawData = Field(
+        title="A data file",
+        description="CSV, Excel, SPSS and others, with a row per participant or trial.",
+    )
+
+    def under(self, planned: DataRules) -> Self:
+        inherited = planned.model_fields_set - self.data.model_fields_set
+        data = self.data.model_copy(update={key: getattr(planned, key) for key in inherited})
+        return self.model_copy(update={"data": data})
+
+    def evidence(self, context: Context) -> Evidence:
+        from ..raw.choice import analysed
+
+        with within(self.key):
+            found = analysed(self.key, self.data, context)
+            require_same_people(found, context.original)
+        return found

@@ -1,0 +1,28 @@
+"""`summaries`: a file with a row per group."""
+
+from dataclasses import replace
+
+from pydantic import Field
+
+from ...errors import within
+from ...spec.sources import SummaryTable
+from ..evidence import Evidence
+from .form import Context, Form
+from .from_cells import from_cells, renaming
+
+
+class SummaryFile(Form):
+    key = "summaries"
+
+    summaries: SummaryTable = Field(
+        title="A file of means",
+        description="A table with the n, mean and SD of each group or site.",
+    )
+
+    def evidence(self, context: Context) -> Evidence:
+        from ...data.summary_table import read_summaries
+
+        with within(self.key):
+            found = read_summaries(self.summaries, context.locate, context.names)
+            found = replace(found, notes=(*found.notes, *renaming(self.summaries)))
+            return from_cells(self.key, found, context.names)

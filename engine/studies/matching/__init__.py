@@ -1,0 +1,1 @@
+"""Bringing an original and a new study to the same terms."""

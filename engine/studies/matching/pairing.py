@@ -1,0 +1,92 @@
+"""Reading both studies of a spec, and matching their groups by name."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ...errors import InputError, Problem, Problems, refuse, within
+from ...spec.document import Locate
+from ...spec.sources import DataRules
+from ..evidence import Evidence
+from ..forms.form import Context, Form
+from ..forms.raw_file import RawFile
+from .comparing import in_terms_of
+from .naming import against_a_value, named
+
+
+@dataclass(frozen=True, eq=False)
+class Studies:
+    """A study that is absent or cannot be read is None."""
+
+    original: Evidence | None = None
+    # In the original's names and order.
+    new: Evidence | None = None
+    # In place of `new`: a study of another kind, which can only be compared with it as r.
+    unlike: Evidence | None = None
+
+
+def read_both(
+    forms: tuple[Form, Form | None],
+    claims: Sequence[Sequence[str]],
+    planned: DataRules | None,
+    locate: Locate,
+    problems: Problems,
+) -> Studies:
+    """`claims` holds each hypothesis's texts. What cannot be read adds to `problems`."""
+    first, second = forms
+    original = new = None
+    with problems.collect("original"):
+        original = first.evidence(Context(locate, second.group_names() if second else None))
+    if second is not None:
+        try:
+            new = read_new(second.under(planned) if planned else second, original, locate)
+        except InputError as error:
+            problems.found += [_where_typed(problem, second, planned) for problem in error.problems]
+    if original is None:
+        return Studies(new=new)
+    if original.published and (new or not second):
+        with problems.collect("original", first.key):
+            _check_published(original, new)
+    # A new study that cannot be read may well have the claim's names.
+    new_has_names = second is not None and not (new and new.stands_alone)
+    if original.published or (original.stands_alone and new_has_names):
+        original = named(original, claims, new_has_names)
+    if second and new:
+        with problems.collect("new"):
+            alike = in_terms_of(original, new, second.names_at or (second.key,))
+            if alike is None or against_a_value(original, new, claims):
+                return Studies(original, unlike=new)
+            return Studies(replace(original, labels=alike.labels | original.labels), alike)
+    return Studies(original)
+
+
+def read_new(new: Form, original: Evidence | None, locate: Locate) -> Evidence:
+    """In its own terms. The original only tells a file which groups to look for."""
+    names = original.names if original else None
+    if original and original.anonymous:
+        names = original.published.names if original.published else None
+    with within("new"):
+        return new.evidence(Context(locate, names or None, original))
+
+
+def _check_published(original: Evidence, new: Evidence | None) -> None:
+    assert original.published
+    published, names = original.published, original.names
+    if published.direction:
+        hint = "Move it to the new study. To name the original's higher group, use 'higher'."
+        raise refuse("direction says how the new study stands to this one", hint, "direction")
+    follows = new is not None and (new.published is not None or new.kind != original.kind)
+    if not (original.anonymous or published.has_direction or follows):
+        raise refuse(
+            f"{published.converted.lead.measure.symbol} does not say which group is higher",
+            f"Add higher: {names[0]} or higher: {names[1]}.",
+            "test",
+        )
+
+
+def _where_typed(problem: Problem, new: Form, planned: DataRules | None) -> Problem:
+    """A rule that `new.data` inherits stands under `plan`."""
+    if planned and isinstance(new, RawFile):
+        inherited = planned.model_fields_set - new.data.model_fields_set
+        if problem.path[:3] in {("new", "data", key) for key in inherited}:
+            return replace(problem, path=("plan", *problem.path[1:]))
+    return problem

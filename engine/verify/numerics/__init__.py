@@ -1,0 +1,1 @@
+"""The statistics of verify, written apart from the engine's."""

@@ -1,0 +1,150 @@
+"""Studies and constraints as arrays."""
+
+from dataclasses import dataclass, replace
+from math import inf, sqrt
+
+import numpy as np
+
+from ...arrays import Flags, Floats
+from ...result.hypotheses import Matrices
+from ...result.published import OwnTestResult
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """Of repeated measures, an entry per cell: its group, its condition and its participants."""
+
+    groups: list[str]
+    conditions: list[str]
+    n: Floats
+    dfs: Floats
+
+    def by_group(self, weights: Floats) -> Floats:
+        """A row per group, and a column per condition."""
+        groups, conditions = sorted(set(self.groups)), sorted(set(self.conditions))
+        table = np.zeros((len(groups), len(conditions)))
+        for group, condition, weight in zip(self.groups, self.conditions, weights, strict=True):
+            table[groups.index(group), conditions.index(condition)] = weight
+        return table
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """The covariance of a study's values in units of σ², and how σ² is estimated."""
+
+    covariance: Floats
+    # Each group's degrees of freedom, if σ² pools the variances of independent groups.
+    dfs: Floats | None = None
+    # Otherwise those of σ², which are infinite if it is known.
+    residual_df: float = inf
+    cells: Cells | None = None
+    # Of repeated measures: how many groups stand behind the covariance that judges a claim.
+    samples: int = 1
+
+    @classmethod
+    def of_sizes(cls, n: Floats) -> "Layout":
+        return cls(np.diag(1 / n), n - 1)
+
+    @property
+    def df(self) -> float:
+        return self.residual_df if self.dfs is None else float(self.dfs.sum())
+
+    def spread(self, weights: Floats) -> float:
+        """A contrast's standard error, in units of σ."""
+        return sqrt(weights @ self.covariance @ weights)
+
+    def for_claim(self, weights: Floats) -> "Layout":
+        """Groups pool their covariances on one difference score, and otherwise keep their own."""
+        if (cells := self.cells) is None:
+            return self
+        tables = np.array([cells.by_group(row) for row in weights])
+        dfs, used = cells.by_group(cells.dfs)[:, 0], tables.any(axis=(0, 2))
+        scores = np.vstack(list(tables))
+        is_difference = np.linalg.matrix_rank(scores, 1e-9) == 1 and np.allclose(scores.sum(1), 0)
+        if used.sum() == 1 or not is_difference:
+            return replace(self, residual_df=max(dfs[used].min(), 1), samples=used.sum())
+        same_group = np.equal.outer(cells.groups, cells.groups)
+        same_condition = np.equal.outer(cells.conditions, cells.conditions)
+        products = same_condition @ (self.covariance * cells.n * cells.dfs) @ same_condition
+        covariance = same_group * products / dfs.sum() / cells.n
+        return replace(self, covariance=covariance, residual_df=dfs.sum(), samples=len(dfs))
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    means: Floats
+    layout: Layout
+    # Each group's own if the layout has `dfs`, and otherwise σ² for all.
+    variances: Floats
+    total_n: float = 0
+    # Whether effects are measured in SDs, and whether no effect means equal values and not zero.
+    has_sd: bool = True
+    has_groups: bool = True
+    # Whether zero means no effect for a value by itself, as it does for a correlation.
+    values_are_effects: bool = False
+    sites: tuple["Sample", ...] = ()
+    # Of counts: the arcsines of the proportions themselves, which decide whether a row holds.
+    uncorrected: Floats | None = None
+    own_test: OwnTestResult | None = None
+
+    @property
+    def sd(self) -> float:
+        return float(np.sqrt(np.average(self.variances, weights=self.layout.dfs)))
+
+    @property
+    def observed(self) -> Floats:
+        return self.means if self.uncorrected is None else self.uncorrected
+
+    def for_claim(self, weights: Floats) -> "Sample":
+        sites = tuple(site.for_claim(weights) for site in self.sites)
+        return replace(self, layout=self.layout.for_claim(weights), sites=sites)
+
+    def se(self, weights: Floats) -> float:
+        return self.sd * self.layout.spread(weights)
+
+    def sd_of(self, weights: Floats) -> float:
+        """The pooled SD or, for repeated measures, that of the score the weights give a person."""
+        if (cells := self.layout.cells) is None:
+            return self.sd
+        between = np.abs(cells.by_group(weights)).max(axis=1)
+        sizes = cells.by_group(cells.n)[:, 0]
+        # SE = SD · √(Σc²/n), with c the weights on the groups' mean scores, the largest being 1.
+        return self.se(weights) / sqrt((between / between.max()) ** 2 @ (1 / sizes))
+
+    def pair(self, weights: Floats) -> tuple[float, float]:
+        """The pooled SD of the two groups with a weight, and its degrees of freedom."""
+        if self.layout.dfs is None:
+            return self.sd, self.layout.df
+        dfs = self.layout.dfs * (weights != 0)
+        return sqrt(dfs @ self.variances / max(dfs.sum(), 1)), float(dfs.sum())
+
+
+@dataclass(frozen=True, eq=False)
+class Constraints:
+    """`weights · μ ≥ constants`, with = where `is_equality` and in pair-pooled SDs where `is_d`."""
+
+    weights: Floats
+    constants: Floats
+    is_equality: Flags
+    is_d: Flags
+
+    @classmethod
+    def of(cls, stored: Matrices) -> "Constraints":
+        weights = np.array(stored.R + stored.S, dtype=float)
+        largest = np.abs(weights).max(axis=1)
+        return cls(
+            weights / largest[:, None],
+            np.array(stored.r + stored.s) / largest,
+            np.arange(len(weights)) >= len(stored.R),
+            np.array(stored.R_kind + stored.S_kind) == "d",
+        )
+
+    def bounds(self, variances: Floats, dfs: Floats | None) -> Floats:
+        """The constants in raw units, for one data set's variances or a row of them for each."""
+        if not self.is_d.any():
+            return self.constants
+        if dfs is None:
+            return self.constants * np.where(self.is_d, np.sqrt(variances[..., :1]), 1)
+        shares = (self.weights != 0) * dfs
+        pair_variances = variances @ shares.T / np.maximum(shares.sum(axis=1), 1)
+        return self.constants * np.where(self.is_d, np.sqrt(pair_variances), 1)
