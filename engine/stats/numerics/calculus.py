@@ -1,7 +1,8 @@
-"""The quadrature rule and the root search that the companion methods share."""
+"""Integrals in logs, and roots that come without a bracket."""
 
 import math
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
@@ -10,8 +11,6 @@ from ...arrays import Floats
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(10)
 # exp(-36) is below the precision of a double.
 _NEGLIGIBLE = 36.0
-# Enough halvings or doublings to cross the whole range of a double.
-_MOST_STEPS = 2200
 
 
 def log_integral(log_f: Callable[[Floats], Floats], edges: Floats) -> float:
@@ -30,41 +29,20 @@ def log_integral(log_f: Callable[[Floats], Floats], edges: Floats) -> float:
 
 
 def rising_root(f: Callable[[float], float], start: float, step: float) -> float:
-    """The root of an increasing function, however far from `start`; `step` sets the scale.
+    """The root of an increasing function, to 10⁻¹⁰ of `step`, however far it is from `start`.
 
-    This is the secant method, which doubles its stride until it has passed the root, and bisects
-    whenever it is slow. It needs no bracket, and no import of scipy.optimize.
+    Growing strides find a bracket for SciPy's `brentq`. SciPy's own `bracket_root` is made for
+    arrays, and takes longer for one root than a whole analysis.
     """
-    x, y = start, _finite(f, start)
-    low, high = (x, math.inf) if y < 0 else (-math.inf, x)
-    move, earlier = -math.copysign(step, y), math.inf
-    for _ in range(_MOST_STEPS):
-        if y == 0:
-            break
-        last_y = y
-        x += move
-        y = _finite(f, x)
-        low, high = (x, high) if y < 0 else (low, x)
-        tolerance = 1e-10 * step + 1e-15 * abs(x)
-        if high - low <= tolerance:
-            break
-        secant = y * move / (last_y - y) if y != last_y else math.nan
-        # Between near points, the secant's error is about the product of its last two moves.
-        if abs(move) < step / 10 and abs(secant * move) <= tolerance * step / 10:
-            return x + secant
-        stride = abs(move)
-        if math.isinf(high - low):
-            reach = -math.copysign(4 * max(stride, step), y)
-            move = secant if 0 < secant / reach < 1 else reach
-        elif low < x + secant < high and abs(secant) < earlier / 2:
-            move = secant
-        else:
-            move = (low + high) / 2 - x
-        earlier = stride
-    return x
+    from scipy.optimize import brentq
 
+    @cache
+    def value(x: float) -> float:
+        if not (math.isfinite(x) and math.isfinite(y := f(x))):
+            raise OverflowError("the root is beyond double precision")
+        return y
 
-def _finite(f: Callable[[float], float], x: float) -> float:
-    if not (math.isfinite(x) and math.isfinite(value := f(x))):
-        raise OverflowError("the root is beyond double precision")
-    return value
+    stride = -math.copysign(step, value(start))
+    while math.copysign(1, stride) * value(start + stride) < 0:
+        start, stride = start + stride, 4 * stride
+    return float(brentq(value, start, start + stride, xtol=1e-10 * step, maxiter=1000))

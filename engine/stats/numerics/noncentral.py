@@ -1,4 +1,4 @@
-"""The noncentral t distribution function, in logs.
+"""The noncentral t distribution function, in logs, and its inverses.
 
 SciPy's returns NaN in the tails and stalls at large noncentralities, so it serves only in between.
 """
@@ -7,7 +7,7 @@ import math
 from functools import lru_cache
 
 import numpy as np
-from scipy.special import log_ndtr, nctdtr
+from scipy.special import log_ndtr, nctdtr, nctdtrit, ndtri
 
 from ...arrays import Floats
 from .calculus import log_integral, rising_root
@@ -15,7 +15,7 @@ from .calculus import log_integral, rising_root
 # A normal tail underflows beyond 38 standard deviations.
 _REACH = 40.0
 _LARGEST_DF = 1e5
-_SMALLEST_CHANCE = 1e-5
+_SMALLEST_PROBABILITY = 1e-5
 _SPACING = 2.0
 _NORMAL_GRID = np.arange(-_REACH, _REACH + 1, _SPACING)
 
@@ -23,9 +23,9 @@ _NORMAL_GRID = np.arange(-_REACH, _REACH + 1, _SPACING)
 def log_cdf(t: float, df: float, noncentrality: float) -> float:
     """log P(T <= t), as the mean of Φ(tW - noncentrality) over W² = chi-square / df."""
     if max(abs(t), abs(noncentrality)) < _REACH and df < _LARGEST_DF:
-        chance = float(nctdtr(df, noncentrality, t))
-        if chance > _SMALLEST_CHANCE:
-            return math.log(chance)
+        probability = float(nctdtr(df, noncentrality, t))
+        if probability > _SMALLEST_PROBABILITY:
+            return math.log(probability)
     shape = df / 2
 
     def log_f(x: Floats) -> Floats:
@@ -36,12 +36,35 @@ def log_cdf(t: float, df: float, noncentrality: float) -> float:
     return min(log_integral(log_f, _edges(t, shape, noncentrality)) - _log_mass(shape), 0.0)
 
 
+@lru_cache(maxsize=1024)
+def quantile(df: float, noncentrality: float, p: float) -> float:
+    """The t at which P(T <= t) is `p`, for 0 < p < 1. The df may be infinite."""
+    if math.isinf(df):
+        return noncentrality + float(ndtri(p))
+    if p > 0.5:
+        # The lower tail keeps its digits in logs.
+        return -quantile(df, -noncentrality, 1 - p)
+
+    def gap(t: float) -> float:
+        return log_cdf(t, df, noncentrality) - math.log(p)
+
+    if abs(noncentrality) < _REACH and df < _LARGEST_DF:
+        t = float(nctdtrit(df, noncentrality, p))
+        if math.isfinite(t) and abs(gap(t)) < 1e-10:
+            return t
+    spread = math.hypot(1, noncentrality / math.sqrt(2 * df))
+    return rising_root(gap, noncentrality + float(ndtri(p)) * spread, spread / 16)
+
+
 @lru_cache(maxsize=256)
 def upper_limit(t: float, df: float, tail: float) -> float:
-    """The noncentrality at which P(T <= t) falls to `tail`."""
+    """The noncentrality at which P(T <= t) falls to `tail`.
+
+    SciPy's `nctdtrinc` does not serve: for a tail of .00002 it is off by as much as 0.7.
+    """
     spread = math.hypot(1, t / math.sqrt(2 * df))
-    target = math.log(tail)
-    return rising_root(lambda at: target - log_cdf(t, df, at), t + 2 * spread, spread / 16)
+    start = t - float(ndtri(tail)) * spread
+    return rising_root(lambda at: math.log(tail) - log_cdf(t, df, at), start, spread / 16)
 
 
 def _edges(t: float, shape: float, noncentrality: float) -> Floats:
