@@ -2,6 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
+JS := .venv/js/node_modules/.bin
 
 .PHONY: reports test lint installs benchmarks constraints
 
@@ -11,11 +12,13 @@ reports: $(READY)
 test: $(READY)
 	$(BIN)/pytest -q -n auto
 
-lint: $(READY)
+lint: $(READY) $(JS)/tsc
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict engine
 	$(BIN)/lint-imports
+	cd templates/web && ../../$(JS)/biome ci --error-on-warnings . ../project ../../tests/web
+	$(JS)/tsc --project templates/web
 
 installs: $(READY)
 	.ci/installs
@@ -30,4 +33,11 @@ constraints:
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install -q -c constraints.txt -e ".[dev]"
+	touch $@
+
+# Under .venv, so that no node_modules lies among the templates and ends up in a wheel.
+$(JS)/tsc: templates/web/package.json
+	mkdir -p .venv/js
+	cp $< .venv/js
+	npm install --prefix .venv/js --no-package-lock --no-audit --no-fund
 	touch $@

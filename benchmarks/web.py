@@ -1,6 +1,7 @@
 """From an edit in the interactive page to its new report on screen, pause for typing included."""
 
 import math
+import os
 import shutil
 import subprocess
 import sys
@@ -22,6 +23,8 @@ BROWSERS = {
 }
 LIMIT = 3.0
 EDITS = 7
+# Where the servers keep their secret, in place of the user's own settings.
+SETTINGS = tempfile.TemporaryDirectory()
 
 # Timed inside the page, up to the first frame that is painted with the report in it.
 _TIMED_EDIT = """async (field, value) => {
@@ -36,10 +39,11 @@ _TIMED_EDIT = """async (field, value) => {
 
 
 @contextmanager
-def serving(*arguments: object, **options) -> Iterator[tuple[str, subprocess.Popen]]:
+def serving(*arguments: object, **variables: str) -> Iterator[tuple[str, subprocess.Popen]]:
     """`replicate serve` in a process of its own, with the address that it printed."""
     command = [sys.executable, str(LAUNCHER), "serve", "--no-browser", *map(str, arguments)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options) as process:
+    env = os.environ | {"XDG_CONFIG_HOME": SETTINGS.name} | variables
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=env) as process:
         try:
             yield process.stdout.readline().split()[-1], process
         finally:

@@ -11,7 +11,7 @@ import replicheck
 from replicheck.report.files.output import FORMATS
 from replicheck.report.formats import pdf
 from replicheck.spec.document import Document
-from replicheck.web.upload_folder import upload_folder
+from replicheck.web.files.uploads import upload_folder
 from replicheck.web.yaml_text import rewrite
 from support import FISCHER
 

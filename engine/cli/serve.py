@@ -5,20 +5,22 @@ import logging
 import os
 import signal
 import socket
+import sys
 import webbrowser
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Thread
 
+import typer
 from werkzeug.serving import make_server
 
 from ..errors import InputError, refuse
 from ..web.app import create_app
-from ..web.guards import ADDRESS
+from ..web.files.uploads import upload_folder
+from ..web.files.workspace import Workspace
+from ..web.guards import ADDRESS, stored_secret
 from ..web.reports import Reports
-from ..web.upload_folder import upload_folder
-from ..web.workspace import Workspace
 from .console import say
 
 # The browser keeps drafts by address, and an open tab looks for the server where it last was.
@@ -33,18 +35,30 @@ def serve_page(spec: Path | None, port: int | None, open_browser: bool) -> None:
         _listen_on_usual_port() if port is None else _listen(port) as listener,
     ):
         port, reports = listener.getsockname()[1], Reports()
-        app = create_app(Workspace(spec, folder), reports, port)
+        secret = stored_secret(Path(typer.get_app_dir("replicheck")) / "page-secret")
+        app = create_app(Workspace(spec, folder), reports, port, secret)
         server = make_server(ADDRESS, port, app, threaded=True, fd=listener.fileno())
         Thread(target=reports.warm_up, daemon=True).start()
-        address = f"http://{ADDRESS}:{port}/"
+        address = f"http://{ADDRESS}:{port}/?secret={secret}"
         say(f"The page is at {address}")
         say("Leave this window open while you use it. Press Ctrl-C to stop.")
         if open_browser:
-            Thread(target=webbrowser.open, args=[address], daemon=True).start()
+            Thread(
+                target=webbrowser.open, args=[_for_browser(address, folder)], daemon=True
+            ).start()
         server.serve_forever()
     # The uploads are gone and all output is flushed. An orderly shutdown would abort the process
     # if an analysis were still inside a C++ library.
     os._exit(0)
+
+
+def _for_browser(address: str, private: Path) -> str:
+    """On Linux every account can read a command line, so the browser gets a file that leads on."""
+    if sys.platform != "linux":
+        return address
+    file = private / "open.html"
+    file.write_text(f'<meta http-equiv="refresh" content="0; url={address}">', encoding="ascii")
+    return file.as_uri()
 
 
 @contextmanager

@@ -10,13 +10,13 @@ from ..errors import InputError, refuse
 from ..report.files.output import FORMATS
 from ..spec.document import Document
 from ..stored import Json
-from . import feedback
+from .files.workspace import Draft, Workspace
+from .form import feedback
+from .form.paste import Pasted, paste
 from .locking import lock_draft
-from .paste import Pasted, paste
 from .reports import Reports
 from .trees import packed, unpacked
 from .turns import Turns
-from .workspace import Draft, Workspace
 from .yaml_text import rewrite
 
 

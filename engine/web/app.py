@@ -10,11 +10,11 @@ from ..progress import Cancelled
 from ..resources import packaged
 from ..stored import Json
 from .api import create_api
-from .feedback import describe
 from .file_api import create_file_api
+from .files.workspace import Workspace
+from .form.feedback import describe
 from .guards import FRAME_POLICY, guard
 from .reports import DOWNLOADS, Reports
-from .workspace import Workspace
 
 # Stated here because Python takes these from the Windows registry, where .js is often plain text.
 _TYPES = {"js": "text/javascript", "css": "text/css"}
@@ -31,13 +31,13 @@ _FAILURES = {
 }
 
 
-def create_app(workspace: Workspace, reports: Reports, port: int) -> Flask:
+def create_app(workspace: Workspace, reports: Reports, port: int, secret: str) -> Flask:
     folder = packaged("templates") / "web"
     app = Flask(__name__, static_folder=None, template_folder=folder)
     # JSON can take six bytes for a character.
     app.config["MAX_CONTENT_LENGTH"] = 8 * limits.SPEC_BYTES
     app.json.sort_keys = False  # type: ignore[attr-defined]
-    guard(app, port)
+    guard(app, port, secret)
     app.register_blueprint(create_api(workspace, reports))
     app.register_blueprint(create_file_api(workspace))
 
@@ -54,7 +54,7 @@ def create_app(workspace: Workspace, reports: Reports, port: int) -> Flask:
     def palette() -> Response:
         return send_from_directory(folder.parent, "palette.css", mimetype=_TYPES["css"])
 
-    @app.get("/static/<name>.<any(js, css):suffix>")
+    @app.get("/static/<path:name>.<any(js, css):suffix>")
     def static_file(name: str, suffix: str) -> Response:
         return send_from_directory(folder, f"{name}.{suffix}", mimetype=_TYPES[suffix])
 

@@ -15,11 +15,11 @@ from ..spec.document import spec_text
 from ..spec.patterns import expand, is_pattern
 from ..spec.sources import TableFile
 from ..stored import Json
-from . import feedback
-from .archive import pack, unpack
-from .layout import layout
+from .files.archive import pack, unpack
+from .files.workspace import Draft, Workspace
+from .form import feedback
+from .form.layout import layout
 from .trees import named_files
-from .workspace import Draft, Workspace
 
 # The paper's first example leads.
 _FIRST_EXAMPLE = "fischer"
@@ -48,11 +48,11 @@ def create_file_api(workspace: Workspace) -> Blueprint:
         return {"run": run, "layout": layout()["stamp"], "given": given()}
 
     def given() -> Json | None:
-        if (followed := workspace.sources.get(workspace.given)) is None:
+        if (spec := workspace.sources.get(workspace.given)) is None:
             return None
-        found = {"source": workspace.given, "file": followed.path.name}
+        found = {"source": workspace.given, "file": spec.path.name}
         try:
-            return found | followed.read() | {"stamp": followed.stamp()}
+            return found | spec.read() | {"stamp": spec.stamp()}
         except InputError as error:
             return found | {"unreadable": feedback.describe(error.problems)[0]["message"]}
 

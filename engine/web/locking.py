@@ -25,7 +25,7 @@ def lock_draft(document: Document, locate: Locate, amend: bool) -> Json:
     }
 
 
-def standing(result: ReplicationResult) -> Json:
+def lock_status(result: ReplicationResult) -> Json:
     """How the study stands to its lock, and whether locking would change anything."""
     lock = result.registration.lock
     if lock is None:

@@ -13,8 +13,8 @@ from ..result.replication import ReplicationResult
 from ..spec.document import Document, Locate
 from ..stored import Json
 from ..verdicts import CONCLUSION_NAMES
-from .locking import standing
-from .offers import offers
+from .form.offers import offers
+from .locking import lock_status
 
 # Each format's name and use, in the order of the menu.
 DOWNLOADS = {
@@ -44,7 +44,7 @@ class Reports:
         return {
             "html": self._renderer.report(result).html,
             "summary": _summary(result),
-            "standing": standing(result),
+            "lock_status": lock_status(result),
             "offers": offers(result),
         }
 

@@ -1,12 +1,18 @@
-const table = document.getElementById("rows");
+const table = /** @type {HTMLTableElement} */ (document.getElementById("rows"));
 if (table) {
   const rows = [...table.tBodies[0].rows];
   const headings = [...table.tHead.rows[0].cells];
-  const form = document.querySelector(".filters");
-  const { find, conclusion, verdict } = form.elements;
+  const form = /** @type {HTMLFormElement} */ (document.querySelector(".filters"));
+  const { find, conclusion, verdict } = form;
   const texts = new Intl.Collator("en", { numeric: true });
   const searched = new Map(
-    rows.map((row) => [row, [...row.cells].map((cell) => cell.textContent).join(" ").toLowerCase()]),
+    rows.map((row) => [
+      row,
+      [...row.cells]
+        .map((cell) => cell.textContent)
+        .join(" ")
+        .toLowerCase(),
+    ]),
   );
   let order = null;
 
@@ -23,15 +29,17 @@ if (table) {
 
   const sort = () => {
     const { column, sign } = order;
-    headings.forEach((heading) => heading.removeAttribute("aria-sort"));
+    for (const heading of headings) heading.removeAttribute("aria-sort");
     headings[column].setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
-    const values = rows.map(({ cells }) => cells[column].dataset.value ?? cells[column].textContent);
+    const values = rows.map(
+      ({ cells }) => cells[column].dataset.value ?? cells[column].textContent,
+    );
     const numeric = values.every((value) => !Number.isNaN(Number(value)));
     const compare = (i, j) => {
       const [x, y] = [values[i], values[j]];
       // Blank cells come last in either direction.
-      if (!x || !y) return !x - !y;
-      return sign * (numeric ? x - y : texts.compare(x, y));
+      if (!x || !y) return Number(!x) - Number(!y);
+      return sign * (numeric ? Number(x) - Number(y) : texts.compare(x, y));
     };
     table.tBodies[0].replaceChildren();
     for (const index of [...rows.keys()].sort(compare)) table.tBodies[0].append(rows[index]);

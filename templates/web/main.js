@@ -1,27 +1,32 @@
-import { keepInTouch } from "./connection.js";
-import { setUpDownloads } from "./downloads.js";
-import { isUnsaved, onChange } from "./draft.js";
-import { drawForm } from "./form.js";
-import { drawHistory, setUpHistory } from "./history.js";
-import { setUpOpening } from "./opening.js";
-import { ask } from "./server.js";
-import { onShow, state } from "./state.js";
-import { update } from "./update.js";
-import { setUpViews } from "./views.js";
-import { drawYaml } from "./yaml.js";
+import { drawForm } from "./form/form.js";
+import { keepInTouch } from "./page/connection.js";
+import { draw, h } from "./page/dom.js";
+import { setUpDownloads } from "./page/downloads.js";
+import { drawHistory, setUpHistory } from "./page/history.js";
+import { setUpOpening } from "./page/opening.js";
+import { ask } from "./page/server.js";
+import { update } from "./page/update.js";
+import { setUpViews } from "./page/views.js";
+import { drawYaml } from "./page/yaml.js";
+import { isUnsaved, onChange } from "./study/draft.js";
+import { onShow, state } from "./study/state.js";
 
-const start = await ask("start");
-state.layout = start.layout;
+function run(start) {
+  state.layout = start.layout;
+  onShow(() => {
+    drawForm();
+    drawYaml();
+    drawHistory();
+  });
+  onChange(update);
+  setUpViews();
+  setUpHistory();
+  setUpDownloads();
+  setUpOpening(start);
+  keepInTouch(start);
+  addEventListener("beforeunload", (event) => isUnsaved() && event.preventDefault());
+}
 
-onShow(() => {
-  drawForm();
-  drawYaml();
-  drawHistory();
+ask("start").then(run, (refusal) => {
+  draw(document.body, h("p", { className: "notice" }, refusal.message));
 });
-onChange(update);
-setUpViews();
-setUpHistory();
-setUpDownloads();
-setUpOpening(start);
-keepInTouch(start);
-addEventListener("beforeunload", (event) => isUnsaved() && event.preventDefault());

@@ -4,8 +4,8 @@ from web import serving
 
 from replicheck.resources import examples
 from replicheck.web.app import create_app
+from replicheck.web.files.workspace import Workspace
 from replicheck.web.reports import Reports
-from replicheck.web.workspace import Workspace
 
 
 @pytest.fixture
@@ -22,7 +22,13 @@ def uploads(tmp_path):
 @pytest.fixture
 def client_for(uploads):
     """Flask's test client calls itself localhost on port 80, and opens no socket."""
-    return lambda spec: create_app(Workspace(spec, uploads), Reports(), 80).test_client()
+
+    def for_spec(spec):
+        client = create_app(Workspace(spec, uploads), Reports(), 80, "secret").test_client()
+        client.environ_base["HTTP_X_SECRET"] = "secret"
+        return client
+
+    return for_spec
 
 
 @pytest.fixture

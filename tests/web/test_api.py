@@ -38,10 +38,12 @@ def given_source(client):
         {"Origin": "null"},
         {"Sec-Fetch-Site": "cross-site"},
         {"Sec-Fetch-Site": "same-site"},
+        {"X-Secret": ""},
+        {"X-Secret": "sécret"},
     ],
 )
-def test_requests_from_elsewhere_are_refused(client, headers, uploads):
-    assert client.get("/", headers=headers).status_code == 403
+def test_requests_from_elsewhere_or_without_the_secret_are_refused(client, headers, uploads):
+    assert client.post("/api/check", json=TURN, headers=headers).status_code == 403
     assert client.get("/api/status", headers=headers).status_code == 403
     assert client.put("/api/upload?name=a.csv", data=ROWS, headers=headers).status_code == 403
     assert not list(uploads.iterdir())
@@ -116,8 +118,8 @@ def test_the_given_spec_comes_with_its_lock(client_for, tmp_path, fischer):
     client = client_for(spec)
     draft = client.get("/api/status").json["given"] | TURN
     draft["text"] = fischer.replace("alpha: 0.05", "alpha: 0.10")
-    standing = client.post("/api/report", json=draft).json["standing"]
-    assert (len(standing["departures"]), standing["lockable"]) == (1, True)
+    status = client.post("/api/report", json=draft).json["lock_status"]
+    assert (len(status["departures"]), status["lockable"]) == (1, True)
     assert client.get("/api/sources/fischer").json["lock"] is None
 
 
@@ -198,12 +200,12 @@ def test_rules_are_counted_before_there_is_an_outcome(client, spec):
 
 
 def test_a_plan_without_rules_for_the_data_says_so_before_it_is_locked(client):
-    def standing(more):
+    def status(more):
         draft = {"text": f"original: {{statistic: t(58) = 2.41}}\nh_rf: a > b\n{more}", **TURN}
-        return client.post("/api/report", json=draft).json["standing"]["words"]
+        return client.post("/api/report", json=draft).json["lock_status"]["words"]
 
-    assert "no rules for the data" in standing("")
-    assert "no rules for the data" not in standing("plan: {data: {where: {ok: yes}}}")
+    assert "no rules for the data" in status("")
+    assert "no rules for the data" not in status("plan: {data: {where: {ok: yes}}}")
 
 
 def test_a_lock_without_a_size_can_be_amended(client):
@@ -211,5 +213,5 @@ def test_a_lock_without_a_size_can_be_amended(client):
     draft = {"text": text, **TURN}
     draft["lock"] = client.post("/api/lock", json=draft | {"amend": False}).json["lock"]
     found = client.post("/api/report", json=draft).json
-    assert found["standing"]["lockable"]
+    assert found["lock_status"]["lockable"]
     assert any("press “Amend the lock”" in offer["text"] for offer in found["offers"])

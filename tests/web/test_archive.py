@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from replicheck import limits
-from replicheck.web.archive import zipped
+from replicheck.web.files.archive import zipped
 
 ROWS = b"g,y\na,1\na,2\na,4\nb,0\nb,1\nb,1\n"
 

@@ -20,7 +20,8 @@ HEADER = ["id", "condition", "attentive", "score"]
 # For each spec: what no field shows, and its tree after a trip through the fields.
 _ROUND_TRIPS = """async texts => {
   const [{ ask }, { fill }, { collect }, { state }, { plainYaml, unpacked }] = await Promise.all(
-    ["server", "fill", "collect", "state", "trees"].map((name) => import(`/static/${name}.js`)));
+    ["page/server", "study/fill", "study/collect", "study/state", "study/trees"].map(
+      (name) => import(`/static/${name}.js`)));
   return Promise.all(texts.map(async (text) => {
     const { tree } = await ask("read", { text });
     const values = fill(state.layout, unpacked(tree));
@@ -31,13 +32,14 @@ _ROUND_TRIPS = """async texts => {
 
 # The titles of the fields that draw nothing to type in, pick from or press.
 _WITHOUT_CONTROL = """async () => {
-  const [{ control }, { state }] = await Promise.all(
-    ["controls", "state"].map((name) => import(`/static/${name}.js`)));
+  const [{ CONTROLS: controls }, { control }, { state }] = await Promise.all(
+    ["form/controls", "form/fields", "study/state"].map((name) => import(`/static/${name}.js`)));
   const within = (field) => [field, ...[
     ...Object.values(field.fields ?? {}), ...field.options ?? [],
     field.item ?? [], field.name ?? [],
   ].flat().flatMap(within)];
-  const drawn = (field) => JSON.stringify(control({ field, at: ["any"], label: field.title }));
+  const drawn = (field) => JSON.stringify(
+    control({ field, controls, at: ["any"], label: field.title }));
   return within(state.layout)
     .filter((field) => field.kind !== "fixed")
     .filter((field) => !/"tag":"(input|select|textarea|button)"/.test(drawn(field)))

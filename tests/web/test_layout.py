@@ -6,7 +6,7 @@ from replicheck.report.files.output import FORMATS
 from replicheck.schema import Spec
 from replicheck.spec.section import Section
 from replicheck.studies.forms.registry import FORMS
-from replicheck.web.layout import arrangement, layout
+from replicheck.web.form.layout import arrangement, layout
 from replicheck.web.reports import DOWNLOADS
 
 

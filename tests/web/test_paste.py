@@ -1,7 +1,7 @@
 import pytest
 
 from replicheck.errors import InputError
-from replicheck.web.paste import Pasted, paste
+from replicheck.web.form.paste import Pasted, paste
 
 COLUMNS = {"n": "n", "mean": "Mean", "sd": "SD", "label": "Label"}
 WANTED = [("a", "28", "0.36", "1.080"), ("b", "30", "-0.20", "0.53")]

@@ -1,7 +1,7 @@
 import pytest
 
 from replicheck.errors import Problem
-from replicheck.web.sentences import with_results
+from replicheck.web.form.sentences import with_results
 
 PROBLEM = Problem("unreadable", path=("original", "statistic"))
 

@@ -5,22 +5,23 @@ import signal
 import socket
 import sys
 import tempfile
-from contextlib import closing
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import pytest
+from playwright.sync_api import expect
 from web import serving
 
 from replicheck.cli import serve
 from replicheck.cli.serve import serve_page
 from replicheck.errors import InputError
-from replicheck.web.upload_folder import upload_folder
+from replicheck.web.files.uploads import upload_folder
+from replicheck.web.guards import stored_secret
 
 
 def upload(address):
-    connection = HTTPConnection(urlsplit(address).netloc)
-    connection.request("PUT", "/api/upload?name=a.csv", b"x\n1\n")
+    connection, secret = HTTPConnection(urlsplit(address).netloc), address.rpartition("=")[2]
+    connection.request("PUT", "/api/upload?name=a.csv", b"x\n1\n", {"X-Secret": secret})
     assert connection.getresponse().status == 200
     connection.close()
 
@@ -38,7 +39,7 @@ def test_a_missing_spec_is_explained(tmp_path):
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send these signals")
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
 def test_uploads_are_removed_at_the_end(tmp_path, ending):
-    with serving("--port", 0, env=os.environ | {"TMPDIR": str(tmp_path)}) as (address, process):
+    with serving("--port", 0, TMPDIR=str(tmp_path)) as (address, process):
         assert urlsplit(address).hostname == "127.0.0.1"
         upload(address)
         assert list(tmp_path.glob("replicheck-*/*.csv"))
@@ -49,7 +50,7 @@ def test_uploads_are_removed_at_the_end(tmp_path, ending):
 
 def test_the_next_start_removes_uploads_only_once_their_server_is_gone(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    with serving("--port", 0, env=os.environ | {"TMPDIR": str(tmp_path)}) as (address, process):
+    with serving("--port", 0, TMPDIR=str(tmp_path)) as (address, process):
         upload(address)
         (uploaded,) = tmp_path.glob("replicheck-*/*.csv")
         with upload_folder():
@@ -72,21 +73,24 @@ def test_a_restart_gets_the_same_port(monkeypatch):
                 assert listener.getsockname()[1] == ports[1]
 
 
-@pytest.mark.skipif(
-    sys.platform != "linux" or os.geteuid() != 0, reason="only root can act as another account"
-)
-def test_another_account_is_refused():
-    def status(address, account):
-        connection = HTTPConnection(urlsplit(address).netloc)
-        os.seteuid(account)
-        try:
-            connection.sock = socket.socket()
-        finally:
-            os.seteuid(0)
-        with closing(connection):
-            connection.sock.connect((connection.host, connection.port))
-            connection.request("GET", "/")
-            return connection.getresponse().status
+def test_the_secret_lasts_and_only_its_owner_can_read_it(tmp_path):
+    secret = stored_secret(file := tmp_path / "settings" / "secret")
+    assert stored_secret(file) == secret
+    assert os.name == "nt" or file.stat().st_mode & 0o077 == 0
+    file.write_text("")
+    assert stored_secret(file) not in ("", secret)
+    assert len(stored_secret(file / "cannot be made")) == len(secret)
 
-    with serving("--port", 0) as (address, _):
-        assert [status(address, account) for account in (0, 65534)] == [200, 403]
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux shows command lines to all")
+def test_the_browser_is_led_to_the_page_without_the_secret_in_its_command(user, served, tmp_path):
+    address, spec = served
+    spec.write_text("title: Private")
+    user.page.goto(address.partition("?")[0])
+    expect(user.page.locator("body")).to_contain_text("Open the whole address")
+    opened = serve._for_browser(address, tmp_path)
+    assert address.rpartition("=")[2] not in opened
+    user.visit(opened)
+    expect(user.title).to_have_value("Private")
+    user.visit(address.partition("?")[0])
+    expect(user.title).to_have_value("Private")

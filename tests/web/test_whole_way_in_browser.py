@@ -36,7 +36,7 @@ def plan_and_lock(user):
 
     user.report()
     user.key_in(user.button("Lock the plan"), then=["Enter"])
-    expect(page.locator("#standing")).to_contain_text("Locked")
+    expect(page.locator("#lock-status")).to_contain_text("Locked")
     return save(user)
 
 

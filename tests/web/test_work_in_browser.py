@@ -80,23 +80,23 @@ def test_an_example_s_words_and_decisions_stay_out_of_a_study_of_one_s_own(user,
 def test_a_lock_is_amended_and_opens_with_its_spec(page, user, start, fischer, tmp_path):
     start(fischer.partition("new:")[0] + "h_rf: low > high\nplan: {n: 50}\n")
     user.button("Lock the plan").click()
-    expect(page.locator("#standing")).to_contain_text("Locked")
+    expect(page.locator("#lock-status")).to_contain_text("Locked")
     user.field("Significance level, α").fill("0.01")
     expect(page.locator(".departures")).to_have_text("α: locked .05; now .01")
     user.button("Amend the lock").click()
-    expect(page.locator("#standing")).to_contain_text("Locked")
+    expect(page.locator("#lock-status")).to_contain_text("Locked")
     with zipfile.ZipFile(user.download("Study (zip)")) as archive:
         archive.extractall(tmp_path)
     spec, lock = tmp_path / "mine.yaml", tmp_path / "mine.lock.json"
     assert len(read_lock(spec).earlier) == 1
 
     user.choose(user.menu("open", "Open a saved study").click, spec)
-    expect(page.locator("#standing")).to_contain_text("Not locked")
+    expect(page.locator("#lock-status")).to_contain_text("Not locked")
     user.choose(user.button("Add the lock").click, lock)
-    expect(page.locator("#standing")).to_contain_text("Locked")
+    expect(page.locator("#lock-status")).to_contain_text("Locked")
     user.menu("open", "Start empty").click()
     user.choose(user.menu("open", "Open a saved study").click, lock, spec)
-    expect(page.locator("#standing")).to_contain_text("Locked")
+    expect(page.locator("#lock-status")).to_contain_text("Locked")
 
 
 def test_work_goes_on_while_the_server_is_down_and_after_it_is_back(page, user, tmp_path):

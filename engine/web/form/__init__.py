@@ -1,0 +1,1 @@
+"""The fields of the form, and what the page says beside them."""

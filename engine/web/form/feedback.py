@@ -1,0 +1,77 @@
+"""What the page says as one types. It puts each problem and remark at the field of its `path`."""
+
+from collections.abc import Iterable, Sequence
+
+from ...analysis.prepare import Validation, validate
+from ...errors import Location, Problem
+from ...hypothesis.syntax import spell
+from ...spec.document import Document, Locate
+from ...stored import Json
+from ..trees import packed
+from .remarks import remarks
+from .sentences import with_results
+
+
+def check(document: Document, locate: Locate) -> Json:
+    # An empty page is a spec with everything still to fill in.
+    document = document if document.tree else Document({"title": None})
+    found = validate(document, locate)
+    problems = [with_results(problem, document.tree) for problem in found.problems]
+    return {
+        "problems": describe(problems, document),
+        "groups": [{"name": name, "spelt": spell(name)} for name in _names(found)],
+        "is_one_effect": bool(found.original and found.original.stands_alone),
+        "remarks": list(remarks(found, document, locate)),
+    }
+
+
+def _names(found: Validation) -> Sequence[str]:
+    """What a claim can compare. A result with no groups of its own takes the new study's."""
+    original = found.original
+    if original is None or not original.stands_alone:
+        return found.names
+    if found.unlike and len(found.unlike.names) > 1:
+        return found.unlike.names
+    if original.contrast:
+        return original.contrast.names
+    return found.names if len(found.names) > 1 else ()
+
+
+def describe(problems: Iterable[Problem], document: Document | None = None) -> list[Json]:
+    # What is missing has no line of its own to be sorted by, and the form starts with the original.
+    problems = sorted(problems, key=lambda problem: problem.path[:1] != ("original",))
+    spec = document.source.file if document and document.source else None
+    return [_plain(problem, spec) for problem in problems]
+
+
+def _plain(problem: Problem, spec: str | None) -> Json:
+    """`hint` is for someone who writes YAML, and `form_hint` for someone who does not."""
+    place = problem.location
+    in_spec = place and place.line and place.file == (spec or "spec")
+    return {
+        "message": _sentence(problem.message),
+        "hint": problem.advice,
+        "form_hint": problem.hint,
+        "path": problem.path,
+        "span": problem.span,
+        "on_key": problem.on_key,
+        "answers": [
+            {"label": answer.label, "path": answer.path, "value": packed(answer.value)}
+            for answer in problem.answers
+        ],
+        "line": place.line if place and in_spec else None,
+        "column": place.column if place else None,
+        "width": place.width if place else None,
+        "elsewhere": _in_words(place) if place and not in_spec else "",
+    }
+
+
+def _sentence(message: str) -> str:
+    # A message can start with the name of a file, whose letter case matters.
+    if message.partition(" ")[0].isalpha():
+        message = message[0].upper() + message[1:]
+    return message if message.endswith((".", "?")) else f"{message}."
+
+
+def _in_words(place: Location) -> str:
+    return f"{place.file}, line {place.line}" if place.line else place.file

@@ -1,0 +1,74 @@
+"""How the spec was understood, for showing beside its fields while it is being typed."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from ...analysis.prepare import Validation
+from ...data.cells import Filter, Provenance, Stage
+from ...errors import InputError
+from ...formatting import counted, series
+from ...published.understood import understood
+from ...spec.document import Document, Locate
+from ...spec.sources import DataRules
+from ...stored import Json
+from ...studies.forms.raw_file import RawFile
+from ..trees import STUDIES, get
+
+_LACKING = {"unassigned": "No group", "missing": "No outcome"}
+
+
+def remarks(found: Validation, document: Document, locate: Locate) -> Iterator[Json]:
+    for study in STUDIES:
+        section = get(document.tree, study, "statistic")
+        for path in ((study, "statistic"), (study, "statistic", "test")):
+            if isinstance(text := get(document.tree, *path), str):
+                alone = text is section or len(section) == 1
+                with suppress(InputError):  # it is among the problems
+                    yield {"path": path, "text": understood(text, alone)}
+    for question in found.questions:
+        codes = [constraint.text for constraint in question.hypothesis.constraints]
+        yield {"path": question.spec.path, "text": "Read as:", "codes": codes}
+    for study, evidence in (("original", found.original), ("new", found.new or found.unlike)):
+        if evidence and evidence.source:
+            path = (study, evidence.form, "where")
+            yield from ({"path": path, "text": line} for line in _flow(evidence.source))
+        elif rules := get(document.tree, study, "data"):
+            planned = get(document.tree, "plan", "data") if study == "new" else None
+            lines = _flow_so_far(rules, planned, locate)
+            yield from ({"path": (study, "data", "where"), "text": line} for line in lines)
+
+
+def _flow_so_far(rules: object, planned: object, locate: Locate) -> Iterator[str]:
+    """What the rules remove from a file whose outcome or groups cannot be read yet."""
+    from ...data.steps.selection import select
+
+    with suppress(InputError):  # the rules themselves are unfinished
+        source = RawFile.read({"data": rules}).under(DataRules.read(planned or {})).data
+        if source.where or source.where_any:
+            selection = select(source, locate, wanted=())
+            yield from _rows_removed(int(selection.filled.sum()), selection.filtered)
+
+
+def _rows_removed(rows_read: int, filters: Sequence[Filter]) -> Iterator[str]:
+    yield f"In the file: {counted(rows_read, 'row')}."
+    yield from (f"{x.rule}: removes {counted(x.rows, 'row')}." for x in filters)
+
+
+def _flow(source: Provenance) -> Iterator[str]:
+    """Who is removed by each step."""
+    if not source.flow:
+        yield from _rows_removed(source.rows_read, source.filtered)
+    for stage in source.flow:
+        if stage.kind == "read":
+            yield f"In the file: {_size(stage)}."
+        elif stage.kind == "analysed":
+            groups = [f"{name} {rows:,}" for name, rows in source.analysed.items()]
+            by_group = len(groups) > 1 and stage.rows == stage.participants
+            yield f"Analysed: {_size(stage)}{f' ({series(groups)})' if by_group else ''}."
+        elif stage.kind == "rule" or stage.rows:
+            yield f"{stage.rule or _LACKING[stage.kind]}: removes {_size(stage)}."
+
+
+def _size(stage: Stage) -> str:
+    people = counted(stage.participants, "participant")
+    return people if stage.rows == stage.participants else f"{people}, {counted(stage.rows, 'row')}"

@@ -1,0 +1,90 @@
+// Building a claim by picking groups.
+import { button, h } from "../page/dom.js";
+import { show, state } from "../study/state.js";
+import { option } from "./fields.js";
+import { goTo, idOf } from "./spots.js";
+
+const RELATIONS = [
+  [">", "is above"],
+  ["<", "is below"],
+  ["=", "equals"],
+];
+const SYNTAX = [
+  ["a > b > c", "an order of the means"],
+  ["a > (b, c)", "a is above both"],
+  ["d(a, b) > 0.5", "Cohen's d of at least 0.5"],
+  ["a - b > c - d", "an interaction"],
+  ["a > 50", "above a number"],
+  ["`no task` < b", "a name with a space"],
+  ["same order", "as in the original"],
+];
+const SAME = "same order";
+const picked = new Map();
+
+export function claimBuilder(spot) {
+  const { groups, isOneEffect } = state;
+  const lines = (spot.value ?? []).filter((line) => line?.trim());
+  const add = (line) => {
+    const others = lines.filter((other) => other !== line && other !== SAME);
+    spot.set([...others, line], `adding ${line}`);
+    if (line === SAME) goTo(spot.at);
+  };
+  const canBuild = groups.length > 0 || isOneEffect;
+  const same =
+    groups.length > 1 ? "Or keep the original's order" : "Or, with no groups, keep its direction";
+  const terms = SYNTAX.map(([code, words]) => [
+    h("dt", {}, h("code", {}, code)),
+    h("dd", {}, words),
+  ]);
+  return h(
+    "div",
+    { className: "builder" },
+    canBuild && comparison(idOf(spot.at), add),
+    canBuild && !lines.length && button(same, () => add(SAME), "add"),
+    h("details", { className: "syntax" }, h("summary", {}, "How to type it"), h("dl", {}, terms)),
+  );
+}
+
+function comparison(id, add) {
+  const own = picked.get(id) ?? {};
+  const part = (key, label, choices) => {
+    const keep = ({ target }) => {
+      picked.set(id, { ...own, [key]: target.value });
+      show();
+    };
+    if (!choices) {
+      const typed = { value: own[key] ?? "", placeholder: "A group's name", oninput: keep };
+      return { value: spelt(typed.value), control: h("input", { "aria-label": label, ...typed }) };
+    }
+    const [value] = choices.find(([choice]) => choice === own[key]) ?? choices[0];
+    const properties = { "aria-label": label, value, onchange: keep };
+    return { value, control: h("select", properties, choices.map(option)) };
+  };
+  // A result from a paper may have no groups, and the claim is then what names them.
+  const names = state.groups.length > 0 && state.groups.map(({ spelt, name }) => [spelt, name]);
+  const first = part(names ? "first" : "first name", "Compare", names);
+  const parts = [
+    first,
+    part("relation", "Relation", RELATIONS),
+    part(names ? "second" : "second name", "Compare with", names && besides(first.value, names)),
+  ];
+  const isWhole = parts.every(({ value }) => value);
+  const use = () => isWhole && add(parts.map(({ value }) => value).join(" "));
+  return h(
+    "div",
+    { className: "line", role: "group", "aria-label": "Build a comparison" },
+    parts.map(({ control }) => control),
+    button("Add", use, "", { title: "Add to the claim", "aria-disabled": !isWhole && "true" }),
+  );
+}
+
+function besides(first, names) {
+  const others = names.filter(([name]) => name !== first);
+  const all = [`(${others.map(([name]) => name).join(", ")})`, "all the others"];
+  return [...others, ...(others.length > 1 ? [all] : []), ["0", "zero"]];
+}
+
+function spelt(typed) {
+  const name = typed.trim();
+  return /^(\p{L}[\p{L}\d_]*)?$/u.test(name) ? name : `\`${name}\``;
+}

@@ -1,0 +1,80 @@
+// The Open menu: saved studies, drafts, the given spec and the examples.
+import { addLock } from "../form/lock.js";
+import { draft, isUnsaved, open, resume } from "../study/draft.js";
+import { draftOfTab, forget, storedDrafts, taken } from "../study/storage.js";
+import { button, byId, chooseFiles, draw, h } from "./dom.js";
+import { ask, sendFile } from "./server.js";
+import { notify, tell } from "./views.js";
+
+const openSource = async (source) => open(await ask(`sources/${source}`), "opening another study");
+
+/** A zip, or a spec with its lock and data files. */
+async function openFiles(files) {
+  const specs = files.filter(({ name }) => /\.(ya?ml|zip)$/i.test(name));
+  const main = specs.find(({ name }) => !/\.zip$/i.test(name)) ?? specs[0];
+  if (!main) return notify("Choose a saved study (.zip) or a spec (.yaml).");
+  const found = await sendFile("study", main);
+  for (const file of files.filter((other) => other !== main)) {
+    if (/\.lock\b.*\.json$/i.test(file.name)) found.lock = await file.text();
+    for (const name of found.lacking.filter((path) => path.split(/[\\/]/).at(-1) === file.name)) {
+      found.uploads[name] = (await sendFile("upload", file)).id;
+    }
+  }
+  open(found, `opening ${main.name}`);
+  if (found.lock !== null || /\.zip$/i.test(main.name)) return;
+  const words = `If this plan is locked, its lock is a file of its own: ${found.name}.lock.json.`;
+  notify(words, { "Add the lock": addLock }, { lasting: true });
+}
+
+const others = () => storedDrafts().filter((stored) => stored.draft.id !== draft.id);
+
+const titleOf = ({ values, name }) => values.title?.trim() || name;
+
+const timeOf = (time) =>
+  new Date(time).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
+
+const goOnWith = (stored) => resume(taken(stored.draft), "opening a draft");
+
+function drawMenu({ given, examples }) {
+  const item = (words, small, onclick) => button([words, h("small", {}, small)], onclick);
+  const drafts = others().map((stored) =>
+    h(
+      "div",
+      { className: "line" },
+      item(titleOf(stored.draft), timeOf(stored.time), () => goOnWith(stored)),
+      button("×", () => confirm("Delete this draft?") && forget(stored.draft.id), "remove", {
+        "aria-label": `Delete the draft ${titleOf(stored.draft)}`,
+      }),
+    ),
+  );
+  draw(
+    byId("open-items"),
+    item("Start empty", "", () => open({}, "starting empty")),
+    item("Open a saved study…", "a zip or a spec", () =>
+      chooseFiles((files) => openFiles(files).catch(tell)),
+    ),
+    given && item(`Follow ${given.file}`, "", () => openSource(given.source).catch(tell)),
+    drafts.length > 0 && [h("p", { className: "kicker" }, "Drafts in this browser"), drafts],
+    h("p", { className: "kicker" }, "Examples"),
+    examples.map(({ source, title }) => item(title, source, () => openSource(source).catch(tell))),
+  );
+}
+
+export function setUpOpening(start) {
+  const { given, examples } = start;
+  drawMenu(start);
+  byId("open-menu").addEventListener("toggle", () => drawMenu(start));
+  byId("try-example").addEventListener("click", () => openSource(examples[0].source).catch(tell));
+  const own = draftOfTab();
+  // This tab may be left over from a server that was given another spec.
+  const isKnown = !own?.source || [given, ...examples].some((one) => one?.source === own.source);
+  if (own) resume(own);
+  if (own && (isKnown || !given)) return;
+  open(given?.unreadable ? {} : (given ?? {}));
+  const [last] = others().filter(
+    ({ draft: one }) => isUnsaved(one) && (!given || one.source === given.source),
+  );
+  if (!last) return;
+  const words = `You have a draft from ${timeOf(last.time)}: ${titleOf(last.draft)}.`;
+  notify(words, { "Go on with it": () => goOnWith(last) }, { lasting: true });
+}

@@ -1,0 +1,27 @@
+// The YAML view.
+import { headline, lineLink } from "../form/notes.js";
+import { draft, editText } from "../study/draft.js";
+import { state } from "../study/state.js";
+import { byId, draw, h, yamlBox } from "./dom.js";
+
+export function drawYaml() {
+  const yaml = yamlBox();
+  // Typing over a text that lacks the form's last edit would lose that edit.
+  yaml.readOnly = draft.text === null;
+  byId("yaml-held").hidden = !yaml.readOnly || document.body.dataset.state === "working";
+  const text = draft.text ?? (yaml.value || draft.base);
+  if (yaml.value !== text) yaml.value = text;
+  yaml.oninput = () => editText(yaml.value);
+  draw(
+    byId("yaml-problems"),
+    state.problems.map((problem) =>
+      h(
+        "div",
+        { className: "problem" },
+        lineLink(problem),
+        headline(problem),
+        h("span", {}, problem.hint),
+      ),
+    ),
+  );
+}

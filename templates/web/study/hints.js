@@ -1,0 +1,44 @@
+// A hint is worded for a spec, and names its keys. In the form, each becomes the way to its field.
+import { startsWith } from "./trees.js";
+
+// Examples of YAML, as clauses and as sentences.
+const IN_BRACKETS = String.raw`'?(?:\w+: )?(?:\{.*?\}+|\[.*?\]+)'?`;
+const CLAUSE = new RegExp(`,? (?:as in|such as) ${IN_BRACKETS}(?=[.,]|$)`, "g");
+const SENTENCE = new RegExp(`Write (?:it like |them as )?${IN_BRACKETS}[^.]*\\.`, "g");
+// A key: 'missing', 'sheet: Data', scale: ratio, n: {a: 59}, or total_n. Not a column 'group'.
+const QUOTED = "(?<!column |mean |sheet |group )'([a-z_]+)(?::(?: ([^']+))?)?'";
+const WITH_VALUE = String.raw`\b([a-z_]+): (\{.*?\}+|\[.*?\]+|\w+(?=[.,]| or ))`;
+const KEY = new RegExp(String.raw`${QUOTED}|${WITH_VALUE}|\b([a-z]+_[a-z_]+)\b`, "g");
+
+/** The hint about `path`, as pieces of text and as fields, each with its `title` and place `at`. */
+export function withLinks(typed, path, places) {
+  const hint = typed.replace(CLAUSE, "").replace(SENTENCE, "");
+  const parts = [];
+  let done = 0;
+  for (const match of hint.matchAll(KEY)) {
+    const [key, value] = match.slice(1).filter(Boolean);
+    const link = fieldCalled(key, path, places) ?? wayCalled(key, path, places);
+    if (!link) continue;
+    parts.push(hint.slice(done, match.index), link);
+    if (value && !/^[{[<]/.test(value)) parts.push(`: ${value}`);
+    done = match.index + match[0].length;
+  }
+  return [...parts, hint.slice(done)];
+}
+
+/** The nearest field with this key in a section around `path`, or in the registration's text. */
+function fieldCalled(key, path, places) {
+  const isAround = (own) => startsWith(path, own.slice(0, -1)) || own[0] === "registration";
+  const [found] = places
+    .filter((place) => place.path.at(-1) === key && place.at.at(-1) === key)
+    .filter((place) => isAround(place.path))
+    .sort((a, b) => b.path.length - a.path.length);
+  return found && { at: found.at, title: found.field.title, isSeeded: found.field.seeded };
+}
+
+/** Another way to give the study. */
+function wayCalled(key, [study], places) {
+  const { at, field } = places.find((place) => place.path[0] === study) ?? {};
+  const way = field?.options?.find((option) => option.key === key);
+  return way && { at, title: way.title };
+}
