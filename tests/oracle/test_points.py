@@ -7,13 +7,15 @@ from scipy import stats
 from replicheck.stats.numerics.sobol import MOST, SCRAMBLINGS, Points, variance_ratios
 
 
-@pytest.mark.parametrize("start", [0, 512, 3 * 512, MOST // SCRAMBLINGS - 512])
-def test_the_points_are_scipys_scrambled_sobol(start):
-    [found] = Points(192, seed=7).between(start * SCRAMBLINGS, (start + 512) * SCRAMBLINGS)
-    stream = np.random.default_rng([7, 192]).spawn(SCRAMBLINGS)[3]
-    expected = stats.qmc.Sobol(192, rng=stream).random(MOST // SCRAMBLINGS)[start : start + 512]
-    # Each point is the middle of its cell of 2⁻³⁰.
-    assert np.abs(stats.norm.cdf(found[:, 3].T) - expected - 2.0**-31).max() < 1e-12
+def test_the_points_do_not_depend_on_the_order_in_which_they_are_asked_for():
+    points = Points(48, seed=7)
+    stream = np.random.default_rng([7, 48]).spawn(SCRAMBLINGS)[3]
+    expected = stats.qmc.Sobol(48, rng=stream).random(MOST // SCRAMBLINGS)
+    for start in (len(expected) - 512, 3 * 512, 0, 512, 3 * 512):
+        [scores] = points.between(start * SCRAMBLINGS, (start + 512) * SCRAMBLINGS)
+        # Each point is the middle of its cell of 2⁻³⁰.
+        middles = expected[start : start + 512] + 2.0**-31
+        assert np.abs(stats.norm.cdf(scores[:, 3].T) - middles).max() < 1e-12
 
 
 @pytest.mark.parametrize("df", [1, 8, 25, 10**6])

@@ -132,7 +132,7 @@ def test_d_bounds_that_contradict_each_other_give_infinity(relation):
 
 
 @pytest.mark.parametrize("slope", [1, 0, -2])
-@pytest.mark.parametrize("shape", [tree, umbrella, chain_and_contrast, gaps_and_contrast, grid])
+@pytest.mark.parametrize("shape", [tree, umbrella, chain_and_contrast, grid])
 def test_large_orders_need_no_general_solver(shape, slope, monkeypatch):
     rng, names = np.random.default_rng(5), [f"g{j}" for j in range(64)]
     rows = replicheck.parse_hypothesis(shape(rng, names), names).rows
@@ -143,9 +143,10 @@ def test_large_orders_need_no_general_solver(shape, slope, monkeypatch):
     assert Projection(rows, covariance).distances(-missed.T) == pytest.approx(expected, **BY_SCIPY)
 
 
-def test_a_grid_whose_bounds_do_not_add_up_around_its_loops():
+@pytest.mark.parametrize("shape", [grid, gaps_and_contrast])
+def test_bounds_that_do_not_add_up_around_loops(shape):
     rng, names = np.random.default_rng(6), [f"g{j}" for j in range(24)]
-    rows = replicheck.parse_hypothesis(grid(rng, names), names).rows
+    rows = replicheck.parse_hypothesis(shape(rng, names), names).rows
     covariance = covariance_of(rng, "groups", 24)
     missed = rng.normal(0.5, 0.05, (60, len(rows.A))) - rng.normal(size=(60, 24)) @ rows.A.T
     expected = distances(rows.A @ np.sqrt(covariance), missed, rows.equality)

@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from math import ceil, isinf, log2
+from threading import Lock
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import gammainccinv, gammaincinv, ndtr, ndtri
 
 from ... import progress
 from ...arrays import Floats
-from .direction_numbers import DIRECTION_NUMBERS
 
 # Independent scramblings; their spread is the standard error.
 SCRAMBLINGS = 32
@@ -30,15 +29,16 @@ _CELLS = 5376
 
 
 class Points:
-    """A sequence of MOST points, the same whatever was asked of it before.
-
-    They are those of scipy.stats.qmc.Sobol, whose import alone takes longer than a whole analysis.
-    """
+    """SciPy's Sobol points in every scrambling, the same whatever was asked of them before."""
 
     def __init__(self, dimensions: int, seed: int) -> None:
+        # The import takes longer than a whole analysis that simulates nothing.
+        from scipy.stats.qmc import Sobol
+
         streams = np.random.default_rng([seed, dimensions]).spawn(SCRAMBLINGS)
-        plain = _direction_bits(dimensions)
-        self._columns = np.stack([_scrambled(plain, s.spawn(1)[0]) for s in streams], axis=1)
+        self._engines = [Sobol(dimensions, bits=_BITS, rng=stream) for stream in streams]
+        # An engine keeps its place in the sequence, and threads share it.
+        self._lock = Lock()
         self._kept: dict[int, Floats] = {}
         self._to_keep = max(2, _KEPT_BYTES // (8 * SCRAMBLINGS * _BLOCK * dimensions))
 
@@ -52,41 +52,24 @@ class Points:
             yield piece
 
     def _block(self, index: int) -> Floats:
-        """Point i is the shift, XOR the direction numbers at the set bits of i's Gray code."""
         if index in self._kept:
             return self._kept[index]
-        start, directions = index * _BLOCK, self._columns[:, :, 1:]
-        bits = np.flatnonzero((start ^ start >> 1) >> np.arange(directions.shape[2]) & 1)
-        first = self._columns[:, :, :1] ^ np.bitwise_xor.reduce(directions[:, :, bits, None], 2)
-        whole = np.empty((*first.shape[:2], _BLOCK), dtype=np.uint32)
-        whole[:, :, :1] = first
-        for bit in range(_BLOCK.bit_length() - 1):
-            # The second half of a Gray code is the first backwards, with one more bit.
-            half = whole[:, :, : 2**bit]
-            whole[:, :, 2**bit : 2 ** (bit + 1)] = half[:, :, ::-1] ^ directions[:, :, bit, None]
-        scores: Floats = whole + 0.5
-        scores *= 2.0**-_BITS
+        start = index * _BLOCK
+        scores = np.empty((self._engines[0].d, SCRAMBLINGS, _BLOCK))
+        with self._lock:
+            for scrambling, engine in enumerate(self._engines):
+                if engine.num_generated > start:
+                    engine.reset()
+                if engine.num_generated < start:
+                    engine.fast_forward(start - engine.num_generated)
+                scores[:, scrambling] = engine.random(_BLOCK).T
+        # The middle of each point's cell is never 0, whose score would be infinite.
+        scores += 2.0 ** -(_BITS + 1)
         ndtri(scores, out=scores)
         scores.flags.writeable = False
         if index < self._to_keep:
             self._kept[index] = scores
         return scores
-
-
-def _direction_bits(dimensions: int) -> Floats:
-    """With axes dimension, binary digit (the highest first) and direction number."""
-    m = np.loadtxt(DIRECTION_NUMBERS.splitlines()[:dimensions], dtype=np.int64)
-    numbers = m << (_BITS - 1 - np.arange(m.shape[1]))
-    return (numbers[:, None] >> np.arange(_BITS)[::-1, None] & 1).astype(float)
-
-
-def _scrambled(plain: Floats, rng: np.random.Generator) -> NDArray[np.uint32]:
-    """Per dimension, a random shift and then the scrambled direction numbers (Matoušek, 1998)."""
-    powers = 2 ** np.arange(_BITS)
-    shift = rng.integers(2, size=(len(plain), _BITS), dtype=np.uint32) @ powers
-    lower = np.tril(rng.integers(2, size=(len(plain), _BITS, _BITS), dtype=np.uint32), -1)
-    digits = ((lower + np.eye(_BITS)) @ plain).astype(np.int64) & 1
-    return np.column_stack([shift, powers[::-1] @ digits]).astype(np.uint32)
 
 
 _shared = lru_cache(maxsize=7)(Points)

@@ -1,6 +1,5 @@
 """The distance from a set of means to a hypothesis, and with it the statistic F̄."""
 
-from collections.abc import Sequence
 from functools import cached_property
 from math import ceil
 
@@ -10,7 +9,6 @@ from ...arrays import Floats
 from ...hypothesis.matrices import Rows
 from ..model import Study
 from .active_set import CONSISTENT, DEPENDENT, shortest_steps
-from .forest import Forest
 from .layers import Layers, find_layers
 from .pivoting import FEW_ROWS, MOST_ROWS, PivotTable
 from .splitting import Splitting
@@ -61,12 +59,10 @@ class Projection:
         self._free_lengths = (room * self._lengths)[self._movable]
 
     @cached_property
-    def _orders(self) -> Sequence[Forest | Layers]:
+    def _orders(self) -> list[Layers]:
         """The separate orders that make up the hypothesis, if it has such a shape."""
         if len(self._free_normals) < _ORDERS_FROM:
             return []
-        if forest := Forest.of(self._rows, self._covariance):
-            return [forest]
         return find_layers(self._rows, self._covariance) or []
 
     @cached_property
