@@ -41,7 +41,7 @@ def write_index(
 
     published = write_document(stem, settings.formats, rendered, project.owner)
     try:
-        published.remarks.extend(write_output(summary, summary_csv(data), project.owner))
+        write_output(summary, summary_csv(data), project.owner)
         published.paths.append(summary)
     except InputError as error:
         published.problems.extend(error.problems)

@@ -202,22 +202,41 @@ def test_a_locked_preregistration_outlives_a_change_and_an_amendment(run, comman
     assert (earlier / "s.prereg.json").read_bytes() == locked
 
 
-def test_what_the_first_version_wrote_is_replaced_and_not_lost(run):
+@pytest.mark.parametrize("run_again", [False, True])
+def test_a_locked_preregistration_outlives_a_change_of_its_words(run, command, run_again):
+    Path("s.yaml").write_text(f"{PLAN}registration: {{design: In the lab}}\n")
+    run("s.yaml")
+    command("lock", "s.yaml")
+    if run_again:
+        run("s.yaml")
+        assert files().keys() == {Path("reports/s.prereg.json")}
+    locked = Path("reports/s.prereg.json").read_bytes()
+    Path("s.yaml").write_text(f"{PLAN}registration: {{design: Online}}\n")
+    assert "as it was locked is now in" in run("s.yaml").out
+    assert load("s.prereg.json")["registration"]["design"] == ["Online"]
+    assert list(files(next(Path("reports").glob("locked-*"))).values()) == [locked]
+    assert "as it was locked" not in run("s.yaml").out
+
+
+@pytest.mark.parametrize("path", ["s/a.yaml", "s"])
+def test_a_file_that_lost_its_stamp_is_named(run, path):
+    write("s/a.yaml")
+    run(path)
+    Path("reports/a.docx").write_bytes(archive())
+    write("s/a.yaml", -0.1)
+    ran = run(path)
+    assert (ran.status, f"Not up to date: {Path('reports/a.docx')}" in ran.out) == (0, True)
+
+
+def test_a_spec_keeps_its_reports_whatever_the_case_of_its_name(tmp_path):
+    stamp = Stamp(True, Owner.of_spec(tmp_path / "other.yaml").marks(tmp_path))
+    assert Owner.of_spec(tmp_path / "Other.yaml").owns(stamp, tmp_path)
+    assert not Owner.of_spec(tmp_path / "another.yaml").owns(stamp, tmp_path)
+
+
+def test_a_result_without_a_stamp_stays_in_place(run):
     write("study.yaml")
     Path("reports").mkdir()
     shutil.copy(ROOT / "tests/stored/format-1/study.json", "reports")
-    # The checksum is the start of the SHA-256 of "abc", the example of FIPS 180.
-    Path("reports/study.md").write_bytes(b"abc\n<!-- replicheck ba7816bf8f01cfea -->\n")
-    before = files()
-    assert run("study.yaml", formats="json,md").status == 0
-    assert load("study.json")["design"] == "correlation"
-    assert list(files("reports/replaced-0.1.0").values()) == list(before.values())
-
-
-def test_a_result_of_the_first_version_that_shows_an_edit_stays_in_place(run):
-    write("study.yaml")
-    Path("reports").mkdir()
-    stored = (ROOT / "tests/stored/format-1/study.json").read_bytes()
-    Path("reports/study.json").write_bytes(stored.replace(b'"title"', b'"note": 1, "title"'))
     before = files()
     assert (run("study.yaml").status, files()) == (1, before)

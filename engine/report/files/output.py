@@ -1,5 +1,6 @@
 """Writing documents without replacing a file that a person, or another spec, made or changed."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
@@ -12,10 +13,6 @@ from .owners import Owner
 from .stamps import Stamp, read_stamp, stamped
 
 FORMATS = ("html", "pdf", "json", "md", "docx", "figures", "bib")
-
-# Version 0.1.0 did not record whose a file is, nor in every format whether it had been edited.
-# So what it wrote is moved to this folder, and not overwritten.
-REPLACED = "replaced-0.1.0"
 
 # A format is one file, or a folder of files by name.
 Content = bytes | Mapping[str, bytes]
@@ -44,6 +41,15 @@ def document_stamps(stem: Path) -> dict[Path, Stamp]:
     return {k: v for suffix in FORMATS for k, v in stamps_at(path_of(stem, suffix)).items()}
 
 
+def files_at(stem: Path) -> list[Path]:
+    """Each format that exists under that name, whoever wrote it. Word drops a stamp on saving."""
+    return [path for suffix in FORMATS if os.path.lexists(path := path_of(stem, suffix))]
+
+
+def not_up_to_date(path: Path, reason: str) -> str:
+    return f"Not up to date: {path}: {reason}."
+
+
 def formats_to_write(stem: Path, asked: Sequence[str]) -> list[str]:
     """A format that was written earlier would otherwise go on showing the earlier numbers."""
     earlier = [x for x in FORMATS if x not in asked and stamps_at(path_of(stem, x))]
@@ -63,16 +69,20 @@ def write_document(
         refuse_others(document_stamps(stem), stem.parent, owner)
     except InputError as error:
         return Written(problems=list(error.problems))
-    for suffix in formats_to_write(stem, asked):
+    formats = formats_to_write(stem, asked)
+    for suffix in formats:
         path = path_of(stem, suffix)
         try:
-            published.remarks.extend(write_output(path, content(suffix), owner, plan))
+            write_output(path, content(suffix), owner, plan)
             published.paths.append(path)
         except InputError as error:
             if suffix in asked:
                 published.problems.extend(p for p in error.problems if p not in published.problems)
             else:
-                published.remarks.append(f"Not up to date: {path}: {error.problems[0].message}.")
+                published.remarks.append(not_up_to_date(path, error.problems[0].message))
+    for path in files_at(stem):
+        if path.suffix[1:] not in formats:
+            published.remarks.append(not_up_to_date(path, _why_kept(path)))
     return published
 
 
@@ -88,26 +98,30 @@ def refuse_others(stamps: Mapping[Path, Stamp], folder: Path, owner: Owner) -> N
             raise file_error(path, message, hint)
 
 
-def write_output(path: Path, content: Content, owner: Owner, plan: str = "") -> list[str]:
-    """Write a file or a folder of them, whoever's it was. Returns remarks for the terminal."""
+def write_output(path: Path, content: Content, owner: Owner, plan: str = "") -> None:
+    """Write a file or a folder of them, whoever's it was."""
     files = {path: content} if isinstance(content, bytes) else _inside(path, content)
-    earlier = stamps_at(path)
+    untouched = [file for file, stamp in stamps_at(path).items() if stamp.is_untouched]
     for file in files:
-        if file.exists() and not (file in earlier and earlier[file].is_untouched):
-            message = f"this file was not written by {GENERATOR}, or has been edited since"
-            hint = "Move or delete it, or choose another folder with -o."
-            raise file_error(file, f"{message}, so it is kept", hint)
-    remarks, marks = [], owner.marks(path.parent)
-    for file, stamp in earlier.items():
-        if stamp.marks is None and stamp.is_untouched:
-            set_aside(file, file.parent / REPLACED / file.name)
-            remarks.append(f"The files that version 0.1.0 wrote are in {file.parent / REPLACED}.")
-        elif file not in files and stamp.is_untouched:
+        if file.exists() and file not in untouched:
+            hint = "Close, move or delete it, or choose another folder with -o."
+            raise file_error(file, _why_kept(file), hint)
+    for file in untouched:
+        if file not in files:
             with writing(file):
                 file.unlink()
+    marks = owner.marks(path.parent)
     for file, data in files.items():
         write_atomically(file, stamped(data, file.suffix, marks, plan))
-    return remarks
+
+
+def _why_kept(path: Path) -> str:
+    try:
+        if path.is_file():
+            path.read_bytes()
+    except OSError:
+        return "this file is open in another program, or may not be read, so it is kept"
+    return f"this file was not written by {GENERATOR}, or has been edited since, so it is kept"
 
 
 def set_aside(path: Path, wanted: Path) -> Path:

@@ -28,20 +28,25 @@ class Owner:
 
     def marks(self, folder: Path) -> tuple[str, ...]:
         """What a file in `folder` records of its owner."""
-        return tuple(sorted({self._mark(path, folder) for path in self.sources})[:_MOST_MARKS])
+        return tuple(sorted({self._marks(path, folder)[0] for path in self.sources})[:_MOST_MARKS])
 
     def owns(self, stamp: Stamp, folder: Path) -> bool:
-        if stamp.marks is None:
-            return True
-        return any(self._mark(path, folder) in stamp.marks for path in (*self.sources, *self.parts))
+        paths = (*self.sources, *self.parts)
+        return any(mark in stamp.marks for path in paths for mark in self._marks(path, folder))
 
-    def _mark(self, source: Path, folder: Path) -> str:
-        """A digest of the way from the file to its source: the same in a clone, and no path."""
+    def _marks(self, source: Path, folder: Path) -> list[str]:
+        """Digests of the way from the file to its source: the same in a clone, and no path.
+
+        The first has the name in lower case, since on Windows and macOS Study.yaml is study.yaml.
+        The second has it as typed, as in the stamps of 0.2.0.
+        """
         # A link to a spec is a spec of its own, since it reads the data beside the link.
         way = os.path.join(os.path.realpath(source.parent), source.name)  # noqa: PTH118
         if source.is_dir():
             way = os.path.realpath(source)
         with suppress(ValueError):  # no way leads from one Windows drive to another
             way = os.path.relpath(way, os.path.realpath(folder))
-        text = unicodedata.normalize("NFC", f"{self.kind} {Path(way).as_posix()}")
-        return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:MARK_LENGTH]
+        parent, slash, name = unicodedata.normalize("NFC", Path(way).as_posix()).rpartition("/")
+        texts = (f"{self.kind} {parent}{slash}{spelt}" for spelt in (name.lower(), name))
+        digests = (hashlib.sha256(text.encode(errors="backslashreplace")) for text in texts)
+        return [digest.hexdigest()[:MARK_LENGTH] for digest in digests]

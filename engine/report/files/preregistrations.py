@@ -1,44 +1,62 @@
 """Where a plan's documents go, so that one which was locked is never replaced."""
 
+import hashlib
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from ...result.replication import ReplicationResult
-from ...stored import writing
-from .output import FORMATS, document_stamps, path_of, set_aside, stamps_at
+from ...stored import to_json, writing
+from .output import document_stamps, files_at, not_up_to_date, path_of, set_aside, stamps_at
 from .owners import Owner
 from .stamps import PLAN_LENGTH
 
 
 def plan_of(result: ReplicationResult) -> str:
-    """What the stamp of the result's documents says of their plan."""
-    return "" if result.new else (result.registration.fingerprint or "")[:PLAN_LENGTH]
+    """What the stamp of the result's documents says of their plan.
+
+    The fingerprint leaves out much that a pre-registration says, such as the design in words.
+    """
+    if result.new or not result.registration.fingerprint:
+        return ""
+    said = result.to_dict()
+    said["registration"].pop("lock", None)
+    text = hashlib.sha256(to_json(said)).hexdigest()
+    return f"{result.registration.fingerprint[:PLAN_LENGTH]} text={text[:PLAN_LENGTH]}"
 
 
 def make_room(result: ReplicationResult, stem: Path, owner: Owner) -> tuple[Path, list[str]]:
     """The stem for this plan's documents, and remarks for the terminal."""
     prereg, draft = path_of(stem, "prereg"), path_of(stem, "prereg.draft")
-    lock, remarks = result.registration.lock, []
-    for amendment in lock.amendments if lock else []:
-        if amendment.replaced != result.registration.fingerprint:
-            remarks += _file_away(prereg, amendment.replaced[:PLAN_LENGTH], owner)
+    lock = result.registration.lock
     if lock and not lock.as_registered:
-        # A file that does not name its plan may be the locked one.
-        plans = {stamp.plan for stamp in document_stamps(prereg).values()}
-        if plans & {lock.fingerprint[:PLAN_LENGTH], ""}:
+        locked = lock.fingerprint[:PLAN_LENGTH]
+        plans = {stamp.plan[:PLAN_LENGTH] for stamp in document_stamps(prereg).values()}
+        if locked in plans:
             kept = "The locked pre-registration is kept. To change the plan: replicate lock --amend"
-            return draft, [*remarks, kept]
+            return draft, [*file_away(result, files_at(prereg), owner, but=[locked]), kept]
+    remarks = file_away(result, files_at(prereg), owner)
     for file, stamp in document_stamps(draft).items():
         if stamp.is_untouched and owner.owns(stamp, draft.parent):
             with writing(file):
                 file.unlink()
-    return prereg, remarks
+    edited = (path for path in files_at(draft) if path.is_file() or any(path.glob("*")))
+    return prereg, remarks + [not_up_to_date(path, "it is an earlier draft") for path in edited]
 
 
-def _file_away(prereg: Path, plan: str, owner: Owner) -> list[str]:
-    """Move the documents of a plan that has been amended to a folder named after it."""
-    folder, moved = prereg.parent / f"locked-{plan}", False
-    for path in (path_of(prereg, suffix) for suffix in FORMATS):
-        if any(s.plan == plan and owner.owns(s, path.parent) for s in stamps_at(path).values()):
-            set_aside(path, folder / path.name)
-            moved = True
-    return [f"The pre-registration from before the amendment is now in {folder}."] if moved else []
+def file_away(
+    result: ReplicationResult, paths: Iterable[Path], owner: Owner, but: Collection[str] = ()
+) -> list[str]:
+    """Move to a folder named after its plan each locked document that `result` words otherwise."""
+    lock = result.registration.lock
+    if lock is None:
+        return []
+    fingerprints = [lock.fingerprint, *(amendment.replaced for amendment in lock.amendments)]
+    locked = {fingerprint[:PLAN_LENGTH] for fingerprint in fingerprints}.difference(but)
+    now, folders = plan_of(result), set()
+    for path in paths:
+        for stamp in stamps_at(path).values():
+            plan = stamp.plan[:PLAN_LENGTH]
+            if plan in locked and stamp.plan != now and owner.owns(stamp, path.parent):
+                folders.add(set_aside(path, path.parent / f"locked-{plan}" / path.name).parent)
+                break
+    return [f"The pre-registration as it was locked is now in {x}." for x in sorted(folders)]

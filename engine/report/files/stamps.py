@@ -2,49 +2,35 @@
 
 It travels inside the file, so it needs no cache and survives a move or a clone. It reads
 
-    replicheck <checksum of the rest> by=<mark>+<mark> plan=<start of a plan's fingerprint>
+    replicheck <checksum of the rest> by=<mark>+<mark> plan=<fingerprint> text=<digest>
 """
 
-import csv
 import hashlib
-import io
-import json
 import re
 import struct
 import zlib
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...stored import to_json
 from ...version import GENERATOR
 
 # Each part has a fixed length, since in a binary file any bytes may follow the stamp.
 MARK_LENGTH, PLAN_LENGTH = 10, 12
 _MARK, _PLAN = f"[0-9a-f]{{{MARK_LENGTH}}}", f"[0-9a-f]{{{PLAN_LENGTH}}}"
 _STAMP = re.compile(
-    rf"{GENERATOR} ([0-9a-f]{{16}})(?: by=((?:{_MARK}(?:\+{_MARK})*)?))?(?: plan=({_PLAN}))?"
+    rf"{GENERATOR} ([0-9a-f]{{16}}) by=((?:{_MARK}(?:\+{_MARK})*)?)"
+    rf"(?: plan=({_PLAN}(?: text={_PLAN})?))?"
 )
 _BITS, _BLANKS = b"01", b" \t"
-
-# Results and summaries that hold no stamp are known by how they start. Version 0.1.0 gave them
-# none, and a later one has lost its stamp to an editor.
-_RESULT = re.compile(rb'\{\s*"format": \d+,\s*"generator": "%b",' % GENERATOR.encode())
-_FIRST_RESULT = b'{\n "format": 1,\n "generator": "replicheck",\n "version": "0.1.0",\n'
-_FIRST_SUMMARY = (
-    b"\xef\xbb\xbfid,hypothesis,f_bar,p_value,power,verdict,error,p_value_is_bound,p_holm,"
-    b"p_holm_is_bound,alpha,target_power,too_little_power,n_original,n_new,doubts,lock,title,"
-    b"report,stale\n"
-)
 
 
 @dataclass(frozen=True, slots=True)
 class Stamp:
     is_untouched: bool
-    # Of those who may replace the file. None if the file does not say, as in version 0.1.0.
-    marks: tuple[str, ...] | None = None
-    # For a pre-registration, the start of its fingerprint.
+    # Of those who may replace the file.
+    marks: tuple[str, ...]
+    # For a pre-registration: the start of its fingerprint, and then a digest of what it says.
     plan: str = ""
 
 
@@ -116,25 +102,13 @@ def read_stamp(path: Path) -> Stamp | None:
     readable = content
     if path.suffix == ".json":
         readable = _from_blanks(content.removesuffix(b"\n").rpartition(b"\n")[2])
-    if found := list(_STAMP.finditer(readable.decode("latin-1"))):
-        checksum, marks, plan = found[-1].groups()
-        wrapped = _SLOTS[path.suffix].wrap(found[-1][0].encode())
-        before, _, after = content.rpartition(_unix(wrapped))
-        is_untouched = checksum == _checksum(before + after)
-        return Stamp(is_untouched, None if marks is None else tuple(marks.split("+")), plan or "")
-    if content.startswith((_FIRST_RESULT, _FIRST_SUMMARY)):
-        return Stamp(is_untouched=_has_first_layout(content))
-    return Stamp(is_untouched=False) if _RESULT.match(content) else None
-
-
-def _has_first_layout(content: bytes) -> bool:
-    """Without a checksum, only an edit that disturbs the layout shows."""
-    with suppress(ValueError, RecursionError, csv.Error):
-        if content.startswith(_FIRST_RESULT):
-            return to_json(json.loads(content)) == content
-        rows = csv.reader(io.StringIO(content.decode()))
-        return len(set(map(len, rows))) == 1
-    return False
+    matches = list(_STAMP.finditer(readable.decode("latin-1")))
+    if not matches:
+        return None
+    checksum, marks, plan = matches[-1].groups()
+    wrapped = _SLOTS[path.suffix].wrap(matches[-1][0].encode())
+    before, _, after = content.rpartition(_unix(wrapped))
+    return Stamp(checksum == _checksum(before + after), tuple(marks.split("+")), plan or "")
 
 
 def _checksum(content: bytes) -> str:
