@@ -1,15 +1,16 @@
 """Files that replicheck keeps for its users: written whole or not at all, and read with care."""
 
 import json
+import re
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from .errors import InputError, Location, Problem
 from .text import decode, undecoded
-from .version import FORMAT
+from .version import FORMAT, GENERATOR
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
@@ -18,6 +19,19 @@ if TYPE_CHECKING:
 Json = dict[str, Any]
 
 M = TypeVar("M", bound="BaseModel")
+
+# How a lock or result starts, and the stamp of any other file, which is near one of its ends.
+_OWN = re.compile(rf'"generator": "{GENERATOR}"|{GENERATOR} [0-9a-f]{{16}} by='.encode())
+_END_BYTES = 8192
+
+
+def is_own_file(path: Path) -> bool:
+    """Whether replicheck wrote it: a lock, a report or a project's summary."""
+    with suppress(OSError), path.open("rb") as file:
+        ends = file.read(_END_BYTES)
+        file.seek(max(len(ends), path.stat().st_size - _END_BYTES))
+        return bool(_OWN.search(ends + file.read()))
+    return False
 
 
 def file_error(path: Path, message: str, hint: str = "") -> InputError:

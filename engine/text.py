@@ -8,6 +8,12 @@ from collections.abc import Iterable
 
 _UNDECODED = re.compile("[\ud800-\udfff]")
 _DECIMAL = re.compile(r"(-?[0-9]+)(?:\.|,(?![0-9]{3}$))([0-9]+)")
+# Marks of writing direction, soft hyphens and the like. Inside a word, joiners are spelling.
+_INVISIBLE = re.compile(
+    r"[\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
+    r"|^[\u200c\u200d]+|[\u200c\u200d]+$"
+)
+_ONE_NUMBER = re.compile(r"\[ *(-?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?)? *\]")
 
 
 def decode(raw: bytes, encoding: str | None = None) -> str:
@@ -36,14 +42,25 @@ def _keep_bytes(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error("replicheck", _keep_bytes)
 
 
+def visible(text: str) -> str:
+    """Without the characters that come along unseen when text is copied."""
+    return text if text.isascii() else _INVISIBLE.sub("", text)
+
+
+def unlisted(text: str) -> str:
+    """A list of one number, such as [612], as that number, and an empty list as nothing."""
+    match = text.startswith("[") and _ONE_NUMBER.fullmatch(text)
+    return (match[1] or "") if match else text
+
+
 def name_key(name: str) -> str:
     """What two names share when they are the same but for letter case and spacing."""
-    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+    return " ".join(unicodedata.normalize("NFC", visible(name)).casefold().split())
 
 
 def level_key(name: str) -> str:
     """What two spellings of one level share. 1 is 1.0, but 010 is not 10, nor 1.10 1.1."""
-    key = name_key(name).replace("−", "-")
+    key = unlisted(name_key(name)).replace("−", "-")
     if match := _DECIMAL.fullmatch(key):
         return f"{match[1]}.{match[2]}" if match[2].strip("0") else match[1]
     return key

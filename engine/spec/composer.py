@@ -16,13 +16,27 @@ _PLAIN_TAG = re.compile(r"tag:yaml\.org,2002:(str|int|float|bool|null|map|seq)")
 _NUMBER_SIGN = re.compile(r"(?<![0-9]) #[0-9]")
 _QUOTE = "Put the whole value in single quotes"
 _BARS = re.compile(r"\|[^|#\n]+\|")
+# A full path of Windows, or a table's path, with backslashes that are not doubled.
+_WINDOWS_PATH = re.compile(
+    r'"([a-z]:|\\)(\\[^\\"\n]+)+"'
+    r'|"[^\\"\n]+(\\(?!u[0-9a-f]{4}|x[0-9a-f]{2})[^\\"\n]+)+\.([ct]sv|txt|xlsx?|sav|json)"',
+    re.IGNORECASE,
+)
 
 
-class BarsAsText:
-    """For a YAML scanner, so that |b - c| < 0.5 needs no quotes.
+class AsTyped:
+    """For a YAML scanner, to read two things as people mean them.
 
-    YAML allows no second bar after the one that opens a block, so no valid text changes meaning.
+    |b - c| < 0.5 needs no quotes: YAML allows no second bar after the one that opens a block.
+    In a path in double quotes, as "Copy as path" gives it, a backslash is no escape.
     """
+
+    def fetch_double(self: Any) -> None:
+        reader = getattr(self, "reader", self)
+        if path := _WINDOWS_PATH.match(reader.buffer, reader.pointer):
+            before, after = reader.buffer[: path.start()], reader.buffer[path.end() :]
+            reader.buffer = before + path[0].replace("\\", "/") + after
+        self.fetch_flow_scalar(style='"')
 
     def fetch_literal(self: Any) -> None:
         if self._at_bars():
@@ -39,7 +53,7 @@ class BarsAsText:
         return bool(_BARS.match(reader.buffer, reader.pointer))
 
 
-class _Loader(BarsAsText, yaml.BaseLoader):
+class _Loader(AsTyped, yaml.BaseLoader):
     """Stops at the nesting limit, long before Python's stack would."""
 
     depth = 0
@@ -53,8 +67,15 @@ class _Loader(BarsAsText, yaml.BaseLoader):
         node = super().compose_node(parent, index)
         # A lone ! would otherwise vanish, and turn "! failed" into "failed".
         node.tag = tag or node.tag
+        if isinstance(node, ScalarNode):
+            node.value = joined_surrogates(node.value)
         self.depth -= 1
         return node
+
+
+def joined_surrogates(text: str) -> str:
+    """JSON writes an emoji as two escapes. One by itself becomes the sign for a lost character."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def too_large(file: str) -> InputError:

@@ -2,25 +2,43 @@
 
 from pathlib import Path, PurePath
 
+from ..stored import is_own_file
+
+_CLUTTER = (".", "~$", "__macosx", "desktop.ini", "thumbs.db")
+
+
+def is_clutter(path: PurePath) -> bool:
+    """Whether it is hidden, or something that Windows, macOS or Office leaves among files."""
+    return any(part.lower().startswith(_CLUTTER) and part != ".." for part in path.parts)
+
 
 def is_pattern(name: str) -> bool:
     return "*" in name or "?" in name
 
 
 def expand(pattern: str, path: Path) -> list[str]:
-    """The names that match, in order. `path` is where the pattern lies, as `Locate` gives it."""
+    """The names that match, in order. `path` is where the pattern lies, as `Locate` gives it.
+
+    Letter case is ignored on every system. Specs and what replicheck wrote never match.
+    """
     parts = PurePath(pattern.replace("\\", "/")).parts
     fixed = next(index for index, part in enumerate(parts) if is_pattern(part))
     folder = path.parents[len(parts) - fixed - 1]
-    # Brackets are ordinary characters in a file's name.
-    rest = "/".join(parts[fixed:]).replace("[", "[[]")
+    rest = "".join(map(_in_any_case, "/".join(parts[fixed:])))
     try:
-        found = [match for match in folder.glob(rest) if match.is_file()]
+        files = {match: match.relative_to(folder) for match in folder.glob(rest) if match.is_file()}
     except (OSError, ValueError):
         return []
-    # macOS leaves ._name beside a file, and Excel ~$name while it is open.
     return sorted(
-        PurePath(*parts[:fixed], match.relative_to(folder)).as_posix()
-        for match in found
-        if not match.name.startswith((".", "~$"))
+        PurePath(*parts[:fixed], name).as_posix()
+        for file, name in files.items()
+        if not (is_clutter(name) or name.suffix.lower() in (".yaml", ".yml") or is_own_file(file))
     )
+
+
+def _in_any_case(character: str) -> str:
+    other = character.swapcase()
+    # Brackets are ordinary characters in a file's name.
+    if character == "[" or (other != character and len(other) == 1):
+        return f"[{character}{other}]"
+    return character

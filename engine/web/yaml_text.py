@@ -17,7 +17,7 @@ from ruamel.yaml.scalarstring import LiteralScalarString, SingleQuotedScalarStri
 from ruamel.yaml.scanner import RoundTripScanner
 
 from ..errors import InputError, refuse
-from ..spec.composer import BarsAsText
+from ..spec.composer import AsTyped
 from ..spec.document import Document
 from .trees import Tree
 
@@ -35,7 +35,7 @@ class _AllText(VersionedResolver):
         return {first: known[first] for first in ("", "<")}
 
 
-class _Scanner(BarsAsText, RoundTripScanner):
+class _Scanner(AsTyped, RoundTripScanner):
     """Reads what a spec may hold."""
 
 

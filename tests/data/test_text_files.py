@@ -109,7 +109,6 @@ def test_one_column_with_decimal_commas(raw):
         ("g,id,y\na,1,1\na,2,3\na,Mean,2\nb,3,1\nb,4,3\nb,Mean,2\n", 4, "sum up other rows"),
         ("g,y\nTotal,3\n" + "a,1\n" * 9, 2, "sum up other rows"),
         ('Title\n\ng,y,note\na,1,"two\nlines"\n\na,about 3,\n', 7, "'about 3' in column 'y'"),
-        ("g,y,\na,1,\n\ng,y,more\na,2,3\n", 4, "'y' in column"),
         ('g,y,note\na,1,late\na,2,"\na,3,"\n', 3, "quotation mark"),
         ('g,y,"note\na,1,5"x\na,2,\n', 1, "quotation mark"),
         ('g,y\na,"1\n2"\n', 2, "'1 2' in column 'y' is not a number"),

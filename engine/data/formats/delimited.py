@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
@@ -11,11 +11,12 @@ from operator import itemgetter
 import numpy as np
 
 from ... import limits
+from ...errors import InputError
 from ...formatting import counted
 from ...text import decode
 from ..questions.totals import TAIL_ROWS, find_totals
 from ..table.columns import Column
-from ..table.header import HEAD_ROWS, Grid, find_columns, find_header, first_data_row, is_blank
+from ..table.header import HEAD_ROWS, Grid, find_columns, is_blank, read_header, under_one_header
 from ..table.numbers import Mark, could_be_ticks, decimal_marks
 from ..table.table import Request, Table
 from .separators import find_separator
@@ -33,10 +34,12 @@ def read_delimited(raw: bytes, request: Request) -> Table:
     if not head:
         raise request.empty()
     grid = [cells for _, cells in head]
-    index = find_header(grid, request.wanted)
-    first = first_data_row(grid, index)
-    (header_line, names), sample = head[index], grid[first:]
-    if sample and len(sample[0]) == len(names) + 1 and _ROW_NAME.match(lines[head[first][0] - 1]):
+    header = read_header(grid, request.wanted)
+    header_line, names, first = head[header.row][0], header.names, header.first
+    body = under_one_header(chain(head[first:], rows), grid, header, "")
+    start = list(islice(body, HEAD_ROWS))
+    sample = [cells for _, cells in start]
+    if sample and len(sample[0]) == len(names) + 1 and _ROW_NAME.match(lines[start[0][0] - 1]):
         # R's write.table gives its row names no heading.
         names = ["", *names]
     positions, ranges = find_columns(names, request, header_line)
@@ -46,30 +49,54 @@ def read_delimited(raw: bytes, request: Request) -> Table:
     kept: list[str] = []
     # With a single place, itemgetter would give the cell itself and not a tuple.
     pick = itemgetter(*places) if len(places) > 1 else lambda cells: [cells[at] for at in places]
-    for line, cells in chain(head[first:], rows):
+    tail: deque[list[str]] = deque(maxlen=TAIL_ROWS)
+    for line, cells in chain(start, body):
         if len(cells) != width:
-            raise request.refuse(
-                f"this row has {counted(len(cells), 'cell')} where the table has {width}",
-                "Give every row one cell per column, put quotes around cells that hold the "
-                "separator (a decimal comma, say), and delete notes under the table.",
-                line,
-            )
+            raise _ragged(lines[line - 1], line, len(cells), width, separator, request)
+        tail.append(cells)
         starts.append(line)
         kept += pick(cells)
     numeric = [name for w in request.wanted if w.numeric for name in ranges.get(w.name, [w.name])]
-    mark = request.mark or _mark(sample, [positions[name] for name in numeric], separator)
+    mark = request.mark or _mark(
+        sample, [positions[x] for x in numeric if x in positions], separator
+    )
     columns = {
         name: Column(names[at].strip(), at, np.array(kept[i :: len(places)], dtype=object), mark)
         for i, (name, at) in enumerate(positions.items())
     }
-    last = starts[-TAIL_ROWS:]
-    tail = [cells for _, cells in _rows(lines[last[0] - 1 :], separator, request)] if last else []
-    totals = find_totals(sample, dict(enumerate(tail, len(starts) - len(last))))
+    totals = find_totals(sample, dict(enumerate(tail, len(starts) - len(tail))))
     return Table(request.file, columns, ranges, np.array(starts, dtype=np.intp), totals)
 
 
+def _ragged(
+    text: str, line: int, cells: int, width: int, separator: str, request: Request
+) -> InputError:
+    try:
+        if not text.count('"') % 2:
+            next(csv.reader([text], delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return request.refuse(
+            "a quoted cell in this row holds quotation marks that are not doubled",
+            'Write each as "", or remove them. Some versions of PsychoPy save text so.',
+            line,
+        )
+    message = f"this row has {counted(cells, 'cell')} where the table has {width}"
+    return request.refuse(
+        message if cells else "this row does not have as many cells as the header above it",
+        "Give every row one cell per column, put quotes around cells that hold the "
+        "separator (a decimal comma, say), and delete notes under the table.",
+        line,
+    )
+
+
 def _lines(raw: bytes, request: Request) -> list[str]:
-    text = decode(raw, request.encoding)
+    # Each of several joined files may have its byte-order mark.
+    text = decode(raw, request.encoding).replace("\ufeff", "")
+    if text.startswith("*** Header Start ***"):
+        raise request.refuse(
+            "this is E-Prime's log of a session, not a table",
+            "Merge the .edat files in E-Merge, and export them as text in E-DataAid.",
+        )
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if (position := text.find("\0")) >= 0:

@@ -11,7 +11,7 @@ import pandas as pd
 from ...text import decode
 from ..questions.totals import TAIL_ROWS, find_totals
 from ..table.columns import Column, to_value
-from ..table.header import find_columns
+from ..table.header import Header, find_columns, under_one_header
 from ..table.numbers import Mark, as_text
 from ..table.table import Request, Table
 
@@ -21,14 +21,25 @@ def read_frame(frame: Any, request: Request) -> Table:
         frame = frame.reset_index(allow_duplicates=True)
     names = [str(name) for name in frame.columns]
     positions, ranges = find_columns(names, request, None)
+    lines = np.arange(len(frame)) + 1
+    # Joined files that were read as one table have their headers among the rows, and no numbers.
+    if _repeats_header(frame, names):
+        rows = enumerate(_texts(frame), 1)
+        body = dict(under_one_header(rows, [names], Header(names, 0, 1), ""))
+        frame, lines = pd.DataFrame(list(body.values()), columns=names), np.array(list(body))
     columns = {
         name: Column(names[at].strip(), at, _cells(frame.iloc[:, at]), request.mark or Mark())
         for name, at in positions.items()
     }
     tail = _texts(frame.tail(TAIL_ROWS))
     last = dict(enumerate(tail, len(frame) - len(tail)))
-    found = find_totals(_texts(frame.head(50)), last)
-    return Table(request.file, columns, ranges, np.arange(len(frame)) + 1, found)
+    totals = find_totals(_texts(frame.head(50)), last)
+    return Table(request.file, columns, ranges, lines, totals)
+
+
+def _repeats_header(frame: Any, names: list[str]) -> bool:
+    is_text = bool(names) and all(dtype.kind == "O" for dtype in frame.dtypes)
+    return is_text and bool(frame.iloc[:, 0].astype(str).isin(names).any())
 
 
 def hash_frame(frame: Any) -> str:
@@ -54,7 +65,6 @@ def read_json(raw: bytes, request: Request) -> Table:
     if not trials or not all(isinstance(trial, dict) for trial in trials):
         hint = "Save the list of trials that jsPsych.data.get().json() gives, or export as CSV."
         raise request.refuse("this JSON file is not a list of trials", hint)
-    # The answers of a survey trial become columns such as response.Q0.
     return read_frame(pd.json_normalize(trials), request)
 
 
@@ -63,7 +73,9 @@ def _cells(series: Any) -> Any:
         # In single precision 0.1 is 0.10000000149, which would fail `max: 0.1`.
         return series.to_numpy().astype(str).astype(float)
     if series.dtype.kind in "iuf":
-        return series.to_numpy(dtype=float, na_value=np.nan)
+        numbers = series.to_numpy(dtype=float, na_value=np.nan)
+        # R's NA is a signalling NaN, at which arithmetic warns.
+        return np.where(np.isnan(numbers), np.nan, numbers)
     return np.array([to_value(cell) for cell in series.tolist()], dtype=object)
 
 

@@ -3,16 +3,19 @@
 import io
 import re
 from dataclasses import replace
+from functools import partial
 from pathlib import PurePath
-from zipfile import ZipFile
+from zipfile import ZipFile, is_zipfile
 
 from ... import limits
 from ...errors import InputError, refuse
 from ...formatting import counted
+from ...spec.patterns import is_clutter
 from ..table.table import Request, Table, damaged
 from .delimited import read_delimited
 from .encodings import require_decoded
 from .frames import read_json
+from .nested import unpacked
 
 # The first bytes decide before the suffix does: many an .xls export is really text.
 _SIGNATURES = {
@@ -20,7 +23,7 @@ _SIGNATURES = {
     rb"\xd0\xcf\x11\xe0": "workbook",
     rb"\$FL[23]": "SPSS",
     rb"<stata_dta>": "Stata",
-    rb'(\xef\xbb\xbf)?\s*(\[\s*\{|\{\s*")': "JSON",
+    rb'(\xef\xbb\xbf)?\s*((\[\s*\]|\{\s*\})\s*)*(\[\s*\{|\{\s*")': "JSON",
 }
 _SUFFIXES = {
     ".xlsx": "workbook",
@@ -54,6 +57,7 @@ _OTHERS = [
     (".html .htm .xml", "a web page or XML", "Open it in a spreadsheet, and save it as CSV."),
     (".png .jpg .jpeg", "a picture", "Name the file that holds the table."),
 ]
+_JATOS_DATA = re.compile(r"(?:.*/)?(study.result_[0-9]+)/comp.result_([0-9]+)/data\.txt")
 
 
 def read_table(raw: bytes, name: str, request: Request) -> Table:
@@ -64,33 +68,55 @@ def read_table(raw: bytes, name: str, request: Request) -> Table:
             raise request.refuse(f"this is {what}, which replicheck does not read", hint)
     by_content = (kind for start, kind in _SIGNATURES.items() if re.match(start, raw))
     kind = next(by_content, _SUFFIXES.get(suffix))
+    if not request.unzipped and (results := jatos_results(raw, request)):
+        return read_table(b"\n".join(results.values()), "data.txt", replace(request, unzipped=True))
     if kind == "zip" and (member := _only_member(raw, request)):
         return read_table(*member, replace(request, unzipped=True))
+    table = unpacked(partial(_read, raw, kind), request)
+    if request.wanted and table.sheet is None:
+        require_decoded(table, request)
+    return table
+
+
+def _read(raw: bytes, kind: str | None, request: Request) -> Table:
     if kind in ("zip", "workbook"):
         from .workbook import read_workbook
 
         return read_workbook(raw, request)
     refuse_sheet(request)
     if kind is None:
-        table = read_delimited(raw, request)
-    elif kind == "JSON":
-        table = read_json(raw, request)
-    elif kind == "R":
+        return read_delimited(raw, request)
+    if kind == "JSON":
+        return read_json(raw, request)
+    if kind == "R":
         from .r_data import read_r
 
-        table = read_r(raw, request)
-    else:
-        from .labelled import read_labelled
+        return read_r(raw, request)
+    from .labelled import read_labelled
 
-        table = read_labelled(raw, kind, request)
-    if request.wanted:
-        require_decoded(table, request)
-    return table
+    return read_labelled(raw, kind, request)
 
 
 def refuse_sheet(request: Request) -> None:
     if request.sheet is not None:
         raise refuse(f"{request.file} is not a workbook", "Remove 'sheet'.", "sheet")
+
+
+def jatos_results(raw: bytes, request: Request) -> dict[str, bytes]:
+    """If it is an archive of JATOS's results: the data of each run of the study, by its folder."""
+    if not (raw.startswith(b"PK\x03\x04") and is_zipfile(io.BytesIO(raw))):
+        return {}
+    with damaged(request, "a zip"):
+        archive = ZipFile(io.BytesIO(raw))
+    matches = filter(None, map(_JATOS_DATA.fullmatch, archive.namelist()))
+    components = sorted((int(match[2]), match[1], match[0]) for match in matches)
+    if sum(archive.getinfo(name).file_size for *_, name in components) > limits.DATA_BYTES:
+        raise _unpack(f"this zip holds more than {limits.DATA_BYTES // 2**20} MB", request)
+    results: dict[str, bytes] = {}
+    with damaged(request, "a zip"):
+        for _, folder, name in components:
+            results[folder] = (results.get(folder, b"") + b"\n" + archive.read(name)).lstrip(b"\n")
+    return results
 
 
 def _only_member(raw: bytes, request: Request) -> tuple[bytes, str] | None:
@@ -99,13 +125,14 @@ def _only_member(raw: bytes, request: Request) -> tuple[bytes, str] | None:
         archive = ZipFile(io.BytesIO(raw))
     if any(name == "content.xml" or name.startswith("xl/") for name in archive.namelist()):
         return None
-    # macOS adds hidden files of its own, and a codebook may come along.
+    # A codebook may come along.
     unread = {suffix for suffixes, _, _ in _OTHERS for suffix in suffixes.split()}
     members = [
         member
         for member in archive.infolist()
         if not member.is_dir()
-        and not PurePath(member.filename).name.lower().startswith((".", "readme"))
+        and not is_clutter(PurePath(member.filename))
+        and not PurePath(member.filename).name.lower().startswith("readme")
         and PurePath(member.filename).suffix.lower() not in unread
     ]
     if len(members) != 1 or request.unzipped:

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Sequence
 from itertools import islice
+from typing import Any
 
 import numpy as np
 from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
@@ -15,9 +16,9 @@ from ..table.header import (
     HEAD_ROWS,
     count_held,
     find_columns,
-    find_header,
-    first_data_row,
     is_blank,
+    read_header,
+    under_one_header,
 )
 from ..table.numbers import UNCALCULATED, Mark, Value, as_text
 from ..table.table import Request, Table, damaged
@@ -37,8 +38,8 @@ class _Sheet:
         self.visible = about.visible == SheetVisibleEnum.Visible
         head = self.filled_rows(range(len(self.grid)), HEAD_ROWS)
         self.numbers, self.head = [*head, len(self.grid)], list(head.values())
-        self.header = find_header(self.head, request.wanted) if head else 0
-        self.held = count_held(self.head[self.header], request.wanted) if head else -1
+        self.header = read_header(self.head or [[""]], request.wanted)
+        self.held = count_held(self.header.names, request.wanted) if head else -1
 
     def count_numbers(self) -> int:
         return sum(isinstance(cell, int | float) for row in self.grid for cell in row)
@@ -60,28 +61,38 @@ def read_workbook(raw: bytes, request: Request) -> Table:
         markup = read_markup(raw, sheet.name, len(sheet.grid))
     merged = sheet.loaded.merged_cell_ranges if mergeable else markup.merged
 
-    header, first = sheet.head[sheet.header], first_data_row(sheet.head, sheet.header)
+    header, first, header_row = (
+        sheet.header.names,
+        sheet.header.first,
+        sheet.numbers[sheet.header.row],
+    )
     start, end = sheet.numbers[first], len(sheet.grid)
-    positions, ranges = find_columns(header, request, sheet.numbers[sheet.header] + 1)
+    positions, ranges = find_columns(header, request, header_row + 1)
+    grid: list[list[Any]] = list(sheet.grid)
+    for (row, at), fault in markup.faults.items():
+        if row > header_row:
+            grid += ([""] for _ in range(len(grid), row + 1))
+            grid[row] += [""] * (at + 1 - len(grid[row]))
+            grid[row][at] = fault
+    body = dict(under_one_header(enumerate(grid[start:], start), sheet.head, sheet.header, ""))
+    rows = [body.get(row, []) for row in range(len(grid))]
     cells = {
-        at: np.array([_value(row[at]) for row in sheet.grid], dtype=object)
+        at: np.array([_value(row[at]) if at < len(row) else "" for row in rows], dtype=object)
         for at in positions.values()
     }
-    for (row, at), fault in markup.faults.items():
-        if at in cells and row > sheet.numbers[sheet.header]:
-            if fault == UNCALCULATED and request.wanted:
-                hint = "Open the file in Excel or LibreOffice and save it, which stores results."
-                message = f"the formula in column '{header[at]}' has no stored result"
-                raise request.refuse(message, hint, row + 1)
-            cells[at][row : row + 1] = fault
+    for at, column in cells.items() if request.wanted and markup.faults else ():
+        for row in np.flatnonzero(column == UNCALCULATED).tolist():
+            hint = "Open the file in Excel or LibreOffice and save it, which stores results."
+            message = f"the formula in column '{header[at]}' has no stored result"
+            raise request.refuse(message, hint, row + 1)
     # A merged cell describes each of its rows. A merged measurement was still taken only once.
     uses = (use.name for use in request.wanted if use.path[0] in _MEASURED)
-    measured = {positions[name] for use in uses for name in ranges.get(use, [use])}
+    measured = {positions.get(name) for use in uses for name in ranges.get(use, [use])}
     for (top, at), (bottom, _) in merged:
         if at in cells and at not in measured and start <= top < end:
             cells[at][top : bottom + 1] = cells[at][top]
     columns = {
-        name: Column(header[at], at, cells[at][start:], request.mark or Mark())
+        name: Column(header[at], at, cells[at][start:end], request.mark or Mark())
         for name, at in positions.items()
     }
     tail = sheet.filled_rows(range(end - 1, start - 1, -1), TAIL_ROWS)

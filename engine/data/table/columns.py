@@ -1,5 +1,6 @@
 """One column of a table, read as numbers or as levels."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -18,6 +19,8 @@ from ...text import level_key
 from .numbers import NO_VALUE, Mark, Value, as_text, bare_numbers, is_number, plain_numbers
 
 _FEWEST_IDS = 10
+# Columns that are taken out of the cells of another have positions from here on.
+FIRST_NESTED = 10**9
 
 
 def to_value(cell: object) -> Value:
@@ -26,6 +29,8 @@ def to_value(cell: object) -> Value:
         return cell
     if isinstance(cell, bool | np.bool_):
         return str(cell).upper()
+    if isinstance(cell, dict | list):
+        return json.dumps(cell, ensure_ascii=False, default=to_value, skipkeys=True)
     if pd.isna(cell) is True:
         return ""
     if isinstance(cell, timedelta):

@@ -1,7 +1,9 @@
 """From the `file` of a spec to one table."""
 
 import hashlib
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path, PureWindowsPath
 
 from ... import limits
@@ -11,7 +13,8 @@ from ...spec.patterns import expand, is_pattern
 from ...spec.sources import TableFile
 from ...text import listing
 from ..formats.frames import hash_frame, read_frame
-from ..formats.recognise import read_table, refuse_sheet
+from ..formats.nested import unpacked
+from ..formats.recognise import jatos_results, read_table, refuse_sheet
 from .stacking import stack
 from .table import Request, Table
 
@@ -20,17 +23,13 @@ def read_source(source: TableFile, locate: Locate, request: Request) -> Table:
     """Several files have the SHA-256 of their own, sorted and each on a line."""
     if not isinstance(source.file, str | list):
         refuse_sheet(request)
-        return replace(read_frame(source.file, request), sha256=hash_frame(source.file))
+        table = unpacked(partial(read_frame, source.file), request)
+        return replace(table, sha256=hash_frame(source.file))
     typed = [source.file] if isinstance(source.file, str) else source.file
     tables: dict[str, Table] = {}
-    size = 0
     pattern = next(filter(is_pattern, typed), "")
-    for name in _names(typed, locate):
-        path = locate(name)
-        table = read_file(path, replace(request, file=name, pattern=pattern))
-        if (size := size + path.stat().st_size) > limits.DATA_BYTES:
-            message = f"together these files are larger than {limits.DATA_BYTES // 2**20} MB"
-            raise refuse(message, "Save copies with only the columns that the spec uses.", "file")
+    for name, raw in _contents(_names(typed, locate), locate, replace(request, pattern=pattern)):
+        table = _read(raw, name, replace(request, file=name, pattern=pattern))
         if (twin := tables.setdefault(table.sha256, table)) is not table and len(table.lines) > 1:
             message, hint = f"{twin.file} and {name} are the same", "Remove one of the two."
             raise refuse(message, hint, "file", discreet="two of the files are the same")
@@ -46,8 +45,26 @@ def read_source(source: TableFile, locate: Locate, request: Request) -> Table:
 
 
 def read_file(path: Path, request: Request) -> Table:
-    raw = _read_bytes(path, request)
-    return replace(read_table(raw, path.name, request), sha256=hashlib.sha256(raw).hexdigest())
+    return _read(_read_bytes(path, request), path.name, request)
+
+
+def _read(raw: bytes, name: str, request: Request) -> Table:
+    return replace(read_table(raw, name, request), sha256=hashlib.sha256(raw).hexdigest())
+
+
+def _contents(names: list[str], locate: Locate, request: Request) -> Iterator[tuple[str, bytes]]:
+    """Each file's name and bytes. In an archive of JATOS, each run of the study is a file."""
+    size = 0
+    for name in names:
+        own = replace(request, file=name)
+        raw = _read_bytes(locate(name), own)
+        runs = {f"{name}/{folder}": data for folder, data in jatos_results(raw, own).items()}
+        for part, content in (runs or {name: raw}).items():
+            if (size := size + len(content)) > limits.DATA_BYTES:
+                message = f"together these files are larger than {limits.DATA_BYTES // 2**20} MB"
+                hint = "Save copies with only the columns that the spec uses."
+                raise refuse(message, hint, "file")
+            yield part, content
 
 
 def _names(typed: list[str], locate: Locate) -> list[str]:

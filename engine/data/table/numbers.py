@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from ...text import unlisted, visible
+
 # What a cell holds: text as typed, or a number from a format that stores numbers.
 Value = str | float
 
@@ -39,7 +41,7 @@ class Mark(NamedTuple):
 def as_text(value: Value) -> str:
     """A cell without stray spaces; a stored number to the 15 digits that spreadsheets show."""
     if isinstance(value, str):
-        return value.strip()
+        return visible(value).strip()
     return str(int(value)) if value.is_integer() and abs(value) < 1e18 else f"{value:.15g}"
 
 
@@ -110,7 +112,7 @@ def bare_numbers(values: Sequence[Value], mark: str | None) -> list[float] | Non
 
 
 def _signed(text: str) -> str:
-    return text.strip().replace("−", "-").replace("–", "-")
+    return unlisted(visible(text).strip()).replace("−", "-").replace("–", "-")
 
 
 def _stored(value: float) -> tuple[str | None, str, str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...arrays import Indices
 from ...errors import Answer, InputError, KeyPath, Location, Problem
-from .columns import Column
+from .columns import FIRST_NESTED, Column
 from .numbers import Mark, decimal_marks, is_ambiguous, is_number, readings
 
 _MARKS = {".": "point", ",": "comma"}
@@ -39,6 +39,8 @@ class Request:
     # Picks, by their names, further columns to read if the file has them.
     also: Callable[[str], bool] | None = None
     unzipped: bool = False
+    # Whether a column such as response.Q0 may lie inside the cells of another.
+    nested: bool = True
     # The pattern that the file matched, if any.
     pattern: str = ""
 
@@ -95,7 +97,7 @@ class Table:
         discreet: str = "",
     ) -> Problem:
         if self.file_of_row is None:
-            place = column.position + 1 if column and column.position >= 0 else None
+            place = column.position + 1 if column and 0 <= column.position < FIRST_NESTED else None
             location = Location(self.file, self.line(row), place, pattern=self.pattern)
         else:
             location = Location(
