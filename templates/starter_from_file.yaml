@@ -45,14 +45,13 @@ h_rf: {{ "same order" if names|length > 1 else "all > 0" }}
 {% if outcomes[1:] %}
 #       # or one of {{ outcomes[1:9]|yaml }}
 {% endif %}
-{% for column in guess.groups[:5] %}
-{% if loop.first %}
-#     {{ "within" if guess.within else "group" }}: {{ column.name|yaml }}
-#       # its levels are {{ column.levels|list|yaml }}
-{% else %}
-#       # or {{ column.name|yaml }}, with {{ column.levels|list|yaml }}
+{% if guess.groups %}
+#     {{ "within" if guess.within else "group" }}: {{ guess.groups[0].name|yaml }}
+#       # its levels are {{ guess.groups[0].levels|list|yaml }}
 {% endif %}
-{% endfor %}
+{% if guess.groups[1:] %}
+#       # or one of {{ guess.groups[1:5]|map(attribute="name")|list|yaml }}
+{% endif %}
 {% if guess.participant %}
 #     participant: {{ guess.participant|yaml }}  # each has several rows, which are averaged
 {% endif %}

@@ -57,3 +57,24 @@ def test_psychopy_clocks_and_counters_are_no_outcomes(command):
     Path("p.csv").write_text("\n".join([header, *rows]))
     text = confirmed(command, "p.csv")
     assert "outcome: key_resp.rt\n      # or one of [key_resp.corr]\n" in text
+
+
+def test_what_people_typed_stays_out(command):
+    rows = [
+        f"p{i % 4}@example.org,{'ab'[i % 2]},{i * 7 % 5},{['flu', 'gout'][i % 3 > 0]},"
+        + ",".join(f"I am Jane {i}" if i % 3 == k and i < 9 else "" for k in range(3))
+        for i in range(24)
+    ]
+    Path("d.csv").write_text("\n".join(["contact,cond,y,illness,open1,open2,open3", *rows]))
+    text = confirmed(command, "d.csv")
+    assert not re.search("Jane|example|gout", text)
+    assert "group: cond" in text
+
+
+def test_clocks_and_counters_under_any_name_are_no_outcomes(command):
+    rows = [
+        f"{'ab'[i % 2]},{i % 4},{i * 2.7},{1_700_000_000 + i * 7919 % 100},{i * 37 % 23}"
+        for i in range(24)
+    ]
+    Path("d.csv").write_text("\n".join(["cond,nth,since,when,liking", *rows]))
+    assert "outcome: liking\n    group" in confirmed(command, "d.csv")

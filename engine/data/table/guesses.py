@@ -1,20 +1,24 @@
 """What a file's columns are likely to be for, to start a spec with."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 
+from ...arrays import Indices
 from ...text import letters
+from ..disclosure import FEWEST_PEOPLE, Disclosure, rare_values
+from .columns import Column
 from .files import read_file
 from .identifiers import counts_trials, is_identifier
 from .preview import ColumnPreview, describe_column
 from .table import Request
 
 _MOST_LEVELS = 8
+_FEWEST_TICKS = 8
 _GROUP = re.compile(r"cond|group|treat|manip|mapping|congruen|compatib|prime|^(gr|arm)$")
 _OUTCOME = re.compile(
     r"score|outcome|rating|mean|total|reactiontime|responsetime|^(dv|rt|y)$|(resp|key).*rt$"
@@ -24,7 +28,7 @@ _OTHER = re.compile(
     r"status|progress|finished|duration|date|location|channel|language|ipaddress|recipient"
     r"|timeelapsed|trialtype|nodeid|stimulus|^(block|trial)|^(age|sex|gender)$"
     r"|(started|stopped|thisrowt|thisrepn|thisindex|framerate|keypress|keys|itemno|mturk)$"
-    r"|firstclick|lastclick|clickcount"
+    r"|firstclick|lastclick|clickcount|timestamp|onset|offset|(start|end)time|index|counter|seed"
 )
 
 
@@ -55,30 +59,29 @@ class Guess:
 def guess(path: Path) -> Guess:
     table = read_file(path, Request(path.name, None, ()))
     columns = {describe_column(column): column for column in table.columns.values()}
-    scales = list(_scales(list(columns)))
+    participant, person = _participant(columns)
+    # The starter spec quotes the levels of some of these, and is shared like any other.
+    quotable = [seen for seen, column in columns.items() if _may_quote(seen, column, person)]
+    scales = [run for run in _scales(list(columns)) if _is_a_scale(run, columns, person)]
     items = {item for run in scales for item in run}
     plain = [
         seen
         for seen in columns
         if not (is_identifier(seen.name) or counts_trials(seen.name) or seen in items)
+        and seen.name != participant
         and not _OTHER.search(letters(seen.name))
     ]
-    groups = list(filter(_could_group, plain))
+    groups = [seen for seen in plain if _could_group(seen) and seen in quotable]
     groups.sort(key=lambda x: (not _GROUP.search(letters(x.name)), not _has_names(x)))
     outcomes = [x for x in plain if x.numeric and x not in groups[:1] and len(x.levels or "??") > 1]
+    outcomes = [x for x in outcomes if _OUTCOME.search(letters(x.name)) or not _ticks(columns[x])]
     outcomes.sort(key=lambda x: (not _OUTCOME.search(letters(x.name)), x in groups))
 
-    participant, within = None, False
-    for seen, column in columns.items():
-        person = column.identities() if is_identifier(seen.name) else np.empty(0, dtype=np.intp)
-        people = len(np.unique(person[person >= 0]))
-        if participant is None and people < np.count_nonzero(person >= 0):
-            participant = seen.name
-            if groups:
-                pairs = np.stack([person, columns[groups[0]].identities()])
-                within = (
-                    np.unique(pairs[:, (pairs >= 0).all(axis=0)], axis=1).shape[1] > 1.5 * people
-                )
+    within = False
+    if person is not None and groups:
+        pairs = np.stack([person, columns[groups[0]].identities()])
+        met = np.unique(pairs[:, (pairs >= 0).all(axis=0)], axis=1).shape[1]
+        within = met > 1.5 * len(np.unique(person[person >= 0]))
     return Guess(
         table.sheet if len(table.sheets) > 1 else None,
         [seen.name for seen in outcomes],
@@ -88,6 +91,46 @@ def guess(path: Path) -> Guess:
         [Items(f"{run[0].name}..{run[-1].name}", _answers(run)) for run in scales],
         dict(_usual_rules(list(columns))),
     )
+
+
+def _participant(columns: Mapping[ColumnPreview, Column]) -> tuple[str | None, Indices | None]:
+    """The column that names people who have several rows, and the person of each row."""
+    for seen, column in columns.items():
+        if is_identifier(seen.name) or letters(seen.name) in ("email", "emailaddress"):
+            person = column.identities()
+            if len(np.unique(person[person >= 0])) < np.count_nonzero(person >= 0):
+                return seen.name, person
+    return None, None
+
+
+def _may_quote(seen: ColumnPreview, column: Column, person: Indices | None) -> bool:
+    if not seen.levels or Disclosure().withheld(seen.name, seen.levels, excluded=True):
+        return False
+    # A file of one or two people is a group's file, or a session's, and shows nothing to be rare.
+    if person is not None and person.max() + 1 < FEWEST_PEOPLE:
+        person = None
+    return not rare_values([column], seen.levels, person)
+
+
+def _is_a_scale(
+    run: Sequence[ColumnPreview], columns: Mapping[ColumnPreview, Column], person: Indices | None
+) -> bool:
+    """Unlike open questions, its items share their answers."""
+    answers = _answers(run)
+    is_rare = rare_values([columns[item] for item in run], answers, person)
+    return not is_rare and not Disclosure().withheld(run[0].name, answers)
+
+
+def _ticks(column: Column) -> bool:
+    """Whether it is a clock or a counter: it rises from row to row, unless it starts again."""
+    numbers = column.numbers()[0]
+    numbers = numbers[~np.isnan(numbers)]
+    if len(numbers) < _FEWEST_TICKS or len(np.unique(numbers)) < 3:
+        return False
+    steps = np.diff(numbers)
+    counts = np.isin(steps, (0, 1)) | (numbers[1:] == numbers.min())
+    # Seconds since 1970 passed 10⁹ in 2001.
+    return bool(counts.all() or np.mean(steps > 0) >= 0.85 or numbers.min() > 1e9)
 
 
 def _could_group(seen: ColumnPreview) -> bool:
