@@ -4,7 +4,7 @@ BIN := .venv/bin
 READY := .venv/.installed
 JS := .venv/js/node_modules/.bin
 
-.PHONY: reports test lint installs benchmarks constraints
+.PHONY: reports test lint installs windows benchmarks constraints
 
 reports: $(READY)
 	$(BIN)/replicate run specs --format html,pdf,json,md
@@ -22,6 +22,9 @@ lint: $(READY) $(JS)/tsc
 
 installs: $(READY)
 	.ci/installs
+
+windows: $(READY)
+	.ci/windows
 
 benchmarks: $(READY)
 	$(BIN)/python benchmarks/run.py

@@ -20,6 +20,11 @@ Json = dict[str, Any]
 
 M = TypeVar("M", bound="BaseModel")
 
+# Windows takes a file of such a name for a device, whatever its folder or suffix.
+WINDOWS_DEVICE = re.compile(
+    r"^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³])(?= *(\.|$))", re.IGNORECASE
+)
+
 # How a lock or result starts, and the stamp of any other file, which is near one of its ends.
 _OWN = re.compile(rf'"generator": "{GENERATOR}"|{GENERATOR} [0-9a-f]{{16}} by='.encode())
 _END_BYTES = 8192

@@ -33,6 +33,18 @@ def command(tmp_path, monkeypatch, capsys):
     return run
 
 
+@pytest.fixture
+def pango():
+    """Skips a test of PDF files where they cannot be written."""
+    from replicheck.errors import InputError
+    from replicheck.report.formats.pdf import to_pdf
+
+    try:
+        to_pdf("")
+    except InputError:
+        pytest.skip("the Pango library is missing")
+
+
 @pytest.fixture(scope="module")
 def downloads(tmp_path_factory):
     return tmp_path_factory.mktemp("downloads")

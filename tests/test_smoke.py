@@ -26,12 +26,17 @@ def test_help_and_wrong_usage_are_explained(command):
     assert command("run").status == 2
 
 
-def test_a_report_is_written_in_every_format_and_verified(command):
+def test_a_report_is_written_in_every_other_format_and_verified(command):
     Path("fischer.yaml").write_text(FISCHER)
-    ran = command("run", "fischer.yaml", "--format", ",".join(FORMATS))
+    ran = command("run", "fischer.yaml", "--format", ",".join(set(FORMATS) - {"pdf"}))
     assert ran.status == 0, ran.err
-    assert Path("reports/fischer.pdf").read_bytes().startswith(b"%PDF")
     assert command("verify", "reports/fischer.json").status == 0
+
+
+def test_a_report_is_written_as_pdf(command, pango):
+    Path("fischer.yaml").write_text(FISCHER)
+    assert command("run", "fischer.yaml", "--format", "pdf").status == 0
+    assert Path("reports/fischer.pdf").read_bytes().startswith(b"%PDF")
 
 
 def test_constraints_that_clash_are_named(command):
@@ -41,7 +46,7 @@ def test_constraints_that_clash_are_named(command):
     assert "high > low" in ran.err
 
 
-def test_a_character_that_no_font_has_gets_a_warning(caplog):
+def test_a_character_that_no_font_has_gets_a_warning(caplog, pango):
     pdf.to_pdf("<p>\u0378</p>")  # unassigned in Unicode
     assert "empty boxes for \u0378" in caplog.text
 

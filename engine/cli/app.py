@@ -1,7 +1,9 @@
 """The commands and their options. Each loads its code only when it runs, to start quickly."""
 
 import atexit
+import errno
 import gc
+import glob
 import io
 import os
 import sys
@@ -12,6 +14,7 @@ import typer
 
 from ..errors import InputError
 from ..report.files.output import FORMATS
+from ..stored import file_error
 from ..version import GENERATOR, VERSION
 from .console import complain
 from .status import STATUS
@@ -212,12 +215,32 @@ def main() -> None:
     # and would take apart one by one at exit.
     gc.set_threshold(100_000, 20, 20)
     atexit.register(gc.freeze)
-    # A Windows console or a log may not be able to encode α or F̄.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows would write a file or pipe in its code page, which has no α or minus sign.
+            encoding = None if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    arguments = sys.argv[1:]
+    if os.name == "nt":
+        arguments = [name for argument in arguments for name in _as_a_shell_would(argument)]
     try:
-        app(prog_name="replicate")
+        app(arguments, prog_name="replicate")
     except InputError as error:
         complain(error.problems)
         sys.exit(1)
+    except OSError as error:
+        if error.filename:
+            message = f"cannot use this file: {error.strerror}"
+            complain(file_error(Path(os.fsdecode(error.filename)), message).problems)
+        elif error.errno == errno.EINVAL and os.name == "nt":
+            # This is how Windows reports a closed pipe, which Python would flush again at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        else:
+            raise
+        sys.exit(1)
+
+
+def _as_a_shell_would(argument: str) -> list[str]:
+    """Windows leaves ~, * and ? to the program. Brackets there are ordinary characters."""
+    path = os.path.expanduser(argument) if argument[:2] in ("~/", "~\\") else argument  # noqa: PTH111
+    return sorted(glob.glob(path.replace("[", "[[]"))) or [path]  # noqa: PTH207

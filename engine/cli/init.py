@@ -6,9 +6,11 @@ from pathlib import Path
 
 from ..errors import in_flow, refuse
 from ..resources import examples, packaged
-from ..stored import file_error
+from ..stored import WINDOWS_DEVICE, file_error
 from ..text import suggest
 from .console import say
+
+_NOT_ON_WINDOWS = re.compile(rf'{WINDOWS_DEVICE.pattern}|[<>:"|?*]', re.IGNORECASE)
 
 
 def write_starter(file: Path | None, example: str | None, data: Path | None = None) -> None:
@@ -16,6 +18,11 @@ def write_starter(file: Path | None, example: str | None, data: Path | None = No
         raise refuse("--from and --example exclude each other", "Give one of the two.")
     source = _starter(example)
     file = file or Path(source.name if example else "replication.yaml")
+    if os.name == "nt" and any(
+        map(_NOT_ON_WINDOWS.search, [part for part in file.parts if part != file.anchor])
+    ):
+        hint = 'Choose one that is not a device, such as con or nul, and has none of < > : " | ? *'
+        raise file_error(file, "Windows allows no file of this name", hint)
     contents = {file: _from_data(data, file).encode() if data else source.read_bytes()}
     for name in re.findall(r"^[^#\n]*\bfile: ([\w.-]+)", source.read_text(encoding="utf-8"), re.M):
         target, content = file.parent / name, (source.parent / name).read_bytes()

@@ -9,7 +9,7 @@ import zipfile
 from support import ROOT
 
 
-def test_a_wheel_holds_one_package_that_runs_to_pdf(tmp_path):
+def test_a_wheel_holds_one_package_that_runs_to_pdf(tmp_path, pango):
     source, site = tmp_path / "source", tmp_path / "site"
     for folder in ("engine", "templates", "specs"):
         shutil.copytree(

@@ -66,7 +66,7 @@ def test_only_the_failed_constraint_is_marked():
     )
 
 
-def test_the_pdf_has_page_numbers_its_own_font_and_repeats_exactly(fischer):
+def test_the_pdf_has_page_numbers_its_own_font_and_repeats_exactly(fischer, pango):
     content = fischer.content("pdf")
     pages = PdfReader(io.BytesIO(content)).pages
     assert f"Page 2 of {len(pages)}" in pages[1].extract_text()
@@ -123,7 +123,7 @@ def test_users_text_stays_text():
         assert b"<script" not in base64.b64decode(image["src"].partition(",")[2])
 
 
-def test_rendering_fetches_nothing(tmp_path):
+def test_rendering_fetches_nothing(tmp_path, pango):
     (tmp_path / "private.css").write_text("p::after { content: 'fetched' }")
     html = f'<link rel="stylesheet" href="{(tmp_path / "private.css").as_uri()}"><p>text</p>'
     assert PdfReader(io.BytesIO(pdf.to_pdf(html))).pages[0].extract_text() == "text"

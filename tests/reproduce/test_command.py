@@ -18,7 +18,7 @@ def replicate(reproduction, monkeypatch, tmp_path):
     return lambda formats: CliRunner().invoke(app, [*arguments, formats], catch_exceptions=False)
 
 
-def test_every_format_is_written(replicate, reproduction, tmp_path):
+def test_every_format_is_written(replicate, reproduction, tmp_path, pango):
     done = replicate("html,pdf,md,json")
     assert done.exit_code == 0
     assert "Table 3: 108 of 108 cells within .04" in done.stdout
