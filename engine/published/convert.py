@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from ..errors import InputError, mistake, refuse
-from ..notes import Note
 from .converted import LARGEST_FISHER_Z, Converted, ReadAs
 from .estimate import as_estimate, has_precision, on_its_scale
 from .measures import MEAN_DIFFERENCE, Role
 from .one_t import as_contrast
 from .printed import Printed, Reported
+from .questions import ask_about_df, ask_about_signs
 from .sample import Given, sample_of
 
 
@@ -16,21 +16,18 @@ def convert(printed: Printed, given: Given) -> Converted:
     """Problems are at n, df or design, or else have no path and concern the text."""
     lead = lead_of(printed, has_n=bool(given.n or printed.n))
     sample = sample_of(printed, given, lead)
+    if not given.has_direction:
+        ask_about_signs(printed)
+    ask_about_df(printed, sample)
     if lead.measure.role == Role.ESTIMATE:
-        found = as_estimate(printed, sample, lead)
+        result = as_estimate(printed, sample, lead)
     else:
-        found = _signed_by_estimate(as_contrast(printed, sample, lead), printed)
-    if abs(found.fisher_z.value) > LARGEST_FISHER_Z:
+        result = _signed_by_estimate(as_contrast(printed, sample, lead), printed)
+    if abs(result.fisher_z.value) > LARGEST_FISHER_Z:
         raise refuse(f"{lead} is too large to be an effect", "Check its decimal point.")
-    if found.shape == ReadAs.CORRELATION and found.residual_df <= 1:
+    if result.shape == ReadAs.CORRELATION and result.residual_df <= 1:
         raise refuse("this sample is too small to give a correlation", "Check n and the df.")
-    # Papers also print t(1,202) for 202 df, as if it were an F. With n, the reading is settled.
-    df = printed.df[0] if len(printed.df) == 1 else 0
-    if sample.n is None and 1000 <= df < 2000 and f"{df:,.0f}" in printed.text:
-        found = replace(found, misfits=(*found.misfits, Note.of("df_in_thousands", df=df)))
-    if sample.n and not sample.groups and sample.df == 2 * sample.n - 2:
-        found = replace(found, misfits=(*found.misfits, Note.of("n_per_group", n=sample.n)))
-    return found
+    return result
 
 
 def lead_of(printed: Printed, has_n: bool) -> Reported:
@@ -53,16 +50,14 @@ def lead_of(printed: Printed, has_n: bool) -> Reported:
     return (estimates or exact)[0]
 
 
-def _signed_by_estimate(found: Converted, printed: Printed) -> Converted:
-    """Beside b, a ratio or a negative r, papers often print the test without its sign."""
-    if found.signed and any(term.number < 0 for term in printed.having(Role.ASSOCIATION)):
-        found = found.turned() if found.t > 0 else found
+def _signed_by_estimate(result: Converted, printed: Printed) -> Converted:
+    """A test takes the sign of a b or a ratio that is printed beside it."""
     for term in printed.having(Role.ESTIMATE):
         if term.is_exact and term.measure != MEAN_DIFFERENCE and on_its_scale(term).value:
-            if found.t * on_its_scale(term).value < 0:
-                found = found.turned()
-            return replace(found, signed=True)
-    return found
+            if result.t * on_its_scale(term).value < 0:
+                result = result.turned()
+            return replace(result, signed=True)
+    return result
 
 
 def _gives_no_effect(printed: Printed) -> InputError:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from math import asinh, sqrt
+from math import asinh, inf, sinh, sqrt
 
 from ..notes import Note
 from .figures import Rounded
-from .printed import Reported
+from .printed import Printed, Reported
 from .sample import Sample
 
 # Past this, r cannot be told from 1.
@@ -41,11 +41,22 @@ class Converted:
     source: Reported
     # False where nothing printed has a sign. The effect is then positive.
     signed: bool
+    printed: Printed
     # Of an estimate, or of a ratio's log.
     se: float | None = None
     # What was assumed, and which printed numbers do not fit each other.
     notes: tuple[Note, ...] = ()
     misfits: tuple[Note, ...] = ()
+
+    @property
+    def is_normal(self) -> bool:
+        """Whether its test is a z, which says nothing of an SD."""
+        return self.df == inf
+
+    @property
+    def t_range(self) -> Rounded:
+        """The t on `residual_df` that the effect comes from, with what its rounding hides."""
+        return self.fisher_z.through(sinh).times(sqrt(self.residual_df))
 
     def turned(self) -> Converted:
         """With the other sign."""

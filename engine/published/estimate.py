@@ -6,7 +6,7 @@ from ..errors import mistake, refuse
 from ..notes import Note
 from .converted import Converted, ReadAs, fisher_z_of
 from .figures import Rounded
-from .measures import Role
+from .measures import LOG_ODDS, Role
 from .p_values import p_misfits
 from .printed import Printed, Reported
 from .sample import Sample
@@ -50,9 +50,11 @@ def as_estimate(printed: Printed, sample: Sample, lead: Reported) -> Converted:
         if source != test.measure.symbol and t.width * se.value < value.width:
             # The estimate is the least precise of the three.
             value = t.times(copysign(se.value, value.value or test.number))
-    df = sample.df or inf
-    misfits += p_misfits(printed, lead, t, [df, residual_df])
+    df = sample.df or (inf if _is_tested_by_z(printed, lead) else residual_df)
+    misfits += p_misfits(printed, lead, t, [df, residual_df, inf])
     level = lead.interval.level if lead.interval else None
+    # The test agrees with a printed interval, which was made with t on these df.
+    widened = t_over_z(level or 95, df) if source == "interval" else 1.0
     if source != "SE" or lead.measure.ratio:
         notes.append(Note.of("se_from", source=source, level=level, ratio=lead.measure.ratio))
     z = value.times(1 / se.value).through(lambda x: fisher_z_of(x, residual_df))
@@ -62,16 +64,22 @@ def as_estimate(printed: Printed, sample: Sample, lead: Reported) -> Converted:
         effect=value,
         fisher_z=z,
         residual_df=residual_df,
-        t=value.value / se.value,
+        t=value.value / se.value * widened,
         df=df,
         sample=sample,
         lead=lead,
         source=lead,
         signed=True,
+        printed=printed,
         se=se.value,
         notes=tuple(notes),
         misfits=tuple(misfits),
     )
+
+
+def _is_tested_by_z(printed: Printed, estimate: Reported) -> bool:
+    is_ratio = estimate.measure.ratio or estimate.measure == LOG_ODDS
+    return is_ratio or any(term.measure.normal for term in printed.terms)
 
 
 def on_its_scale(estimate: Reported) -> Rounded:
@@ -85,17 +93,26 @@ def has_precision(printed: Printed, estimate: Reported) -> bool:
 
 def se_from_interval(of: Reported, df: float = inf) -> Rounded:
     """(high − low)/2z. Its range allows for an interval that was made with t on `df`."""
-    from scipy.special import ndtri, stdtrit
+    from scipy.special import ndtri
 
     assert of.interval
     value, (low, high) = on_its_scale(of), _ends(of)
     if not low.low <= value.high or not value.low <= high.high:
         hint = "Check the three numbers and their minus signs."
         raise mistake(f"{of} lies outside its interval", hint, of.span)
-    tail = (100 + (of.interval.level or 95)) / 200
-    normal, student = 2 * float(ndtri(tail)), 2 * float(stdtrit(df, tail))
+    level = of.interval.level or 95
+    normal = 2 * float(ndtri((100 + level) / 200))
+    student = normal * t_over_z(level, df)
     narrowest, widest = max(high.low - low.high, 0), high.high - low.low
     return Rounded((high.value - low.value) / normal, narrowest / student, widest / normal)
+
+
+def t_over_z(level: float, df: float) -> float:
+    """How many times wider a t interval is than a normal one. `level` is a percentage."""
+    from scipy.special import ndtri, stdtrit
+
+    tail = (100 + level) / 200
+    return float(stdtrit(df, tail) / ndtri(tail)) if df < inf else 1.0
 
 
 def _ends(of: Reported) -> tuple[Rounded, Rounded]:

@@ -130,6 +130,7 @@ P = Measure("p", "a p-value", Role.P_VALUE, _P, limits=(0, inf), signed=False)
 SLOPE = Measure(
     "b", "a coefficient", Role.ESTIMATE, "b(unstd|[0-9])?|estimate|coef(ficient)?|gamma"
 )
+LOG_ODDS = Measure("log OR", "a log odds ratio", Role.ESTIMATE, "(log|ln)(or|odds(ratio)?)")
 MEAN_DIFFERENCE = Measure(
     "difference", "a mean difference", Role.ESTIMATE, "m(ean)?diff(erence)?|md|deltam"
 )
@@ -171,7 +172,7 @@ MEASURES = (
     Measure(
         "β", "a β coefficient", Role.ESTIMATE, "(standardi[sz]ed)?beta(std|[0-9])?|pathcoefficient"
     ),
-    Measure("log OR", "a log odds ratio", Role.ESTIMATE, "(log|ln)(or|odds(ratio)?)"),
+    LOG_ODDS,
     MEAN_DIFFERENCE,
     _ratio("OR", "an odds ratio", "or|oddsratio(or)?|exp(b|beta)"),
     _ratio("RR", "a risk ratio", "rr|(riskratio|relativerisk(ratio)?)(rr)?"),

@@ -7,11 +7,12 @@ from .. import formatting as fmt
 from ..errors import mistake, refuse
 from ..notes import Note
 from .converted import Converted, ReadAs, fisher_z_of
+from .designs import ADJUSTED, BETWEEN, MIXED, ONE_SAMPLE, PAIRED
 from .figures import Rounded
 from .measures import D_Z, G, Role
 from .p_values import p_misfits, t_behind
 from .printed import Printed, Reported
-from .sample import BETWEEN, ONE_SAMPLE, PAIRED, Sample
+from .sample import Sample
 
 # The most that d/t can be, in units of 1/√df, where the groups' sizes are unknown: 2 for equal
 # groups, and 2.5 for groups of one to four.
@@ -90,11 +91,16 @@ def as_contrast(printed: Printed, sample: Sample, lead: Reported) -> Converted:
         source=source,
         signed=lead.measure.signed,
         misfits=tuple(misfits),
+        printed=printed,
     )
 
 
 def _frame(sample: Sample, lead: Reported, one_tailed: bool) -> _Frame:
     measure, shape, d_per_t = lead.measure, ReadAs.CORRELATION, None
+    if measure.role == Role.DIFFERENCE and sample.design in (ADJUSTED, MIXED):
+        message = f"with design: {sample.design}, {measure.symbol} may be in several kinds of SD"
+        hint = "Give the test. If it is in SDs of the scores themselves, write design: between."
+        raise mistake(message, hint, lead.span)
     if measure.normal or measure.is_correlation:
         # Their n loses 2, whatever the design.
         df = replace(sample, design=None).residual_df(lead)
@@ -136,6 +142,8 @@ def _one_group(sample: Sample, lead: Reported) -> Sample:
 
 def _two_groups(sample: Sample, lead: Reported) -> tuple[float, ...]:
     """Their sizes, if the result is of two independent groups with a pooled SD."""
+    if sample.design not in (None, BETWEEN):
+        return ()
     if lead.measure.role == Role.DIFFERENCE:
         if len(sample.groups) not in (0, 2):
             hint = "Give the sizes of those two, as in n: {a: 59, b: 59}."
@@ -157,9 +165,6 @@ def _most_precise(printed: Printed, frame: _Frame, lead: Reported) -> tuple[Repo
             widths[term] = t.width
         elif not _may_stand_beside(frame, term, t, leading):
             misfits.append(Note.of("numbers_misfit", other=str(term), used=str(lead)))
-        if lead.measure.signed and lead.number > 0 > term.number:
-            used, other = (term, lead) if term.measure.is_correlation else (lead, term)
-            misfits.append(Note.of("signs_misfit", other=str(other), used=str(used)))
     return min(widths, key=widths.__getitem__), misfits
 
 

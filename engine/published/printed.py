@@ -9,6 +9,7 @@ from decimal import Decimal
 from .. import limits
 from ..errors import InputError, Span, mistake, refuse, within
 from ..spec.scalars import to_decimal
+from .designs import design_in
 from .figures import Figure, Rounded, in_thousands, measured, miscounted
 from .measures import (
     CHI_SQUARED,
@@ -21,6 +22,7 @@ from .measures import (
 )
 from .syntax import EXAMPLE, Bounds, Statement, parse
 
+_ONE_TAILED = re.compile(r"(one|1)\W*(tailed|sided)", re.IGNORECASE)
 _USUAL = "t, F, z, χ², d, g, dz, r, η², R², b, β, OR and p"
 _ONE_RESULT = "Keep the one that tests the claim. Give each claim a spec of its own."
 
@@ -66,30 +68,46 @@ class Reported:
 class Printed:
     """`df` and `n` are those that the text itself gives."""
 
-    text: str
+    # The whole text, which the terms' spans count in.
+    typed: str
     terms: tuple[Reported, ...]
     df: tuple[float, ...] = ()
     n: int | None = None
-    one_tailed: bool = False
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.typed.split())
+
+    @property
+    def design(self) -> str | None:
+        return design_in(self.typed)
+
+    @property
+    def one_tailed(self) -> bool:
+        return bool(_ONE_TAILED.search(self.typed))
+
+    @property
+    def is_against_prediction(self) -> bool:
+        """Whether it has a one-tailed p above .5."""
+        exact = [term for term in self.having(Role.P_VALUE) if term.relation != "<"]
+        return self.one_tailed and any(term.number > 0.5 for term in exact)
 
     def having(self, *roles: Role) -> list[Reported]:
         """The terms with these roles, in the order of the roles."""
         return [term for role in roles for term in self.terms if term.measure.role == role]
 
 
-def read(text: str) -> Printed:
-    """A result as a paper prints it. Problems carry their span in `text`."""
-    parsed = parse(text)
+def read(text: str, only: Span | None = None) -> Printed:
+    """A result as a paper prints it, or `only` that part. Problems carry their span in `text`."""
     reader = _Reader()
-    for part in parsed.parts:
+    for part in parse(text if only is None else " " * only[0] + text[slice(*only)]):
         if isinstance(part, Bounds):
             reader.interval(part)
         else:
             reader.statement(part)
     if not reader.terms:
         raise mistake("there is no result in this text", f"Write it like {EXAMPLE}.", None)
-    shown = " ".join(text.split())
-    return Printed(shown, tuple(reader.terms), reader.df, reader.n, parsed.one_tailed)
+    return Printed(text, tuple(reader.terms), reader.df, reader.n)
 
 
 def tabled(kind: str, value: str) -> Printed:

@@ -5,10 +5,9 @@ from math import inf
 
 from .. import formatting as fmt
 from ..errors import InputError, refuse
+from .designs import ADJUSTED, BETWEEN, ONE_SAMPLE, PAIRED
 from .measures import CHI_SQUARED, F, Role
 from .printed import Printed, Reported
-
-PAIRED, ONE_SAMPLE, BETWEEN = "paired", "one sample", "between"
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +17,8 @@ class Given:
     n: float | tuple[int, ...] | None = None
     design: str | None = None
     df: tuple[float, ...] = ()
+    # Whether it says which way the effect goes, whatever signs are printed.
+    has_direction: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,9 +61,10 @@ class Sample:
 
 
 def sample_of(printed: Printed, given: Given, lead: Reported) -> Sample:
-    design = _design(printed, given)
     groups = given.n if isinstance(given.n, tuple) else ()
     n = given.n if not isinstance(given.n, tuple) else sum(groups)
+    df = _error_df(printed, given, lead)
+    design = _stated_design(printed, given) or _design_in_words(printed, groups or (n,), df)
     if groups and design in (PAIRED, ONE_SAMPLE):
         if len(set(groups)) > 1:
             hint = "Give every condition the number of people who met them all."
@@ -71,12 +73,22 @@ def sample_of(printed: Printed, given: Given, lead: Reported) -> Sample:
     if n is not None and printed.n not in (None, n):
         message = f"the text says N = {printed.n}, but n gives {fmt.plain(n)}"
         raise refuse(message, "Correct one of them.", "n")
-    return Sample(n or printed.n, groups, design, _error_df(printed, given, lead))
+    return Sample(n or printed.n, groups, design, df)
 
 
-def _design(printed: Printed, given: Given) -> str | None:
+def _design_in_words(
+    printed: Printed, sizes: tuple[float | None, ...], df: float | None
+) -> str | None:
+    """A repeated-measures ANOVA also tests terms that are no paired comparison, as its df show."""
+    n = sizes[0] or printed.n
+    if printed.design in (PAIRED, ONE_SAMPLE) and df and (df % 1 or n not in (None, df + 1)):
+        return None
+    return printed.design
+
+
+def _stated_design(printed: Printed, given: Given) -> str | None:
     for term in printed.terms:
-        if term.measure.design and given.design == BETWEEN:
+        if term.measure.design and given.design in (BETWEEN, ADJUSTED):
             message = f"{term.measure.name} does not come from separate groups"
             raise refuse(message, "Remove design, or correct it.", "design")
         if term.measure.design:

@@ -23,7 +23,6 @@ _LOOKALIKES = {twin: usual for usual, twins in _TWINS.items() for twin in twins}
 # Superscripts stay, so that a footnote's mark is never read as one more decimal.
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 _LEVEL = re.compile(r"[0-9]{2}(\.[0-9]+)?")
-_ONE_TAILED = re.compile(r"(one|1)[\s-]*(tailed|sided)", re.IGNORECASE)
 # A PDF may give its minus as a soft hyphen, which then no longer shows.
 _HIDDEN_MINUS = re.compile(r"\xad(?=\s*\.?[0-9])")
 # Tried in order against the text from the point where reading stopped.
@@ -57,15 +56,9 @@ class Bounds:
     span: Span
 
 
-@dataclass(frozen=True, slots=True)
-class Parsed:
-    parts: list[Statement | Bounds]
-    one_tailed: bool
-
-
-def parse(text: str) -> Parsed:
+def parse(text: str) -> list[Statement | Bounds]:
     """Spans are offsets into `text`."""
-    if len(text) > limits.RESULT_CHARACTERS:
+    if len(text.lstrip()) > limits.RESULT_CHARACTERS:
         message = f"the result is longer than {limits.RESULT_CHARACTERS} characters"
         raise mistake(message, f"Keep only the test of the claim, as in {EXAMPLE}.", None)
     if hidden := _HIDDEN_MINUS.search(text):
@@ -84,7 +77,7 @@ def parse(text: str) -> Parsed:
             parts.append(_bounds(tree, even))
         elif tree.data == "df_count":
             parts.append(_counted_df(cast(Token, tree.children[0]), even))
-    return Parsed(parts, bool(_ONE_TAILED.search(even)))
+    return parts
 
 
 @cache

@@ -3,8 +3,8 @@
 from ..errors import InputError
 from ..notes import Note
 from .convert import convert, lead_of
-from .printed import read
 from .sample import Given
+from .sentences import read_sentence
 
 
 def understood(text: str, alone: bool = True) -> str:
@@ -13,7 +13,7 @@ def understood(text: str, alone: bool = True) -> str:
     A result that still needs its n or df is understood, and the sentences say what it needs.
     If the text is not `alone`, other keys may supply that or change the effect, so neither is said.
     """
-    printed = read(text)
+    printed = read_sentence(text)
     lead = lead_of(printed, has_n=not printed.df or bool(printed.n))
     found, needs = None, ""
     try:
