@@ -54,6 +54,11 @@ class Converted:
         return self.df == inf
 
     @property
+    def t_unit(self) -> float:
+        """Of an estimate: the standard error that its own test has."""
+        return self.effect.value / self.t if self.t else self.se or 1.0
+
+    @property
     def t_range(self) -> Rounded:
         """The t on `residual_df` that the effect comes from, with what its rounding hides."""
         return self.fisher_z.through(sinh).times(sqrt(self.residual_df))

@@ -21,7 +21,7 @@ def ask_about_signs(printed: Printed) -> None:
             continue
         if other.number * test.number < 0 and (measure.role == Role.ESTIMATE or other.number < 0):
             answers = tuple(
-                Answer(f"The sign of {right} is right", (), _agreeing(printed, right, wrong))
+                Answer(f"The sign of {right} is right", ("test",), _agreeing(printed, right, wrong))
                 for right, wrong in ((other, test), (test, other))
             )
             message = f"{other} and {test} have opposite signs"
@@ -44,7 +44,9 @@ def ask_about_df(printed: Printed, sample: Sample) -> None:
     df = printed.df[0] if len(printed.df) == 1 else 0
     if sample.n is None and 1000 <= df < 2000 and (typed := f"{df:,.0f}") in printed.typed:
         answers = tuple(
-            Answer(f"It has {meant:.0f} df", (), printed.typed.replace(typed, f"{meant:.0f}", 1))
+            Answer(
+                f"It has {meant:.0f} df", ("test",), printed.typed.replace(typed, f"{meant:.0f}", 1)
+            )
             for meant in (df, df - 1000)
         )
         message = f"this test has one df, which could be {df:.0f} or {df - 1000:.0f}"
@@ -55,7 +57,7 @@ def ask_about_df(printed: Printed, sample: Sample) -> None:
         per_group = Answer(f"There are {n} people in each of two groups", ("n",), total)
         if printed.n:
             corrected = re.sub(rf"(?i)(n\s*=\s*){n}\b", rf"\g<1>{total}", printed.typed)
-            per_group = Answer(per_group.label, (), corrected)
+            per_group = Answer(per_group.label, ("test",), corrected)
         model = Answer("It is a model of trials or of repeated measures", ("design",), MIXED)
         message = f"the test has {plain(sample.df)} df, which is more than {n} people give"
         raise InputError(Problem(message, "What does n count?", ("n",), answers=(per_group, model)))

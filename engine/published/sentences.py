@@ -72,7 +72,7 @@ def _which(text: str, results: list[Printed]) -> InputError:
         kept = [result.typed]
         if design and not result.design:
             kept.append(f"({in_words(design)})")
-        answers.append(Answer(f"Use {result.typed}", (), " ".join(kept)))
+        answers.append(Answer(f"Use {result.typed}", ("test",), " ".join(kept)))
     which = "which of these results" if len(results) > 1 else "is this the result that"
     return InputError(Problem(f"{which} tests the claim?", answers=tuple(answers)))
 

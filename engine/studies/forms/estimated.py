@@ -7,7 +7,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from ...errors import refuse, within
+from ...errors import Answer, InputError, Problem, refuse, within
 from ...published.estimate import is_lopsided, se_from_interval
 from ...published.figures import Rounded
 from ...published.measures import SLOPE, measure_named
@@ -18,7 +18,10 @@ from .form import check_interval
 
 EstimateScale = Literal["ratio", "linear"]
 
-_SAY = "If it is an odds, risk or hazard ratio, add scale: ratio. If it is not, add scale: linear."
+_SCALES = (
+    Answer("It is an odds, risk or hazard ratio", ("scale",), "ratio"),
+    Answer("It is a coefficient, a difference or a logarithm", ("scale",), "linear"),
+)
 
 
 class Estimated(Section):
@@ -48,7 +51,7 @@ class Estimated(Section):
         ratio = replace(linear, measure=replace(linear.measure, ratio=True, limits=(0, inf)))
         if scale is None and (_is_called_a_ratio(name) or _is_called_a_ratio(self.label or "")):
             message = f"'{name}' is named like a ratio, which is tested against 1 and not 0"
-            raise refuse(message, _SAY)
+            raise InputError(Problem(message, answers=_SCALES))
         if scale == "ratio" and float(self.value) <= 0:
             raise refuse("a ratio is above 0", "For its logarithm, leave scale out.", "value")
         term = ratio if scale == "ratio" else linear
@@ -57,7 +60,8 @@ class Estimated(Section):
                 se_from_interval(term)
             centred_as_ratio = interval.low.value > 0 and not is_lopsided(ratio, 0)
             if scale is None and centred_as_ratio and is_lopsided(linear, 0):
-                raise refuse("this interval is symmetric on the log scale, as a ratio's is", _SAY)
+                message = "this interval is symmetric on the log scale, as a ratio's is"
+                raise InputError(Problem(message, answers=_SCALES))
         return term
 
 

@@ -12,6 +12,7 @@ from ...notes import Note
 from ...published.figures import half_unit
 from ...spec.scalars import Count, Number, Spread, Text, Typed
 from ...spec.section import Cosmetic, Section
+from ...spec.spreads import require_spread_fits
 from ...stats.model import Box
 from ..evidence import Evidence, of_groups
 from ..kinds import MEANS, kind_named
@@ -176,6 +177,7 @@ def _sizes(groups: dict[str, Group], total_n: int | None) -> tuple[list[int], li
 
 def _sd(group: Group, n: int) -> float:
     if group.ci is None or group.mean is None:
+        require_spread_fits(n, group.sd or group.se or 0.0, "sd" if group.se is None else "se")
         return group.sd or (group.se or 0.0) * sqrt(n)
     from scipy.special import stdtrit
 

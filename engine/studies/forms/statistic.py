@@ -1,5 +1,7 @@
 """`statistic`: a result as a paper prints it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from math import inf, sqrt
 from typing import Annotated, Any, Literal, Self
@@ -7,12 +9,13 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
-from ...errors import InputError, refuse, within
+from ...errors import Answer, InputError, Problem, refuse
 from ...notes import Note
 from ...published.convert import convert
 from ...published.converted import Converted, ReadAs
-from ...published.printed import Printed, read, tabled
+from ...published.printed import tabled
 from ...published.sample import Given
+from ...published.sentences import read_sentence
 from ...spec.scalars import Count, Listed, Positive, Text
 from ...spec.section import Section, mapping_or
 from ...stats.model import Box, Study
@@ -26,6 +29,7 @@ from .form import Context, Form, Named
 _PerGroup = Annotated[dict[str, Count], *Named]
 _WHOLE = "In a table, such a result goes whole in the value, with the kind “test statistic”."
 _DESIGNS = {"within": "paired", "independent": "between", "between groups": "between"}
+_Design = Literal["between", "paired", "one sample", "adjusted", "mixed"]
 
 
 def _as_word(value: Any) -> Any:
@@ -58,8 +62,8 @@ class PublishedTest(Section):
         title="Direction of a result without a sign",
         description="Takes a new F, χ², η² or p to go the original's way, and keeps other signs.",
     )
-    design: Annotated[Literal["paired", "one sample", "between"], _Word] | None = Field(
-        None, title="Design", description="Whether the test compares separate groups."
+    design: Annotated[_Design, _Word] | None = Field(
+        None, title="Design", description="Separate groups, the same people, or with covariates."
     )
     df: Annotated[list[Positive], Listed] = Field(
         [],
@@ -88,22 +92,29 @@ class PublishedTest(Section):
     def names(self) -> tuple[str, ...]:
         return tuple(self.n) if isinstance(self.n, dict) else ()
 
-    def printed(self) -> Printed:
-        if self.test is None:
-            return tabled(self.kind or "", self.value or "")
-        with within("test"):
-            return read(self.test)
-
-    def converted(self, printed: Printed) -> Converted:
+    def converted(self) -> Converted:
         n = tuple(self.n.values()) if isinstance(self.n, dict) else self.n
-        try:
-            return convert(printed, Given(n, self.design, tuple(self.df)))
-        except InputError as error:
-            text = "kind" if self.test is None else "test"
-            problems = [p if p.path else p.under(text) for p in error.problems]
-            if self.test is None and problems[0].path == ("kind",):
-                problems[0] = replace(problems[0], hint=f"{problems[0].hint} {_WHOLE}")
-            raise InputError(*problems) from None
+        given = Given(n, self.design, tuple(self.df), bool(self.direction or self.higher))
+        if self.test is not None:
+            with _about_the_text("test"):
+                return convert(read_sentence(self.test), given)
+        printed = tabled(self.kind or "", self.value or "")
+        with _about_the_text("kind", _WHOLE):
+            return convert(printed, given)
+
+
+@contextmanager
+def _about_the_text(key: str, more: str = "") -> Iterator[None]:
+    """Places the problems that have no path at `key`. A table's cells take no answers."""
+    try:
+        yield
+    except InputError as error:
+        problems = []
+        for problem in error.problems:
+            if not problem.path:
+                problem = replace(problem, path=(key,), hint=f"{problem.hint} {more}".strip())
+            problems.append(problem if key == "test" else replace(problem, answers=()))
+        raise InputError(*problems) from None
 
 
 class Statistic(Form):
@@ -132,15 +143,27 @@ class Statistic(Form):
             problems = error.problems
         if isinstance(self.statistic, str):
             problems = tuple(replace(p, path=()) if p.path == ("test",) else p for p in problems)
-        raise InputError(*(problem.under(self.key) for problem in problems))
+        raise InputError(*(self.as_typed(problem.under(self.key)) for problem in problems))
+
+    def as_typed(self, problem: Problem) -> Problem:
+        """A statistic that is only its text has no keys, so an answer replaces all of it."""
+        if not isinstance(text := self.statistic, str):
+            return problem
+        answers = []
+        for answer in problem.answers:
+            if answer.path[:-1] == (self.key,):
+                key = answer.path[-1]
+                value = answer.value if key == "test" else {"test": text, key: answer.value}
+                answer = Answer(answer.label, (self.key,), value)
+            answers.append(answer)
+        return replace(problem, answers=tuple(answers))
 
 
 def _from_statistic(typed: PublishedTest) -> Evidence:
-    printed = typed.printed()
-    found = typed.converted(printed)
+    found = typed.converted()
     says_higher = typed.higher is not None
     published = Published(
-        printed.text, found, typed.names, says_higher, typed.direction, typed.unsigned
+        found.printed.text, found, typed.names, says_higher, typed.direction, typed.unsigned
     )
     note = Note.of("from_statistic", found=found, names=typed.names)
     study = replace(_study(found, typed.names), published=published, notes=(note, *found.notes))
@@ -174,7 +197,7 @@ def _study(found: Converted, names: tuple[str, ...]) -> Evidence:
         names = (found.source.measure.symbol,)
         values = Study.of_estimates([found.effect.value], [[found.se**2]])
         if found.df < inf:
-            own_test = OwnTest(found.df, "estimate", found.se)
+            own_test = OwnTest(found.df, "estimate", found.t_unit)
     else:
         if found.shape == ReadAs.TWO_GROUPS:
             kind, names, shares = MEANS, names or ("group1", "group2"), np.array([0.5, -0.5])

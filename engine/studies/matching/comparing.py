@@ -5,7 +5,7 @@ from dataclasses import replace
 from ...errors import InputError, Problem, refuse, within
 from ...hypothesis.syntax import spell
 from ...notes import Note
-from ...published.sample import BETWEEN
+from ...published.designs import BETWEEN
 from ...text import listing, name_key
 from ..contrast import Contrast
 from ..evidence import Evidence, per_group

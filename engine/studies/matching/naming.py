@@ -12,8 +12,8 @@ from ...hypothesis.matrices import Constraint
 from ...hypothesis.parse import names_in, parse
 from ...hypothesis.syntax import spell
 from ...notes import Note
+from ...published.designs import ONE_SAMPLE
 from ...published.measures import measure_named
-from ...published.sample import ONE_SAMPLE
 from ...text import name_key
 from ..contrast import Contrast
 from ..evidence import Evidence
