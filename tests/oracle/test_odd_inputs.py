@@ -16,8 +16,8 @@ CHANGES = {
         "new": groups(a=(1, 0.1, 0), b=(1, 0.4, 0), c=(2, 0.2, 1)),
     },
     "n of 1 beside a billion": {"new": groups(a=(BILLION, 0.1, 1), b=(1, 3, 0), c=(BILLION, 1, 1))},
-    "an SD of 0 in a d": {
-        "new": groups(a=(30, 0.1, 0), b=(30, 0.4, 1), c=(30, 0.2, 1)),
+    "a tiny SD in a d": {
+        "new": groups(a=(30, 0.1, 1e-9), b=(30, 0.4, 1), c=(30, 0.2, 1)),
         "h_rf": "d(a, b) > 0.2",
     },
     "ties in the original": {

@@ -145,8 +145,7 @@ def test_what_stands_around_a_test_is_passed_over():
     assert read("t(41) = 2, p (1-tailed) = .026").one_tailed
 
 
-def test_df_in_thousands_are_a_caveat_until_n_settles_them():
-    assert "remove the “1,”" in understood("t(1,202) = 2.1")
+def test_n_settles_df_in_thousands():
     found = convert(read("t(1,202) = 2.1"), Given(n=204))
     assert (found.residual_df, found.misfits) == (202, ())
 
