@@ -18,7 +18,7 @@ from .hypothesis.parse import parse
 from .pipeline import compute
 from .report.files.output import FORMATS, write_output
 from .report.files.owners import Owner
-from .report.files.preregistrations import plan_of
+from .report.files.preregistrations import file_away, plan_of
 from .report.render import Renderer
 from .report.wording import plan_text
 from .result.replication import ReplicationResult
@@ -58,7 +58,9 @@ class Result:
             raise refuse(f"unknown format '{path.suffix}'", f"Use one of: {', '.join(FORMATS)}.")
         renderer = Renderer(None if templates is None else Path(templates))
         content = renderer.report(self._content).output(path.suffix[1:])
-        write_output(path, content, Owner.of_spec(self._spec), plan_of(self._content))
+        owner = Owner.of_spec(self._spec)
+        file_away(self._content, [path], owner)
+        write_output(path, content, owner, plan_of(self._content))
         return path
 
     def __repr__(self) -> str:

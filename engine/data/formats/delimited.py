@@ -24,6 +24,7 @@ from .separators import find_separator
 # The default limit is below what one cell of a jsPsych export can hold.
 csv.field_size_limit(max(csv.field_size_limit(), limits.DATA_BYTES))
 
+_NARROW = 30
 _ROW_NAME = re.compile(r'"[0-9]+"[ \t]')
 
 
@@ -36,7 +37,9 @@ def read_delimited(raw: bytes, request: Request) -> Table:
     grid = [cells for _, cells in head]
     header = read_header(grid, request.wanted)
     header_line, names, first = head[header.row][0], header.names, header.first
-    body = under_one_header(chain(head[first:], rows), grid, header, "")
+    body: Iterator[tuple[int, list[str]]] = chain(head[first:], rows)
+    if head[first:] and _may_repeat(grid[header.row], lines[head[first][0] - 1 :]):
+        body = under_one_header(body, grid, header, "")
     start = list(islice(body, HEAD_ROWS))
     sample = [cells for _, cells in start]
     if sample and len(sample[0]) == len(names) + 1 and _ROW_NAME.match(lines[start[0][0] - 1]):
@@ -66,6 +69,14 @@ def read_delimited(raw: bytes, request: Request) -> Table:
     }
     totals = find_totals(sample, dict(enumerate(tail, len(starts) - len(tail))))
     return Table(request.file, columns, ranges, np.array(starts, dtype=np.intp), totals)
+
+
+def _may_repeat(names: Sequence[str], lines: list[str]) -> bool:
+    """Whether two of the names occur again. In a narrow file, that saves a look at each row."""
+    if not 1 < len(names) <= _NARROW:
+        return True
+    text = "\n".join(lines)
+    return sum(name.strip().partition('"')[0] in text for name in names if name.strip()) > 1
 
 
 def _ragged(
