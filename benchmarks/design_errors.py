@@ -16,7 +16,7 @@ from scipy.stats import binom
 
 from replicheck.hypothesis.matrices import Rows
 from replicheck.stats.counts import corrected_arcsine, of_counts
-from replicheck.stats.inference.t_tests import Batch
+from replicheck.stats.inference.effects import Batch
 from replicheck.stats.model import Design, Study
 from replicheck.stats.predictive.check import power
 from replicheck.stats.predictive.simulation import Claim, Simulation
@@ -152,7 +152,9 @@ def false_showing(n: tuple[int, int], proportion: float) -> float:
     centres = corrected_arcsine(sizes[:, None], events / sizes[:, None])
     batch = Batch(of_counts(sizes, np.zeros(2)).design, centres, np.ones_like(centres))
     no = np.array([False])
-    shown = batch.shows(Rows(("a", "b"), np.array([[1.0, -1.0]]), np.zeros(1), no, no), ALPHA)[0]
+    shown = batch.shows(Rows(("a", "b"), np.array([[1.0, -1.0]]), np.zeros(1), no, no), ALPHA / 2)[
+        0
+    ]
     return float(binom.pmf(events, sizes[:, None], proportion).prod(axis=0) @ shown)
 
 

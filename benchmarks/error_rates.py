@@ -15,8 +15,8 @@ from scipy.special import ndtri
 from designs import count_and_seed
 from replicheck.hypothesis.matrices import Rows
 from replicheck.hypothesis.parse import parse
-from replicheck.stats.inference.key_parts import key_parts
-from replicheck.stats.inference.t_tests import Batch
+from replicheck.stats.inference.effects import Batch, Observed
+from replicheck.stats.inference.key_parts import Standards, key_parts
 from replicheck.stats.model import Design, Population, Study
 from replicheck.stats.planning.conclusion_rates import PlannedStudy
 from replicheck.stats.predictive.check import power
@@ -120,7 +120,7 @@ def replication_of(original: Study, scenario: Scenario) -> PlannedStudy:
     simulation = Simulation(Claim(scenario.rows, original, seed=1), scenario.after)
     nil = simulation.from_population(Population(0 * original.centre, original.scale))
     rule = power(simulation.predicted(), nil, scenario.alpha, None, 2**15)
-    key = key_parts(scenario.rows, original, scenario.alpha)
+    key = key_parts(scenario.rows, Observed.of(original), Standards(scenario.alpha))
     return PlannedStudy(key, scenario.after, rule.critical_value)
 
 

@@ -7,7 +7,7 @@ from . import progress
 from .analysis.analyse import analyse
 from .analysis.prepare import prepare
 from .errors import InputError
-from .registration.lock import read_lock
+from .registration.lock import read_lock, with_locked_test
 from .registration.size import locked_size
 from .registration.status import add_registration
 from .report.files.output import Written, document_stamps, path_of, write_document
@@ -22,6 +22,7 @@ def compute(document: Document, locate: Locate | None = None) -> ReplicationResu
     """The result of a spec, compared with the lock beside it if there is one."""
     replication = prepare(document, locate)
     lock = read_lock(document.path)
+    replication = with_locked_test(replication, lock)
     progress.report("Analysing")
     result = analyse(replication, locked_size(lock, replication))
     add_registration(result, replication, lock)

@@ -1,6 +1,6 @@
 """The spec as a whole. These models also give the JSON Schema."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, WithJsonSchema
 
@@ -51,6 +51,11 @@ class Setup(Section):
         None,
         title="Equivalence margin",
         description="The largest difference that counts as none, as d or Fisher's z.",
+    )
+    variances: Literal["separate", "pooled"] = Field(
+        "separate",
+        title="Variances of the groups",
+        description="Separate gives Welch's test, and pooled the classical t test or ANOVA.",
     )
     registration: Registration = Field(default_factory=Registration, title="Pre-registration text")
     plan: PlanSpec = Field(default_factory=PlanSpec, title="Plan")

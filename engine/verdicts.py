@@ -14,9 +14,23 @@ CONCLUSION_NAMES: dict[Conclusion, str] = {
 }
 
 # The line of the rule that decided.
-Line = Literal["rejected", "shown", "shown_smaller", "partly_shown", "smaller", "open"]
+Line = Literal[
+    "rejected",
+    "outside_margin",
+    "negligible",
+    "shown",
+    "shown_smaller",
+    "partly_shown",
+    "smaller",
+    "open",
+]
+# What a key part can fall short of: the original's effect, the one for which the original had a
+# power of one third, or the smallest effect of interest.
+Reference = Literal["original", "detectable", "smallest_effect"]
 HEADLINES: dict[Line, str] = {
     "rejected": "Not replicated: the new study contradicts the claim",
+    "outside_margin": "Not replicated: the difference is larger than the equivalence margin",
+    "negligible": "Not replicated: any effect is below the smallest that would matter",
     "shown": "Replicated: the new study shows the claim by itself",
     "shown_smaller": "Replicated, with a smaller effect",
     "partly_shown": "Partly replicated: some effect is shown, but not the whole claim",

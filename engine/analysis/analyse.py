@@ -29,6 +29,7 @@ def analyse(replication: Replication, locked: LockedSize | None = None) -> Repli
         target_power=spec.target_power,
         seed=spec.seed,
         equivalence_margin=spec.equivalence_margin,
+        variances=spec.variances,
         design=replication.original.kind.name,
         groups=list(replication.original.names),
         original=describe(replication.original, spec.original.label),

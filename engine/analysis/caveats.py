@@ -13,6 +13,7 @@ from ..stats.predictive.alternative import position
 from ..stats.predictive.check import Share
 from ..studies.evidence import Evidence
 from ..verdicts import CONCLUSION_NAMES, VERDICT_NAMES, Conclusion
+from .comparisons import observed
 from .prepare import Question, Replication
 
 # How many times larger one study's spread must be before their units are in doubt.
@@ -60,7 +61,7 @@ def _units(rows: Rows, original: Evidence, new: Evidence) -> Iterator[Note]:
         if apart := [name for name, r in zip(new.names, ratios, strict=True) if r > _SE_RATIO]:
             yield Note.of("units_differ", estimates=apart, ratio=ratios.max())
     raw = rows.select(~rows.standardised)
-    of_level = np.abs(raw.A.sum(axis=1)) > 1e-12 * np.abs(raw.A).sum(axis=1)
+    of_level = raw.levels
     in_raw_units = original.kind.has_sd and original.has_raw_units and new.has_raw_units
     if not in_raw_units or not (raw.b.any() or of_level.any()):
         return
@@ -72,7 +73,12 @@ def _units(rows: Rows, original: Evidence, new: Evidence) -> Iterator[Note]:
 
 def _covariances(question: Question, original: Evidence, new: Evidence) -> Iterator[Note]:
     hypothesis = question.hypothesis
-    before, after = (study.study.design.units(hypothesis.rows.A) for study in (original, new))
+    if not original.kind.design.repeated:
+        return
+    before, after = (
+        observed(study).effects(hypothesis.rows).unit[:, 0] / study.study.scale
+        for study in (original, new)
+    )
     ratios = np.maximum(after / before, before / after)
     if ratios[worst := int(ratios.argmax())] > _SCORE_RATIO:
         yield Note.of(
@@ -119,16 +125,15 @@ def _sensitivity(found: Sensitivity, conclusion: Conclusion | None, alpha: float
             conclusions=[CONCLUSION_NAMES[other] for other in others.rounding or ()],
             verdicts=[VERDICT_NAMES[other] for other in found.rounding.other_verdicts],
         )
-    if others.unequal_variances:
-        changes = others.unequal_variances != conclusion
-        if changes or (unequal and unequal.changes_verdict):
-            yield Note.of(
-                "unequal_variances",
-                conclusion=CONCLUSION_NAMES[others.unequal_variances] if changes else None,
-                check=unequal if unequal and unequal.changes_verdict else None,
-                rejects=unequal and unequal.p_value < alpha,
-                alpha=alpha,
-            )
+    other = None if others.unequal_variances == conclusion else others.unequal_variances
+    if other or (unequal and unequal.changes_verdict):
+        yield Note.of(
+            "unequal_variances",
+            conclusion=other and CONCLUSION_NAMES[other],
+            check=unequal if unequal and unequal.changes_verdict else None,
+            rejects=unequal and unequal.p_value < alpha,
+            alpha=alpha,
+        )
     if others.resampling and others.resampling != conclusion:
         yield Note.of("not_normal", conclusion=CONCLUSION_NAMES[others.resampling])
 

@@ -1,12 +1,15 @@
 """The check of one study against one claim, and its entry in the result."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from math import isfinite
 
+from ..hypothesis.matrices import Rows
 from ..result.checks import CheckResult
-from ..stats.model import Population, Study
-from ..stats.predictive.check import Check, Power, Share, check
+from ..stats.model import Population, Sizing, Study
+from ..stats.predictive.check import Check, Power, Share, check, p_value
 from ..stats.predictive.draws import Distribution
+from ..stats.predictive.sensitivity import p_with_own_variances
 from ..stats.predictive.simulation import Claim, Simulation
 from ..stats.solvers.projection import f_bar
 from ..verdicts import Verdict
@@ -18,19 +21,72 @@ class Checked:
     check: Check
     simulation: Simulation
     predicted: Distribution
+    # As they were given, before the check pooled anything.
+    original: Study
+    new: Study
+
+    @property
+    def decides(self) -> bool:
+        """The check pools variances, so it decides only if it also rejects without that."""
+        alpha = self.check.alpha
+        if self.check.p.value >= alpha or self.new.design.equal_variances:
+            return self.check.p.value < alpha
+        return self.p_with_own_variances is None or self.p_with_own_variances.value < alpha
+
+    @cached_property
+    def p_with_own_variances(self) -> Share | None:
+        """None where the check has pooled nothing."""
+        claim, original, new = self.simulation.claim, self.original, self.new
+        rows, alpha = claim.rows, self.check.alpha
+        if (cells := new.design.sharing) and original.design.sharing:
+            if not cells.is_one_difference_score(rows.A):
+                return None
+            before, after = (replace(s, design=s.design.unpooled(rows.A)) for s in (original, new))
+            own = Simulation(Claim(rows, before, claim.seed), after.design)
+            return p_value(own.predicted(), f_bar(rows, after), alpha)
+        if len(new.centre) < 2 or not (original.design.pools_groups and new.design.pools_groups):
+            return None
+        simulation = self.simulation
+        if original.design.equal_variances and not new.design.equal_variances:
+            # A printed statistic tells nothing of its groups' SDs, so the new study's stand in.
+            original = replace(original, sds=new.sds / new.scale)
+            original = replace(original, sds=original.sds * self.original.scale / original.scale)
+            simulation = Simulation(Claim(rows, original, claim.seed), new.design)
+        if not original.sds.all():
+            return None
+        return p_with_own_variances(simulation, self.check.f_bar, alpha)
 
 
 def claim_of(replication: Replication, question: Question) -> Claim:
-    return Claim(question.hypothesis.rows, replication.original.study, replication.spec.seed)
+    rows = question.hypothesis.rows
+    return Claim(rows, replication.original.study.for_claim(rows.A), replication.spec.seed)
+
+
+def sizing_for_check(replication: Replication, question: Question) -> Sizing:
+    original = replication.original.study.for_claim(question.hypothesis.rows.A)
+    return replace(replication.sizing, original=original)
 
 
 def run_check(
-    claim: Claim, population: Population, new: Study, alpha: float, target: float
+    rows: Rows,
+    studies: tuple[Study, Study],
+    population: Population,
+    alpha: float,
+    target: float,
+    seed: int,
 ) -> Checked:
-    simulation = Simulation(claim, new.design)
+    original, new = (study.for_claim(rows.A) for study in studies)
+    simulation = Simulation(Claim(rows, original, seed), new.design)
     predicted, under_h_a = simulation.predicted(), simulation.from_population(population)
-    found = check(predicted, under_h_a, f_bar(claim.rows, new), alpha, target)
-    return Checked(found, simulation, predicted)
+    answer = check(predicted, under_h_a, f_bar(simulation.claim.rows, new), alpha, target)
+    return Checked(answer, simulation, predicted, *studies)
+
+
+def check_of(replication: Replication, question: Question, new: Study) -> Checked:
+    """Of the new study, or of one of its sites."""
+    spec, studies = replication.spec, (replication.key_parts[question].original, new)
+    rows, population = question.hypothesis.rows, question.alternative.population
+    return run_check(rows, studies, population, spec.alpha, spec.target_power, spec.seed)
 
 
 def finite(value: float) -> float | None:
@@ -58,5 +114,8 @@ def describe_rule(
     )
 
 
-def describe_check(found: Check) -> CheckResult:
-    return describe_rule(found.rule, found.verdict, finite(found.f_bar), found.p)
+def describe_check(checked: Checked) -> CheckResult:
+    answer = checked.check
+    described = describe_rule(answer.rule, answer.verdict, finite(answer.f_bar), answer.p)
+    described.set_aside = described.rejects and not checked.decides
+    return described

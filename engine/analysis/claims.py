@@ -7,10 +7,9 @@ import numpy as np
 
 from ..errors import InputError, Problem, Problems
 from ..formatting import number, plain, series, weighted_sum
-from ..hypothesis.matrices import Constraint, Hypothesis, Relation
+from ..hypothesis.matrices import Constraint, Hypothesis, Relation, is_level, is_pair
 from ..hypothesis.parse import Pattern, names_in, parse
 from ..hypothesis.syntax import spell
-from ..stats.contrasts import is_level, is_pair
 from ..stats.model import Study
 from ..stats.solvers.projection import nearest
 from ..studies.contrast import Contrast
@@ -149,7 +148,7 @@ def why_inapplicable(c: Constraint, evidence: Evidence, role: str) -> tuple[str,
         if not evidence.study.pair_sds(weights[None])[0]:
             message = f"'{c.text}' has no value in the {role}, where these two groups have no SD"
             return message, "Compare their raw means, or check n and the SDs."
-    elif not evidence.has_raw_units and len(weights) > 1 and (c.constant or weights.sum()):
+    elif not evidence.has_raw_units and len(weights) > 1 and (c.constant or is_level(weights)):
         return (
             f"'{c.text}' needs raw units, but the {role} is given only as a statistic",
             "Use an order such as a > b, or an effect size such as d(a, b) > 0.2.",

@@ -4,15 +4,14 @@ from dataclasses import asdict, replace
 
 import numpy as np
 
-from ..hypothesis.matrices import Constraint, Hypothesis
+from ..hypothesis.matrices import Constraint, Hypothesis, is_pair
 from ..result.constraints import ConstraintResult, ForecastResult, Forecasts, Measured
 from ..stats import p_rep
-from ..stats.contrasts import uncorrected
-from ..stats.inference.t_tests import Observed
 from ..stats.model import Design
+from ..stats.planning.sampling_errors import true_covariance, typical
 from ..studies.evidence import Evidence
 from .claims import label, weights_as_typed
-from .key_parts import printed_test
+from .comparisons import observed
 
 
 def describe_constraints(
@@ -20,7 +19,7 @@ def describe_constraints(
 ) -> list[ConstraintResult]:
     # A statistic has no raw units, so both studies are then shown in SDs.
     in_sds = not all(study.has_raw_units for study in (original, new) if study)
-    if in_sds and len(original.names) > 1:
+    if in_sds:
         hypothesis = Hypothesis(hypothesis.groups, tuple(map(_as_d, hypothesis.constraints)))
     before = _measure(hypothesis, original, alpha, in_sds)
     after: list[Measured] | list[None] = (
@@ -50,17 +49,14 @@ def _measure(
     """Each constraint's estimate and 1 − α interval in one study, and whether it holds there."""
     study = evidence.study
     violated, tied = study.violations(hypothesis.rows), study.ties(hypothesis.rows)
-    found, own_interval = [], printed_test(evidence) or Observed.of(study).own_interval
+    measured, effects = [], observed(evidence).effects(hypothesis.rows)
     for index, typed in enumerate(hypothesis.constraints):
         constraint = typed.oriented()
-        weights = np.array(constraint.coefficients)
+        effect = effects.one(index).times(constraint.sign)
         as_d = constraint.kind == "d" or (in_sds and not constraint.constant)
-        interval = own_interval(weights, as_d, alpha)
-        interval, shown = (
-            uncorrected(interval, weights, study),
-            evidence.kind.scale.of(weights).shown,
-        )
-        found.append(
+        interval = effect.size_interval(alpha) if as_d else effect.interval(alpha)
+        shown = evidence.kind.scale.of(constraint.coefficients).shown
+        measured.append(
             Measured(
                 estimate=shown(interval.estimate),
                 low=shown(interval.low),
@@ -70,36 +66,38 @@ def _measure(
                 interval_includes_bound=interval.low <= constraint.constant <= interval.high,
             )
         )
-    return found
+    return measured
 
 
 def forecasts(hypothesis: Hypothesis, original: Evidence, design: Design, seed: int) -> Forecasts:
     """p_rep for each inequality, from its left side minus its right side as typed."""
     study, rows = original.study, hypothesis.rows
-    slack = np.where(study.ties(rows), 0.0, study.slack(rows))
-    designs = study.design, design.predicted_by(study.design)
-    errors, new_errors = (study.scale * d.spread(rows.A) for d in designs)
-    sds = study.sds_of(rows.A).tolist()
-    found = []
+    design = design.predicted_by(study.design)
+    before, after = observed(original).distances(rows), typical(study, design).effects(rows)
+    slack = np.where(study.ties(rows), 0.0, before.estimate[:, 0])
+    errors, new_errors = before.se[:, 0], after.se[:, 0]
+    each = []
     for index, constraint in enumerate(hypothesis.constraints):
         if constraint.relation == "=":
             continue
         estimate, se = constraint.sign * float(slack[index]), float(errors[index])
         # δ is in SDs for means, in Fisher's z for a correlation, and z/√n for other estimates.
-        unit = se * float(original.n[0]) ** 0.5 if original.kind.own_units else sds[index]
+        unit = se * original.n[0] ** 0.5 if original.kind.own_units else before.unit[index, 0]
         forecast = asdict(p_rep.forecast(estimate, se, float(new_errors[index])))
-        found.append(
+        each.append(
             ForecastResult(
                 text=constraint.text, effect=estimate / unit, effect_se=se / unit, **forecast
             )
         )
     if rows.equality.any():
-        return Forecasts(joint=None, constraints=found)
+        return Forecasts(joint=None, constraints=each)
     # Both studies' errors, as in each constraint's forecast at the new size.
-    loadings = rows.A @ np.linalg.cholesky(study.design.covariance + design.covariance)
+    loadings = rows.A @ np.linalg.cholesky(true_covariance(study, design, with_original=True))
     joint = p_rep.joint(slack / np.hypot(errors, new_errors), loadings, seed)
-    return Forecasts(joint=joint, constraints=found)
+    return Forecasts(joint=joint, constraints=each)
 
 
 def _as_d(constraint: Constraint) -> Constraint:
+    if not is_pair(constraint.coefficients):
+        return constraint
     return replace(constraint, kind="d", coefficients=tuple(np.sign(constraint.coefficients)))

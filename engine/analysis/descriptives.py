@@ -9,12 +9,12 @@ from ..hypothesis.parse import names_in
 from ..result.part import Size
 from ..result.studies import AsGiven, Descriptives, GroupResult, SiteDesign, StudyResult
 from ..stats.counts import proportions_of
-from ..stats.inference.estimation import raw_interval
 from ..stats.model import Design
 from ..stats.repeated import correlations
 from ..studies.contrast import Contrast
 from ..studies.evidence import Evidence, Reduced
 from ..text import name_key
+from .comparisons import observed
 from .published import describe_own_test, describe_published
 
 
@@ -24,9 +24,7 @@ def describe(evidence: Evidence, label: str | None) -> StudyResult:
     for (name, own), weights in zip(
         _values(evidence).items(), np.eye(len(study.centre)), strict=True
     ):
-        interval = raw_interval(weights, study.for_claim(weights[None]))
-        if evidence.own_test:
-            interval = evidence.own_test.interval(interval.estimate, 0.05)
+        interval = observed(evidence).effect(weights).interval(0.05)
         ci95 = (interval.low, interval.high)
         group = groups[name] = GroupResult(
             **own.to_dict(), label=evidence.labels.get(name), ci95=ci95

@@ -13,11 +13,11 @@ from ..stats.predictive.simulation import Simulation
 from ..stats.solvers.projection import f_bar
 from ..studies.evidence import Evidence
 from .caveats import caveats
-from .checks import claim_of, describe_check, describe_rule, run_check
+from .checks import check_of, claim_of, describe_check, describe_rule, sizing_for_check
 from .constraints import describe_constraints, forecasts
 from .descriptives import count
 from .finished.companions import companions
-from .finished.conclusions import Judge, add_conclusion, deciding_sample, mark_key_parts
+from .finished.conclusions import add_conclusion, deciding_sample, mark_key_parts
 from .finished.other_conclusions import other_conclusions
 from .finished.robustness import robustness
 from .finished.sites import heterogeneity, site_checks
@@ -30,40 +30,34 @@ from .prepare import Question, Replication
 
 def tested(replication: Replication, question: Question, new: Evidence) -> HypothesisResult:
     """The check and conclusion of a finished study, with their sensitivity and caveats."""
-    replication, new = replication.asking(question), new.for_claim(question.hypothesis.rows.A)
-    spec, population = replication.spec, question.alternative.population
-    claim = claim_of(replication, question)
-    checked = run_check(claim, population, new.study, spec.alpha, spec.target_power)
-    check, sizes = describe_check(checked.check), list(map(count, new.n))
+    checked, key = check_of(replication, question, new.study), replication.key_parts[question]
+    check, sizes = describe_check(checked), list(map(count, new.n))
     entry = _entry(replication, question, check, sizes, new.study.design, checked.predicted)
-    original, judge = replication.original, _judge(replication, question)
-    add_conclusion(entry, judge, replication, question, new)
+    add_conclusion(entry, replication, question, new)
+    original, seed = replication.original, replication.spec.seed
     entry.sensitivity = robustness(checked, question, original, new)
-    entry.sensitivity.conclusions = other_conclusions(entry, judge, original, new, spec.seed)
+    entry.sensitivity.conclusions = other_conclusions(entry, key, original, new, seed)
     entry.notes = caveats(replication, question, entry)
     return entry
 
 
 def tested_in_full(replication: Replication, question: Question, new: Evidence) -> HypothesisResult:
     """With all that a report adds, none of which changes the conclusion or its caveats."""
-    replication, new = replication.asking(question), new.for_claim(question.hypothesis.rows.A)
     entry, original = tested(replication, question, new), replication.original
-    judge = _judge(replication, question)
-    entry.companions = companions(
-        question.hypothesis, judge.key, original, new, judge.equivalence_margin
-    )
-    if entry.grounds and entry.conclusion == "undecided" and judge.key.k:
-        entry.grounds.deciding = deciding_sample(judge.key, replication)
+    key = replication.key_parts[question]
+    entry.companions = companions(question.hypothesis, key.standards, original, new)
+    if entry.grounds and entry.conclusion == "undecided" and key.k:
+        entry.grounds.deciding = deciding_sample(key, replication)
     if entry.verdict == "inconclusive":
         entry.plan = describe_search(
             replication, question, power_curve(replication, question), None
         )
     # The original's SDs and correlations, with the new study's sizes.
     design = new.study.design.predicted_by(original.study.design)
-    units = Units(replication, question, judge.key)
-    add_powers(entry, Assumptions.of(replication, judge.key), units, design)
+    units = Units(replication, question, key)
+    add_powers(entry, Assumptions.of(replication, key), units, design)
     if new.sites:
-        entry.sites = site_checks(replication, question, judge, new)
+        entry.sites = site_checks(replication, question, new)
         entry.heterogeneity = heterogeneity(question, original, new)
     return entry
 
@@ -72,9 +66,9 @@ def at_size(
     replication: Replication, question: Question, sizes: list[int], reachable: bool = True
 ) -> HypothesisResult:
     """The decision rule of a study of this size. `reachable` is whether a search met the target."""
-    replication = replication.asking(question)
     spec, design = replication.spec, replication.sizing.design(sizes)
-    simulation = Simulation(claim_of(replication, question), design)
+    checked_design = sizing_for_check(replication, question).design(sizes)
+    simulation = Simulation(claim_of(replication, question), checked_design)
     predicted = simulation.predicted()
     under_h_a = simulation.from_population(question.alternative.population)
     # A size that the search found is known to clear the target; a chosen one may be borderline.
@@ -102,10 +96,6 @@ def planned(
     return entry
 
 
-def _judge(replication: Replication, question: Question) -> Judge:
-    return Judge(replication.key_parts[question], replication.spec.equivalence_margin)
-
-
 def _entry(
     replication: Replication,
     question: Question,
@@ -115,6 +105,7 @@ def _entry(
     predicted: Distribution,
 ) -> HypothesisResult:
     original, hypothesis = replication.original, question.hypothesis
+    key = replication.key_parts[question]
     marks = [mark for mark in (check.f_bar, check.critical_value) if mark is not None]
     entry = HypothesisResult(
         name=question.spec.name,
@@ -122,15 +113,16 @@ def _entry(
         h_rf=question.spec.constraints,
         h_a=question.alternative.described(original),
         matrices=Matrices(**hypothesis.rows.to_dict()),
-        original_f_bar=f_bar(hypothesis.rows, original.study),
+        original_f_bar=f_bar(hypothesis.rows, original.study.for_claim(hypothesis.rows.A)),
         **dict(check),
+        smallest_effect=key.standards.smallest_effect,
         n=replication.per_group(sizes),
         p_rep=forecasts(hypothesis, original, design, replication.spec.seed),
         draws=predicted.size,
         predictive=Predictive(**asdict(histogram(predicted, marks))),
         constraints=describe_constraints(
-            hypothesis, original, replication.new, replication.spec.alpha
+            hypothesis, original, replication.new, 2 * key.standards.tail
         ),
     )
-    mark_key_parts(entry, replication.key_parts[question])
+    mark_key_parts(entry, key)
     return entry

@@ -18,7 +18,7 @@ from ..studies.evidence import Evidence, T
 from ..studies.forms.registry import typed_names
 from ..studies.matching.comparing import both_as_r
 from ..studies.matching.pairing import Studies, read_both
-from ..studies.sizing import read_sizing
+from ..studies.sizing import read_sizing, smallest_effect
 from .alternatives import Alternative, read_alternative
 from .as_r import alternative_of_r, hypothesis_of_r, one_contrast
 from .claims import read_claim
@@ -60,19 +60,25 @@ class Replication:
     @cached_property
     def key_parts(self) -> "dict[Question, KeyParts]":
         # Imported late, so that validating a spec does not wait for SciPy.
-        from .key_parts import key_parts_of
+        from ..stats.inference.key_parts import Standards
+        from .comparisons import key_parts_of
 
-        original, alpha = self.original, self.spec.alpha
-        return {q: key_parts_of(q.hypothesis.rows, original, alpha) for q in self.questions}
+        spec, original = self.spec, self.original
+        smallest = smallest_effect(spec.plan, original)
+        standards = Standards(spec.alpha, spec.equivalence_margin, smallest)
+        return {q: key_parts_of(q.hypothesis.rows, original, standards) for q in self.questions}
 
-    def asking(self, question: Question) -> "Replication":
-        """With both studies, and the designs to plan, as they judge this hypothesis."""
-        A = question.hypothesis.rows.A
-        if (original := self.original.for_claim(A)) is self.original:
-            return self
-        new = self.new.for_claim(A) if self.new and self.alike else self.new
-        sizing = replace(self.sizing, original=original.study)
-        return replace(self, original=original, new=new, sizing=sizing)
+    def with_pooled_variances(self) -> "Replication":
+        """With both studies, and the designs to plan, tested as `variances: pooled` asks."""
+        given = self.as_given
+        pooled = replace(
+            given,
+            spec=given.spec.model_copy(update={"variances": "pooled"}),
+            original=given.original.with_equal_variances(),
+            new=given.new.with_equal_variances() if given.new else None,
+            sizing=replace(given.sizing, equal_variances=True),
+        )
+        return compared_as_r(pooled) if self.unreduced else pooled
 
     def per_group(self, values: Iterable[T]) -> dict[str, T]:
         return dict(zip(self.original.names, values, strict=True))
@@ -141,6 +147,8 @@ def _run_stages(document: Document, locate: Locate, found: Validation) -> None:
     assert isinstance(setup, Spec) and original
     new = studies.new or studies.unlike
     given = Replication(document.name, setup, original, new, found.questions, *sizing, locate)
+    if setup.variances == "pooled":
+        given = given.with_pooled_variances()
     found.replication = compared_as_r(replace(given, alike=False)) if studies.unlike else given
 
 
@@ -198,6 +206,6 @@ def _check_wording(typed: HypothesisSpec, names: list[str]) -> None:
 def ask(typed: HypothesisSpec, original: Evidence, new: Evidence | None) -> Question:
     with within(*typed.path):
         hypothesis = read_claim(typed.constraints, original, new)
-    original = original.for_claim(hypothesis.rows.A)
+    original = replace(original, study=original.study.for_claim(hypothesis.rows.A))
     with within(*typed.h_a_path):
         return Question(typed, hypothesis, read_alternative(typed.h_a, hypothesis.rows, original))

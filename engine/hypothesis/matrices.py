@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -42,6 +42,12 @@ class Constraint:
         """The factor that turns it into a row of R or S."""
         return -1 if self.relation == "<" else 1
 
+    @property
+    def typed_weights(self) -> list[float]:
+        """The weights that are not zero, in the order in which they were typed."""
+        columns = self.columns or range(len(self.coefficients))
+        return [self.coefficients[column] for column in columns if self.coefficients[column]]
+
     def oriented(self) -> Constraint:
         """As a reader would say it, with the groups on the left."""
         if not self.mirrored:
@@ -65,22 +71,32 @@ class Rows:
     b: Floats
     equality: Flags
     standardised: Flags
+    # Each row's `typed_multiple`, where the order in which it was typed is known.
+    typed_multiples: Floats | None = None
+
+    @cached_property
+    def multiples(self) -> Floats:
+        """How many times its comparison each row is: 2 for a + b > c + d, and 1 for a > b."""
+        if self.typed_multiples is not None:
+            return self.typed_multiples
+        sums: Floats = np.maximum(self.A.clip(min=0).sum(axis=1), -self.A.clip(max=0).sum(axis=1))
+        return sums
+
+    @cached_property
+    def levels(self) -> Flags:
+        """The rows whose weights do not cancel."""
+        return np.array([is_level(row) for row in self.A.tolist()], dtype=bool)
 
     def select(self, which: Flags | Indices | list[int]) -> Rows:
-        return Rows(
-            self.groups,
-            self.A[which],
-            self.b[which],
-            self.equality[which],
-            self.standardised[which],
-        )
+        flags = self.equality[which], self.standardised[which]
+        return Rows(self.groups, self.A[which], self.b[which], *flags, self.multiples[which])
 
     def mirrored(self) -> Rows:
         """The other side of each row's bound."""
-        return Rows(self.groups, -self.A, -self.b, self.equality, self.standardised)
+        return replace(self, A=-self.A, b=-self.b)
 
     def as_equalities(self) -> Rows:
-        return Rows(self.groups, self.A, self.b, np.ones_like(self.equality), self.standardised)
+        return replace(self, equality=np.ones_like(self.equality))
 
     def bounds(self, pair_sds: Floats | float) -> Floats:
         """The constants in raw units."""
@@ -132,6 +148,7 @@ class Hypothesis:
             np.array([c.constant for c in self.constraints]) * signs + 0.0,
             np.array([c.relation == "=" for c in self.constraints]),
             np.array([c.kind == "d" for c in self.constraints]),
+            np.array([typed_multiple(c.typed_weights) for c in self.constraints]),
         )
 
     @property
@@ -157,6 +174,43 @@ class Hypothesis:
     @property
     def S_kind(self) -> list[Kind]:
         return [c.kind for c in self.constraints if c.relation == "="]
+
+
+def first_difference(weights: Sequence[float]) -> Sequence[float] | None:
+    """Of a difference of differences, the weights of the first; otherwise None.
+
+    The order of typing tells the two apart: a − b > c − d has the signs + − − +, where the main
+    effect a + b > c + d has + + − −.
+    """
+    if is_level(weights):
+        return None
+    for end in range(2, len(weights) - 1):
+        if not is_level(weights[:end]) and weights[end] * weights[0] < 0:
+            return weights[:end]
+    return None
+
+
+def typed_multiple(weights: Sequence[float]) -> float:
+    """What weights are divided by, so that they compare averages and not sums.
+
+    >>> typed_multiple([1, 1, -1, -1]), typed_multiple([1, -1, -1, 1]), typed_multiple([2, -1, -1])
+    (2, 1, 2)
+    """
+    if first := first_difference(weights):
+        return typed_multiple(first)
+    return max(sum(w for w in weights if w > 0), -sum(w for w in weights if w < 0))
+
+
+def is_level(weights: Iterable[float]) -> bool:
+    """Whether the weights do not cancel, so that adding a constant to every mean would matter."""
+    weights = list(weights)
+    return bool(abs(sum(weights)) > 1e-9 * max(map(abs, weights)))
+
+
+def is_pair(weights: Iterable[float]) -> bool:
+    """Whether the weights compare one value with one other."""
+    used = [weight for weight in weights if weight]
+    return len(used) == 2 and not is_level(used)
 
 
 def settled(values: Sequence[float]) -> list[float]:

@@ -14,6 +14,7 @@ _NONE = "none"
 _SETTINGS = {
     "registration.stopping": "Stopping rule",
     "registration.missing_data": "Missing data",
+    "variances": "Variances of the groups",
     "plan.basis": "Basis of the sample size",
     "plan.smallest_effect": "Smallest effect of interest",
     "plan.attrition": "Expected attrition",
@@ -171,5 +172,5 @@ def _statements(
         yield what, (value, text)
     if margin := decisions.equivalence_margin:
         yield "Equivalence margin", (margin, fmt.plain(margin))
-    for key, value in decisions.settings.items():
-        yield _SETTINGS.get(key, key), (value, in_words(value))
+    for key, setting in (decisions.settings | {"variances": plan.variances}).items():
+        yield _SETTINGS.get(key, key), (setting, in_words(setting))

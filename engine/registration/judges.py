@@ -11,15 +11,19 @@ from dataclasses import replace
 import numpy as np
 
 from ..analysis.claims import read_constraints
-from ..analysis.finished.conclusions import Judge
-from ..analysis.key_parts import key_parts_of
+from ..analysis.comparisons import key_parts_of
+from ..analysis.finished.conclusions import conclude
 from ..analysis.prepare import Replication
 from ..errors import InputError
 from ..hypothesis.matrices import settled
 from ..result.lock import Deviation
+from ..spec.document import Document
+from ..spec.plan import PlanSpec
+from ..stats.inference.key_parts import KeyParts, Standards
 from ..studies.contrast import Contrast
 from ..studies.evidence import Evidence
 from ..studies.matching.signs import against_print
+from ..studies.sizing import smallest_effect
 from ..text import name_key
 from .canonical_rows import reduced
 from .decisions import decide
@@ -36,6 +40,7 @@ def registered_original(plan: LockedPlan, replication: Replication) -> Evidence:
         n = np.array([registered.original[name].n for name in registered.groups])
         study = registered.original_study()
         original = replace(original, n=n, study=study, sites={}, own_test=None, rounding=None)
+    original = with_registered_test(plan, original)
     if original.published is None:
         return original
     turned = registered.turned
@@ -50,22 +55,34 @@ def registered_original(plan: LockedPlan, replication: Replication) -> Evidence:
     return replace(original, published=published, contrast=contrast)
 
 
-def registered_judge(plan: LockedPlan, name: str, replication: Replication) -> Judge:
+def with_registered_test(plan: LockedPlan, evidence: Evidence) -> Evidence:
+    return replace(evidence, study=evidence.study.with_equal_variances(plan.variances == "pooled"))
+
+
+def registered_standards(plan: LockedPlan, original: Evidence) -> Standards:
+    registered, smallest = plan.decisions, None
+    if typed := registered.settings.get("plan.smallest_effect"):
+        section = PlanSpec.read(Document.from_mapping({"smallest_effect": typed}).tree)
+        smallest = smallest_effect(section, original)
+    return Standards(registered.alpha, registered.equivalence_margin, smallest)
+
+
+def registered_parts(plan: LockedPlan, name: str, replication: Replication) -> KeyParts:
     """For studies with the registered groups, in the lock's order."""
     registered, original = plan.decisions, registered_original(plan, replication)
     rows = registered.hypotheses[name].rows(registered.groups)
     with suppress(InputError, KeyError):
         rows = read_constraints([plan.wording[name]], original, None).rows
-    return Judge(key_parts_of(rows, original, registered.alpha), registered.equivalence_margin)
+    return key_parts_of(rows, original, registered_standards(plan, original))
 
 
 def other_parts(registered: LockedPlan, replication: Replication) -> list[Deviation]:
     """The hypotheses that are worded so that a replication has other parts to show."""
 
-    def parts(judge: Judge) -> list[list[float]]:
-        if not judge.key.k:
+    def parts(key: KeyParts) -> list[list[float]]:
+        if not key.k:
             return []
-        rows = reduced(judge.key.parts, judge.key.original)
+        rows = reduced(key.parts, key.original)
         return list(map(settled, np.column_stack([rows.A, rows.b]).tolist()))
 
     return _judged_otherwise(registered, replication, parts)
@@ -77,14 +94,14 @@ def concluded_otherwise(registered: LockedPlan, replication: Replication) -> lis
         return []
     new = replication.new.in_order_of(sorted(replication.new.names, key=name_key))
 
-    def conclusion(judge: Judge) -> str:
-        return judge.finding(new.for_claim(judge.key.claim.A), rejects=False).conclusion
+    def conclusion(key: KeyParts) -> str:
+        return conclude(key, new, rejects=False).conclusion
 
     return _judged_otherwise(registered, replication, conclusion)
 
 
 def _judged_otherwise(
-    registered: LockedPlan, replication: Replication, outcome: Callable[[Judge], object]
+    registered: LockedPlan, replication: Replication, outcome: Callable[[KeyParts], object]
 ) -> list[Deviation]:
     """For a spec that holds the registered decisions."""
     # Studies of different kinds have one comparison, which has only one wording.
@@ -94,8 +111,8 @@ def _judged_otherwise(
     return [
         deviation
         for (before, after), deviation in other_wordings(registered, now).items()
-        if outcome(registered_judge(registered, before, replication))
-        != outcome(registered_judge(now, after, replication))
+        if outcome(registered_parts(registered, before, replication))
+        != outcome(registered_parts(now, after, replication))
     ]
 
 

@@ -13,6 +13,7 @@ from ..text import name_key
 from ..version import GENERATOR, VERSION
 from .decisions import Decisions, Stored, decide
 
+RULE = "0.3"
 _RESTORE = "Restore it from version control or from the deposited copy. Never edit a lock by hand."
 
 
@@ -24,6 +25,8 @@ class LockedPlan(Stored):
     size_chosen: bool
     # A lock of version 0.1.0 is silent on the words for the claim and the outcome.
     covers_words: bool = False
+    # The version whose rule for the conclusion it registered, from 0.3 on.
+    rule: str | None = None
     decisions: Decisions
     # Each hypothesis as it was typed. It serves messages, and is no part of the fingerprint.
     wording: dict[str, str]
@@ -35,6 +38,20 @@ class LockedPlan(Stored):
         """Version 0.1.0, which left out the words, also registered no more than the check."""
         return self.covers_words
 
+    @property
+    def variances(self) -> str:
+        """Version 0.2.0 pooled them, except in a mixed design with several scores per person."""
+        decisions = self.decisions
+        if self.rule or not self.covers_conclusion:
+            return str(decisions.settings.get("variances", "separate"))
+        cells = decisions.original_study().design.sharing
+        claims = (locked.rows(decisions.groups).A for locked in decisions.hypotheses.values())
+        return (
+            "separate"
+            if cells and not all(map(cells.is_one_difference_score, claims))
+            else "pooled"
+        )
+
     @classmethod
     def of(cls, replication: Replication, planned_n: dict[str, int] | None) -> LockedPlan:
         decisions = decide(replication, planned_n)
@@ -43,6 +60,7 @@ class LockedPlan(Stored):
             data_seen=replication.new is not None,
             size_chosen=replication.chosen_n is not None,
             covers_words=True,
+            rule=RULE,
             printed=_printed(replication.original),
             decisions=decisions,
             wording={
@@ -74,6 +92,14 @@ class Lock(Stored):
     plan: LockedPlan
     # Oldest first.
     earlier: list[LockedPlan]
+
+
+def with_locked_test(replication: Replication, lock: Lock | None) -> Replication:
+    """A spec that is silent on its variances has the test that its lock registered."""
+    is_silent = "variances" not in replication.spec.model_fields_set
+    if lock and is_silent and lock.plan.variances == "pooled":
+        return replication.with_pooled_variances()
+    return replication
 
 
 def lock_path(spec: Path) -> Path:

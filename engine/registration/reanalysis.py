@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from ..analysis.as_r import hypothesis_of_r, one_contrast
 from ..analysis.checks import describe_check, run_check
 from ..analysis.claims import read_claim, why_inapplicable
-from ..analysis.finished.conclusions import Judge
-from ..analysis.key_parts import key_parts_of
+from ..analysis.comparisons import key_parts_of
+from ..analysis.finished.conclusions import conclude
 from ..analysis.prepare import Replication
 from ..errors import refuse
 from ..hypothesis.matrices import Constraint, Kind, Rows
 from ..result.lock import RegisteredAnalysis
 from ..spec.document import Document
 from ..spec.sources import DataRules, GroupColumns
+from ..stats.inference.key_parts import KeyParts
 from ..stats.model import Population
-from ..stats.predictive.simulation import Claim
 from ..studies.evidence import Evidence
 from ..studies.forms.raw_file import RawFile
 from ..studies.forms.summary_file import SummaryFile
@@ -23,7 +23,12 @@ from ..studies.matching.conversion import population_as_r
 from ..studies.matching.naming import against_a_value
 from ..studies.matching.pairing import read_new
 from ..text import name_key
-from .judges import registered_judge, registered_original
+from .judges import (
+    registered_original,
+    registered_parts,
+    registered_standards,
+    with_registered_test,
+)
 from .lock import LockedPlan
 from .rules import Rules, layout, plain_rules, rules_in_force
 
@@ -32,10 +37,10 @@ from .rules import Rules, layout, plain_rules, rules_in_force
 class _Test:
     """A registered hypothesis, and the new study in its terms."""
 
-    claim: Claim
+    rows: Rows
     population: Population
     new: Evidence
-    judge: Judge
+    key: KeyParts
 
 
 def registered_analysis(
@@ -47,7 +52,7 @@ def registered_analysis(
     if (registered.groups, registered.design) != (sorted(map(name_key, now.names)), now.kind.name):
         raise refuse("the study no longer has the registered groups")
     original = registered_original(plan, replication)
-    new = _reread(registered.data, replication, new)
+    new = with_registered_test(plan, _reread(registered.data, replication, new))
     alike = in_terms_of(original, new, ())
     alpha, target = registered.alpha, registered.target_power
     # A lock holds names in lower case, and the only hypothesis may have been named since.
@@ -61,15 +66,14 @@ def registered_analysis(
         else:
             rows = locked.rows(registered.groups)
             _refuse_inapplicable(name, rows, alike)
-            claim = Claim(rows, registered.original_study().for_claim(rows.A), registered.seed)
-            judge = registered_judge(plan, name, replication)
-            test = _Test(claim, locked.population, alike.for_claim(rows.A), judge)
-        found = run_check(test.claim, test.population, test.new.study, alpha, target).check
-        fields = dict(describe_check(found))
+            test = _Test(rows, locked.population, alike, registered_parts(plan, name, replication))
+        studies = test.key.original, test.new.study
+        checked = run_check(test.rows, studies, test.population, alpha, target, registered.seed)
+        fields = dict(describe_check(checked))
         entry = RegisteredAnalysis(
             name=spelt.get(name, name), alpha=alpha, target_power=target, **fields
         )
-        entry.conclusion = test.judge.finding(test.new, entry.rejects).conclusion
+        entry.conclusion = conclude(test.key, test.new, entry.decides).conclusion
         entries.append(entry)
     return entries
 
@@ -91,9 +95,8 @@ def _as_r(plan: LockedPlan, name: str, original: Evidence, new: Evidence) -> _Te
     if before.reduced:
         hypothesis = hypothesis_of_r(contrast, before)
         population = population_as_r(population, before)
-    key = key_parts_of(hypothesis.rows, before, registered.alpha)
-    claim = Claim(hypothesis.rows, before.study, registered.seed)
-    return _Test(claim, population, after, Judge(key, registered.equivalence_margin))
+    key = key_parts_of(hypothesis.rows, before, registered_standards(plan, before))
+    return _Test(hypothesis.rows, population, after, key)
 
 
 def _reread(registered: Rules, replication: Replication, new: Evidence) -> Evidence:

@@ -17,7 +17,7 @@ def locked_size(lock: Lock | None, replication: Replication) -> LockedSize | Non
         return None
     before = lock.plan.decisions
     now = decide(replication, planned_without_search(lock.plan, replication))
-    if _grounds(now) != _grounds(before):
+    if _grounds(now) != _grounds(before) or replication.spec.variances != lock.plan.variances:
         return None
     if before.planned_n is None:
         return LockedSize(None)

@@ -10,7 +10,7 @@ from ..studies.forms.raw_file import RawFile
 from .decisions import decide, words_of
 from .deviations import changes, deviations, planned_without_search
 from .judges import concluded_otherwise, other_parts, other_wordings
-from .lock import Lock, LockedPlan
+from .lock import RULE, Lock, LockedPlan, with_locked_test
 from .named_later import without_its_names
 from .open_choices import open_choices
 from .reanalysis import registered_analysis
@@ -46,7 +46,7 @@ def compare_with_lock(
     replication: Replication, lock: Lock, planned_n: dict[str, int] | None
 ) -> LockResult:
     """All that can be said with no simulation."""
-    replication = replication.as_given
+    replication = with_locked_test(replication, lock).as_given
     registered, named = lock.plan.decisions, {}
     if nameless := without_its_names(registered, replication):
         claim = replication.questions[0].hypothesis.constraints[0].text
@@ -69,6 +69,7 @@ def compare_with_lock(
         open_choices=[choice for listed in choices.values() for choice in listed],
         words_unlocked=not lock.plan.covers_words and bool(words_of(replication)),
         conclusion_unlocked=not lock.plan.covers_conclusion,
+        rule_changed=lock.plan.covers_conclusion and lock.plan.rule != RULE,
         amendments=[
             _amendment(old, later, replication)
             for old, later in pairwise([*lock.earlier, lock.plan])

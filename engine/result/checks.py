@@ -23,10 +23,16 @@ class CheckResult(Part):
     verdict: Verdict
     # Null in a plan, and in a result of version 0.1.
     conclusion: Conclusion | None = None
+    # Whether the check rejects only with pooled variances, and so does not decide the conclusion.
+    set_aside: bool = False
 
     @property
     def rejects(self) -> bool:
         return self.verdict in ("rejected", "rejected_low_power")
+
+    @property
+    def decides(self) -> bool:
+        return self.rejects and not self.set_aside
 
 
 class Rounding(Part):

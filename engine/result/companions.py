@@ -104,8 +104,7 @@ class Companion(OfComparison):
     log_bf_jzs_replication: float | None = None
     log_bf_jzs_replication_one_sided: float | None = None
     log_bf_updating_shared_effect: float | None = None
-    # Whether the test that the conclusion rests on shows the claimed direction. These criteria
-    # take two groups on their own, and sites as one study, so their own test can differ.
+    # Only in results of 0.2.0, whose vote had a test of its own.
     shown_by_study: bool | None = None
     met: dict[str, bool]
     undefined: dict[str, str]

@@ -24,12 +24,27 @@ class Significance(Part):
     opposite: bool
 
 
-class HeadlineEffect(Part):
-    """A comparison that the report opens with, in pooled SDs or else as readers know its values."""
+class Shortfall(Part):
+    """The one-sided test that a key part lies nearer to no effect than `size`.
+
+    `size` is a d, dz or h for groups, and otherwise as readers know the effect. Only the test
+    against the original, which is itself an estimate, has a statistic: a t or, without df, a z.
+    """
+
+    reference: verdicts.Reference
+    size: float
+    statistic: float | None = None
+    df: float | None = None
+    p_value: float
+    significant: bool
+
+
+class ComparisonResult(Part):
+    """A comparison's one effect in each study: in SDs, or else as readers know its values."""
 
     label: str
     weights: dict[str, float]
-    # The positions of the constraints that concern it; none for the overall contrast.
+    # The positions of the constraints that concern it; none for the average of the key parts.
     constraints: list[int]
     in_sds: bool
     bounds: list[float]
@@ -37,6 +52,7 @@ class HeadlineEffect(Part):
     new: EffectSize
     # In the new study.
     test: Significance | None = None
+    shortfalls: list[Shortfall] = []
 
 
 class DecidingSample(Part):
@@ -64,7 +80,7 @@ class Grounds(Part):
     opposed: list[int] = []
     # Whether the new study is judged by the random-effects interval of its sites.
     random_effects: bool
-    effects: list[HeadlineEffect]
+    effects: list[ComparisonResult]
     deciding: DecidingSample | None = None
 
     @property

@@ -68,6 +68,8 @@ class LockResult(Part):
     words_unlocked: bool = False
     # Whether the lock is of 0.1.0, which registered the check and had no rule for a conclusion.
     conclusion_unlocked: bool = False
+    # Whether the lock is of 0.2.0, whose rule for the conclusion was not quite the present one.
+    rule_changed: bool = False
     amendments: list[Amendment]
     registered_analysis: list[RegisteredAnalysis] | None = None
     registered_analysis_error: str | None = None

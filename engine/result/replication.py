@@ -1,6 +1,7 @@
 """The result as a whole. docs/results.md describes it for users."""
 
 from dataclasses import replace
+from typing import Literal
 
 from ..studies.kinds import StudyKind, kind_named
 from .hypotheses import HypothesisResult
@@ -24,6 +25,8 @@ class ReplicationResult(Part):
     target_power: float
     seed: int
     equivalence_margin: float | None
+    # Results of 0.2.0 pooled them.
+    variances: Literal["separate", "pooled"] = "pooled"
     design: str
     groups: list[str]
     original: StudyResult

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Flags, Floats, Indices
+from ..hypothesis.matrices import is_level
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,8 +53,9 @@ class Sharing:
     def is_one_difference_score(self, A: Floats) -> bool:
         """Whether the rows are about several groups, and one contrast of their conditions."""
         weights = self._by_group(A)
-        sums_to_zero = np.abs(weights.sum(axis=2)) <= 1e-9 * np.abs(weights).sum(axis=2)
-        return bool(sums_to_zero.all()) and self.claiming(A).samples > 1 and self.scores_in(A) == 1
+        if any(map(is_level, weights.reshape(-1, self.conditions).tolist())):
+            return False
+        return self.claiming(A).samples > 1 and self.scores_in(A) == 1
 
     def pooled(self, of_one_person: Floats, group_df: Floats) -> Floats:
         """The covariance of the conditions, Σ ν·S / Σ ν over the groups, from that of the cells."""
@@ -68,13 +70,23 @@ class Sharing:
         entries = each[self.group[:, None], self.condition[:, None], self.condition]
         return np.where(self.group[:, None] == self.group, entries, 0.0)
 
-    def between_spread(self, A: Floats) -> Floats:
-        """√(Σc²/n) of each row, read as weights c on the groups' means of a person's score."""
+    def score_variances(self, A: Floats, covariance: Floats) -> tuple[Floats, Floats]:
+        """Each group's share of each row's variance, and the variance of its people's scores.
+
+        Both have a row per row of A and a column per group. A row gives everyone a score, with
+        the same largest weight in every group, and compares the groups' mean scores.
+        """
+        in_group = np.eye(self.groups)[self.group]
+        shares = ((A @ covariance) * A) @ in_group
         largest = np.abs(self._by_group(A)).max(axis=2)
-        n = np.empty(self.groups)
-        n[self.group] = self.n
-        spread: Floats = np.sqrt(largest**2 @ (1 / n)) / largest.max(axis=1)
-        return spread
+        between = np.where(largest > 0, largest / largest.max(axis=1, keepdims=True), np.inf)
+        return shares, shares * self.per_group(self.n) / between**2
+
+    def per_group(self, of_cells: Floats) -> Floats:
+        """A value for each group, from one that its cells share."""
+        values = np.empty(self.groups)
+        values[self.group] = of_cells
+        return values
 
     def scores_in(self, A: Floats) -> int:
         """How many separate scores per person it takes to compute all the rows."""

@@ -1,11 +1,10 @@
 """Counts of an event in independent groups, on the scale that makes their variance known."""
 
-from math import exp, log, sqrt
+from math import log, sqrt
 
 import numpy as np
 
 from ..arrays import Floats
-from .contrasts import Interval
 from .model import Design, Study
 from .sites import pool
 
@@ -34,14 +33,11 @@ def pool_counts(n: Floats, proportions: Floats) -> Study:
     return of_counts(1 / np.diag(pooled.design.covariance), pooled.centre.clip(0, 1))
 
 
-def odds_ratio(two: Study, alpha: float) -> tuple[Interval, bool]:
-    """Of the first of two groups to the second, and whether an empty cell needed a correction."""
-    from .inference.t_tests import t_interval
-
+def log_odds_ratio(two: Study) -> tuple[float, float, bool]:
+    """Of the first of two groups to the second: it, its SE, and whether a cell was empty."""
     n, proportions = 1 / np.diag(two.design.covariance) - 1 / 2, proportions_of(two)
     cells = np.concatenate([n * proportions, n * (1 - proportions)])
     corrected = not cells.all()
     # Half a case is added to every cell if one is empty. The log's variance is Σ 1/cell.
     a, b, c, d = cells = cells + corrected / 2
-    found = t_interval(log(a * d / (b * c)), sqrt((1 / cells).sum()), np.inf, alpha)
-    return Interval(exp(found.estimate), exp(found.low), exp(found.high)), corrected
+    return log(a * d / (b * c)), sqrt((1 / cells).sum()), corrected

@@ -32,6 +32,11 @@ class Design:
     has_groups: bool = True
     # For repeated measures, whose whole covariance is estimated and not only σ².
     sharing: Sharing | None = None
+    # Whether groups are tested with one pooled variance, and not by Welch's test.
+    equal_variances: bool = False
+    # For a model whose comparisons each have their own df: matrices Wₖ, in the units of
+    # `covariance` V, that give the weights c Satterthwaite's df of (c'Vc)²/Σ(c'Wₖc)².
+    df_terms: Floats | None = None
 
     @classmethod
     def of_groups(cls, n: ArrayLike, group_df: ArrayLike | None = None) -> Design:
@@ -58,14 +63,14 @@ class Design:
         return self.has_groups and independent and isclose(self.df, self.group_df.sum())
 
     @property
+    def uses_welch(self) -> bool:
+        """Whether it is of independent groups that are each tested with their own variance."""
+        return self.pools_groups and not self.equal_variances and self.df_terms is None
+
+    @property
     def samples(self) -> int:
         """Of a design with groups, how many separate sets of participants it has."""
         return self.sharing.samples if self.sharing else len(self.covariance)
-
-    @property
-    def total(self) -> float:
-        """The participants behind a pooled SD: its df, and one for each group's mean."""
-        return self.df + self.samples
 
     @property
     def of_one_person(self) -> Floats:
@@ -81,9 +86,9 @@ class Design:
         return Design(self.of_one_person / n, sharing.df(n - 1), n - 1, sharing=sharing)
 
     def for_claim(self, A: Floats) -> Design:
-        """A mixed design, whose groups have their own covariances, as it judges these rows.
+        """A mixed design as the prior predictive check takes it for these rows.
 
-        One difference score is analysed as any outcome of independent groups is, with a pooled
+        One difference score is checked as any outcome of independent groups is, with a pooled
         variance. Everything else keeps each group's own.
         """
         if self.sharing is None or self.sharing.groups == 1:
@@ -112,18 +117,11 @@ class Design:
     def reordered(self, order: list[int]) -> Design:
         covariance = self.covariance[np.ix_(order, order)]
         sharing = self.sharing.reordered(order) if self.sharing else None
-        return replace(self, covariance=covariance, group_df=self.group_df[order], sharing=sharing)
-
-    def units(self, A: Floats) -> Floats:
-        """One SD of each row's effect, in units of σ.
-
-        That is the row's largest weight or, for repeated measures, the SD of the score that the
-        row gives each person, so that a difference is measured as d_z.
-        """
-        if self.sharing and len(A):
-            return self.spread(A) / self.sharing.between_spread(A)
-        largest: Floats = np.abs(A).max(axis=1, initial=0)
-        return largest
+        terms = None if self.df_terms is None else self.df_terms[:, order][:, :, order]
+        group_df = self.group_df[order]
+        return replace(
+            self, covariance=covariance, group_df=group_df, sharing=sharing, df_terms=terms
+        )
 
     def spread(self, A: Floats) -> Floats:
         """The standard error of each row of A, in units of σ."""
@@ -175,9 +173,8 @@ class Study:
     def for_claim(self, A: Floats) -> Study:
         return replace(self, design=self.design.for_claim(A))
 
-    def sds_of(self, A: Floats) -> Floats:
-        """The SD that standardises each row: the pooled one, or that of a person's own score."""
-        return self.scale * (self.design.units(A) if self.design.sharing else np.ones(len(A)))
+    def with_equal_variances(self, equal: bool = True) -> Study:
+        return replace(self, design=replace(self.design, equal_variances=equal))
 
     def pair_sds(self, A: Floats) -> Floats:
         """The pooled SD of the groups in each row of A."""
@@ -246,6 +243,7 @@ class Sizing:
     original_n: float | None = None
     # What a value's variance takes off n: 3 for Fisher's z, and −½ for an arcsine.
     lost: float = 0
+    equal_variances: bool = False
 
     @property
     def smallest(self) -> int:
@@ -262,15 +260,22 @@ class Sizing:
     def largest(self) -> int:
         return max(self.smallest, int(self.max_n / self.allocation.max() + 1e-9))
 
+    @property
+    def smallest_design(self) -> Design:
+        return self.design(self.sizes(self.smallest))
+
     def sizes(self, n: int) -> list[int]:
         return [ceil(n * weight - 1e-9) for weight in self.allocation]
 
     def design(self, sizes: list[int]) -> Design:
+        return replace(self._design(sizes), equal_variances=self.equal_variances)
+
+    def _design(self, sizes: list[int]) -> Design:
         design = self.original.design
         if self.original_n is not None:
             ratio = (self.original_n - self.lost) / (sizes[0] - self.lost)
             df = design.df + sizes[0] - self.original_n
-            return replace(design, covariance=design.covariance * ratio, df=df)
+            return replace(design, covariance=design.covariance * ratio, df=df, df_terms=None)
         n = np.array(sizes, dtype=float)
         if design.sharing:
             return design.with_sizes(n)

@@ -12,7 +12,7 @@ from ..arrays import Floats
 from ..data.cells import Provenance
 from ..errors import Problems, refuse
 from ..notes import Note
-from ..stats.model import Box, Design, Study
+from ..stats.model import Box, Study
 from ..text import name_key, suggest
 from .contrast import Contrast
 from .fitted import FittedModel, Histograms
@@ -61,8 +61,6 @@ class Evidence:
     own_test: OwnTest | None = None
     # Whether its SDs were worked back from standard errors or intervals.
     sds_from_errors: bool = False
-    # Where `for_claim` has pooled the groups' covariances: the design with each one's own.
-    unpooled: Design | None = None
     # Of a raw file.
     model: FittedModel | None = None
     shapes: tuple[Histograms, ...] = ()
@@ -95,22 +93,9 @@ class Evidence:
         errors: Floats = self.study.scale * np.sqrt(np.diag(self.study.design.covariance))
         return errors
 
-    def for_claim(self, A: Floats) -> Evidence:
-        """The study as it judges these rows. Only a mixed design depends on them."""
-        whole = self.unpooled or self.study.design
-        if (design := whole.for_claim(A)) is whole:
-            return self
-        unchanged = np.allclose(design.of_one_person, whole.of_one_person, atol=0)
-        return replace(
-            self,
-            study=replace(self.study, design=design),
-            unpooled=None if unchanged else whole,
-            sites={site: found.for_claim(A) for site, found in self.sites.items()},
-        )
-
-    def with_own_covariances(self, A: Floats) -> Study:
-        """Of a mixed design, even where `for_claim` pools them."""
-        return replace(self.study, design=(self.unpooled or self.study.design).unpooled(A))
+    def with_equal_variances(self) -> Evidence:
+        sites = {name: site.with_equal_variances() for name, site in self.sites.items()}
+        return replace(self, study=self.study.with_equal_variances(), sites=sites)
 
     def noting(self, note: Note) -> Evidence:
         return replace(self, notes=(*self.notes, note))
@@ -154,7 +139,6 @@ class Evidence:
             names=tuple(self.names[i] for i in order),
             n=self.n[order],
             study=self.study.reordered(order),
-            unpooled=self.unpooled.reordered(order) if self.unpooled else None,
             rounding=Box(box.low[order], box.high[order]) if box else None,
             sites={site: found.in_order_of(names) for site, found in self.sites.items()},
         )

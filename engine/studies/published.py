@@ -5,7 +5,6 @@ from math import asinh, atanh, sinh, tanh
 from typing import Literal
 
 from ..published.converted import Converted
-from ..stats.contrasts import Interval
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,22 +36,14 @@ class OwnTest:
     link: Literal["t", "z", "estimate"]
     unit: float
 
-    def interval(self, value: float, alpha: float) -> Interval:
-        """It excludes 0 just when the test is significant."""
-        margin = self._least_significant(alpha)
-        return Interval(value, value - margin, value + margin)
-
     def statistic(self, value: float) -> float:
         """The t or z that gave this value."""
         if self.link == "estimate":
             return value / self.unit
         return (sinh if self.link == "t" else tanh)(value) * self.unit
 
-    def _least_significant(self, alpha: float) -> float:
-        # Not before it is needed, so that `check` does without SciPy.
-        from ..stats.inference.t_tests import critical_t
-
-        critical = critical_t(self.df, alpha)
+    def margin(self, critical: float) -> float:
+        """The value that would give this t or z."""
         if self.link == "estimate":
             return critical * self.unit
         if self.link == "t":

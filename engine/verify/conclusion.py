@@ -1,4 +1,4 @@
-"""The conclusion, worked out one row at a time from its rule in docs/method.md."""
+"""The conclusion, worked out one row at a time from its rule in docs/conclusion.md."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -6,13 +6,16 @@ from math import inf, sqrt
 
 import numpy as np
 from scipy import stats
+from scipy.optimize import brentq
 
 from .numerics.observed import violated
-from .numerics.samples import Constraints, Sample
+from .numerics.samples import Constraints, Sample, cancels
 from .numerics.t_tests import Row, Witness
 
 CONCLUSIONS = {
     "rejected": "not_replicated",
+    "outside_margin": "not_replicated",
+    "negligible": "not_replicated",
     "shown": "replicated",
     "shown_smaller": "replicated_smaller",
     "partly_shown": "partly_replicated",
@@ -26,15 +29,11 @@ class Rule:
     """A claim and its original. Rows are known by their position, the inequalities first."""
 
     claim: Constraints
+    rows: list[Row]
     original: Sample
     alpha: float
     margin: float | None
-
-    @cached_property
-    def rows(self) -> list[Row]:
-        claim = self.claim
-        parts = zip(claim.weights, claim.constants.tolist(), claim.is_d.tolist(), strict=True)
-        return [Row(*part) for part in parts]
+    smallest_effect: float | None
 
     @cached_property
     def inequalities(self) -> list[Row]:
@@ -47,7 +46,7 @@ class Rule:
     @cached_property
     def shown_by_original(self) -> dict[int, Row]:
         """Each inequality that the original shows, or else its direction."""
-        witness, shown = Witness(self.original, self.claim), {}
+        witness, shown = Witness(self.original), {}
         for index, row in enumerate(self.inequalities):
             if witness.shows(row, self.alpha):
                 shown[index] = row
@@ -75,29 +74,52 @@ class Rule:
         opposed = (np.allclose(row.weights, -other.weights, 0, 1e-9) for other in self.inequalities)
         return not is_upper_limit and not any(opposed)
 
-    def is_smaller(self, part: Row, new: Witness) -> bool:
-        """(y_original − y)/√(v_original + v) > z(1 − α/2k)."""
-        direction = self.direction(part)
-        before, variance_before = Witness(self.original, self.claim).effect(direction)
-        after, variance_after = new.effect(direction)
-        z = (before - after) / sqrt(variance_before + variance_after)
-        df, dfs = inf, (self.original.layout.df, new.sample.layout.df)
+    def falls_short(self, part: Row, new: Witness) -> dict[str, bool]:
+        """By each test that applies to this key part."""
+        if not self.is_open_ended(part):
+            return {}
+        direction, k, original = self.direction(part), len(self.key_parts), Witness(self.original)
+        (before, first), (after, second) = original.size(direction), new.size(direction)
+        df, dfs = inf, (original.test(direction)[1], new.test(direction)[1])
         if not self.original.has_groups and min(dfs) < inf:
             # Standard errors that are themselves estimated: Satterthwaite's df.
-            parts = variance_before**2 / dfs[0] + variance_after**2 / dfs[1]
-            df = (variance_before + variance_after) ** 2 / parts
-        critical = stats.t.isf(self.alpha / (2 * len(self.key_parts)), df)
-        return self.is_open_ended(part) and bool(z > critical)
+            df = (first + second) ** 2 / (first**2 / dfs[0] + second**2 / dfs[1])
+        critical = stats.t.isf(self.alpha / (2 * k), df)
+        short = {"original": bool((before - after) / sqrt(first + second) > critical)}
+        if self.shown_by_original:
+            detectable = self._detectable(direction)
+            short["detectable"] = new.shows(direction.mirrored(), 2 * self.alpha / k, detectable)
+        if self.smallest_effect is not None:
+            least = self.smallest_effect
+            short["smallest_effect"] = new.shows(direction.mirrored(), 2 * self.alpha, least)
+        return short
+
+    def _detectable(self, row: Row) -> float:
+        """The size at which the original's two-sided test has a power of one third."""
+        original = Witness(self.original)
+        se, df = original.test(row)
+        critical = stats.t.isf(self.alpha / 2, df)
+
+        def power(shift: float) -> float:
+            t = stats.norm(shift) if df == inf else stats.nct(df, shift)
+            return float(t.sf(critical) + np.nan_to_num(t.cdf(-critical)))
+
+        if power(0) >= 1 / 3:
+            return 0.0
+        return (
+            float(brentq(lambda x: power(x) - 1 / 3, 0, 2 * critical)) * se / original.unit(row)[0]
+        )
 
     def shows_overall(self, new: Witness) -> bool | None:
         """None if the claim has no overall contrast."""
-        summed = [self.direction(part) for part in self.key_parts if self.is_open_ended(part)]
-        if len(summed) == 1:
-            return new.shows(summed[0], self.alpha)
-        weights = np.sum([row.weights for row in summed], axis=0)
+        parts = [self.direction(part) for part in self.key_parts if self.is_open_ended(part)]
+        if len(parts) == 1:
+            return new.shows(parts[0], self.alpha)
+        weights = np.sum([row.weights / row.multiple for row in parts], axis=0)
         if np.allclose(weights, 0, atol=1e-12):
             return None
-        return new.shows(Row(weights.round(12), sum(row.bound for row in summed)), self.alpha)
+        bound = sum(row.bound / row.multiple for row in parts)
+        return new.shows(Row(weights.round(12), bound), self.alpha)
 
     def is_equivalent(self, equality: Row, new: Witness) -> bool | None:
         """None unless the claim has nothing but equalities, and a margin."""
@@ -110,9 +132,17 @@ class Rule:
         """The first line of the rule that applies."""
         if rejects:
             return "rejected"
+        if self.margin is not None:
+            equalities = self.rows[len(self.inequalities) :]
+            sides = [*equalities, *(row.mirrored() for row in equalities)]
+            if any(new.shows(side, self.alpha, -self.margin) for side in sides):
+                return "outside_margin"
         if not self.inequalities:
             return "shown" if all(self.is_equivalent(row, new) for row in self.rows) else "open"
-        smaller = any(self.is_smaller(part, new) for part in self.key_parts)
+        short = [self.falls_short(part, new) for part in self.key_parts]
+        if all(tests.get("smallest_effect") for tests in short):
+            return "negligible"
+        smaller = any(any(tests.values()) for tests in short)
         broken = violated(self.claim, new.sample)[: len(self.inequalities)].any()
         if not broken and all(new.shows(part, self.alpha) for part in self.key_parts):
             return "shown_smaller" if smaller else "shown"
@@ -127,7 +157,7 @@ class Rule:
 
     def _is_effect(self, row: Row) -> bool:
         """Whether zero means no effect."""
-        return row.is_contrast or self.original.values_are_effects
+        return cancels(row.weights) or self.original.values_are_effects
 
 
 def _say_the_same(first: Row, second: Row) -> bool:

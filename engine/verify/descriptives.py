@@ -7,8 +7,8 @@ import numpy as np
 
 from ..result.studies import Descriptives, GroupResult, StudyResult
 from .findings import Finding, arithmetic, holds, number
-from .numerics.intervals import raw_interval
 from .numerics.samples import Sample
+from .numerics.t_tests import Row, Witness
 from .reading import shown_as
 from .record import Record
 
@@ -45,9 +45,9 @@ def _group(
     record: Record, of: str, group: GroupResult, sample: Sample, j: int
 ) -> Iterator[Finding]:
     weights = np.eye(len(sample.means))[j]
-    sample = sample.for_claim(weights[None])
-    se, (_, *ends) = sample.se(weights), raw_interval(weights, sample, 0.05)
-    yield from _ends(f"{of} interval", group, "ci95", ends, se)
+    se, (_, *ends) = sample.se(weights), Witness(sample).interval(Row(weights), 0.05)
+    if record.has_present_rule or not sample.has_sd:
+        yield from _ends(f"{of} interval", group, "ci95", ends, se)
     if not sample.has_sd:
         yield number(f"{of} SE", group, "se", se)
     shown = shown_as(record, weights)

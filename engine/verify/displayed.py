@@ -11,9 +11,9 @@ from ..result.hypotheses import HypothesisResult
 from .findings import Finding, equal, holds
 from .formulas import Unreadable, read_constraints
 from .grounds import interval_findings
-from .numerics.intervals import d_interval, raw_interval
 from .numerics.observed import shortfall, tie_allowance, violated
 from .numerics.samples import Constraints, Sample
+from .numerics.t_tests import Row, Witness, multiple_of
 from .reading import in_matrix_order, shown_as, weights_of
 from .record import Record
 
@@ -50,7 +50,8 @@ def constraint_findings(
         for which, sample in (("original", original), ("new", new)):
             if sample and (measured := getattr(constraint, which)):
                 quantity = f"{which}: {constraint.label}"
-                yield from _measured(record, quantity, constraint, measured, sample)
+                if record.has_present_rule:
+                    yield from _measured(record, quantity, constraint, measured, sample)
                 tied = np.abs(shortfall(rows, sample)) <= tie_allowance(rows, sample)
                 yield equal(f"{quantity}, tie", measured, "tie", bool(tied[i]))
                 yield equal(f"{quantity}, holds", measured, "holds", not violated(rows, sample)[i])
@@ -61,8 +62,9 @@ def _measured(
 ) -> Iterator[Finding]:
     weights = weights_of(record, constraint.weights)
     as_d = constraint.kind == "d" or (_has_a_statistic(record) and not constraint.bound)
-    interval = d_interval if as_d else raw_interval
-    found = interval(weights, sample, record.alpha if record.has_conclusions else 0.05)
+    row = Row(weights, 0.0, constraint.kind == "d", multiple_of([*constraint.weights.values()]))
+    witness = Witness(sample)
+    found = (witness.size_interval if as_d else witness.interval)(row, record.alpha)
     yield from interval_findings(quantity, stored, found, shown_as(record, weights))
     includes = stored.low <= constraint.bound <= stored.high
     yield equal(f"{quantity}, includes its bound", stored, "interval_includes_bound", includes)

@@ -3,37 +3,37 @@
 from collections.abc import Callable, Iterator
 from math import inf
 
-import numpy as np
 from pydantic import BaseModel
 from scipy import stats
 
-from ..arrays import Floats
 from ..result.checks import CheckResult
-from ..result.conclusions import Grounds, HeadlineEffect, Significance
+from ..result.conclusions import ComparisonResult, Grounds, Significance
 from ..result.hypotheses import HypothesisResult
 from .conclusion import CONCLUSIONS, Rule
 from .findings import Finding, equal, holds, number
 from .numerics.intervals import Interval
 from .numerics.samples import Sample
-from .numerics.t_tests import Row, Witness
+from .numerics.t_tests import Row, Witness, multiple_of
 from .reading import in_matrix_order, shown_as, weights_of
 from .record import Record
 
 
 def conclusion(record: Record, test: CheckResult, rule: Rule, new: Sample | None) -> Finding:
     """Of the whole study or of one site. The verdict that it rests on has a check of its own."""
-    if new is None or not record.has_conclusions:
+    if new is None or record.version == "0.1.0":
         return equal("conclusion", test, "conclusion", None)
-    line = rule.line(Witness(new, rule.claim), test.rejects)
+    if not record.has_present_rule:
+        return holds("there is a conclusion", test.conclusion is not None)
+    line = rule.line(Witness(new), test.decides)
     return equal("conclusion", test, "conclusion", CONCLUSIONS[line], minor=False)
 
 
 def grounds_findings(
     record: Record, stored: HypothesisResult, rule: Rule, new: Sample | None
 ) -> Iterator[Finding]:
-    if not record.has_conclusions:
+    if not record.has_present_rule:
         return
-    witness = Witness(new, rule.claim) if new else None
+    witness = Witness(new) if new else None
     rows = dict(zip(in_matrix_order(stored), rule.rows, strict=False))
     for index, position in enumerate(rows):
         constraint = stored.constraints[position]
@@ -41,7 +41,12 @@ def grounds_findings(
             yield equal(f"{constraint.text}: {name}", constraint, name, value)
     yield holds("the conclusion has its grounds", (stored.grounds is None) == (new is None))
     if stored.grounds and witness:
-        yield from _grounds(stored.grounds, stored.rejects, rule, witness)
+        own = stored.sensitivity and stored.sensitivity.unequal_variances
+        is_set_aside = own and own.p_value >= record.alpha and record.variances != "pooled"
+        yield equal(
+            "the check is set aside", stored, "set_aside", bool(stored.rejects and is_set_aside)
+        )
+        yield from _grounds(stored.grounds, stored.decides, rule, witness)
         yield from _extent(stored.grounds, rows, rule, witness)
         for effect in stored.grounds.effects:
             yield from _effect(record, effect, rows, rule, witness)
@@ -68,7 +73,7 @@ def _marks(index: int, rule: Rule, new: Witness | None) -> dict[str, bool | None
     elif new:
         marks["shown"] = new.shows(part or row, rule.alpha)
         marks["direction_shown"] = new.shows(rule.direction(row), rule.alpha)
-        marks["smaller"] = rule.is_smaller(part, new) if part else None
+        marks["smaller"] = any(rule.falls_short(part, new).values()) if part else None
     return marks
 
 
@@ -79,7 +84,7 @@ def _grounds(stored: Grounds, rejects: bool, rule: Rule, new: Witness) -> Iterat
         "original_showed": bool(rule.shown_by_original),
         "claims_an_effect": any(map(rule.is_open_ended, rule.key_parts)),
         "overall_shown": rule.shows_overall(new),
-        "random_effects": any(new.over_sites(r.weights, r.is_d, rule.alpha) for r in rule.rows),
+        "random_effects": False,
     }
     for name, value in found.items():
         yield equal(f"grounds: {name}", stored, name, value)
@@ -103,39 +108,51 @@ def _extent(stored: Grounds, rows: dict[int, Row], rule: Rule, new: Witness) -> 
 
 def _effect(
     record: Record,
-    stored: HeadlineEffect,
+    stored: ComparisonResult,
     rows: dict[int, Row],
     rule: Rule,
     new: Witness,
 ) -> Iterator[Finding]:
-    weights = weights_of(record, stored.weights)
+    weights, has_groups = weights_of(record, stored.weights), new.sample.has_groups
+    if not weights.any():
+        return
     is_d = any(rows[i].is_d for i in stored.constraints[:1] if i in rows)
-    if is_d:
-        yield equal(f"effect {stored.label} is in SDs", stored, "in_sds", new.sample.has_sd)
-    studies = ("original", Witness(rule.original, rule.claim)), ("new", new)
-    for which, study in studies if np.any(weights) else ():
-        if stored.in_sds and not is_d:
-            found = study.interval_in_sds(weights, rule.alpha)
-        else:
-            found = study.interval(weights, is_d, rule.alpha)
+    multiple = multiple_of([*stored.weights.values()]) if stored.constraints else 1.0
+    row, as_size = (
+        Row(weights, 0.0, is_d, multiple),
+        has_groups and (is_d or not any(stored.bounds)),
+    )
+    in_sds = as_size and new.sample.has_sd
+    yield equal(f"effect {stored.label} is in SDs", stored, "in_sds", in_sds)
+    for which, study in (("original", Witness(rule.original)), ("new", new)):
+        ends = (study.size_interval if as_size else study.interval)(row, rule.alpha)
         quantity, part = f"{which} effect {stored.label}", getattr(stored, which)
-        for finding in interval_findings(quantity, part, found, shown_as(record, weights)):
-            yield finding.of(stored, "weights", "in_sds")
-    if stored.test and np.any(weights):
-        yield from _test(record, f"test of {stored.label}", stored.test, weights, is_d, new.sample)
+        for finding in interval_findings(quantity, part, ends, shown_as(record, weights)):
+            yield finding.of(stored, "weights")
+    if stored.test:
+        yield from _test(record, f"test of {stored.label}", stored.test, row, new)
+    positions = list(rows)
+    asked = (rule.asked.get(positions.index(i)) for i in stored.constraints if i in rows)
+    if part := next(filter(None, asked), None):
+        short = rule.falls_short(part, new)
+        for test in stored.shortfalls:
+            quantity = f"{stored.label} is below the {test.reference}"
+            yield equal(quantity, test, "significant", short.get(test.reference)).of(
+                test, "reference"
+            )
 
 
 def _test(
-    record: Record, of: str, stored: Significance, weights: Floats, is_d: bool, new: Sample
+    record: Record, of: str, stored: Significance, row: Row, new: Witness
 ) -> Iterator[Finding]:
     """The t or z that the paragraph for a paper prints."""
     p = 2 * float(stats.t.sf(abs(stored.statistic), stored.df or inf))
     yield number(f"{of}, p", stored, "p_value", p, p + 1e-200)
     yield equal(f"{of}, significant", stored, "significant", stored.p_value < record.alpha)
-    is_against_zero = stored.null == shown_as(record, weights)(0)
-    if len(new.sites) > 1 or new.own_test or record.design == "correlation" or not is_against_zero:
+    is_against_zero = stored.null == shown_as(record, row.weights)(0)
+    if new.sample.own_test or record.design == "correlation" or not is_against_zero:
         return
-    sd, df = new.pair(weights) if is_d else (new.sd, new.layout.df)
-    t = float(weights @ new.means) / (sd * new.layout.spread(weights))
+    se, df = new.test(row)
+    t = float(row.weights @ new.sample.means) / se
     yield number(f"{of}, statistic", stored, "statistic", t, 1 + abs(t))
     yield number(f"{of}, df", stored, "df", None if df == inf else df)

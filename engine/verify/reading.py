@@ -59,9 +59,11 @@ def read_study(record: Record, study: StudyResult) -> Sample:
         sample = pool(record.groups, list(study.sites.values()) if study.sites else [study.groups])
     else:
         sample = _with_covariance(record, study, study.groups, study.covariance, study.df)
+    pools = record.variances == "pooled" or not study.has_raw_units
     return replace(
         sample,
-        sites=tuple(sites),
+        pools_variances=pools,
+        sites=tuple(replace(site, pools_variances=pools) for site in sites),
         own_test=study.own_test,
         values_are_effects=not (sample.has_groups and study.has_raw_units),
     )
@@ -96,6 +98,7 @@ def _with_covariance(
         has_sd=record.design in _WITH_SD,
         has_groups=record.design in _WITH_GROUPS,
         uncorrected=uncorrected,
+        groups=np.array([[(group.sd or 0) ** 2 for group in groups], dfs]),
     )
 
 
@@ -110,11 +113,13 @@ def pool(names: list[str], sites: Sequence[_Groups]) -> Sample:
     n, means, sds = np.array(cells, dtype=float).transpose(2, 0, 1)
     share = n.sum(axis=1, keepdims=True) / n.sum()
     dfs = (n - 1).sum(axis=0)
+    variances = ((n - 1) * sds**2).sum(axis=0) / np.maximum(dfs, 1)
     return Sample(
         (share * means).sum(axis=0),
         Layout(np.diag((share**2 / n).sum(axis=0)), dfs),
-        ((n - 1) * sds**2).sum(axis=0) / np.maximum(dfs, 1),
+        variances,
         float(n.sum()),
+        groups=np.array([variances, dfs]),
     )
 
 

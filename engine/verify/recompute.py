@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, repeat
 from math import inf
 
 import numpy as np
@@ -18,8 +19,9 @@ from .grounds import conclusion, grounds_findings
 from .numerics.quadrature import exact_p, is_one_comparison
 from .numerics.samples import Constraints, Layout, Sample
 from .numerics.simulate import Simulated, Simulator
+from .numerics.t_tests import Row, multiple_of
 from .numerics.tolerances import Tolerances, compare_f_bar, promised_p_se
-from .reading import DESIGNS, as_predicted, planned_layout, read_study
+from .reading import DESIGNS, as_predicted, in_matrix_order, planned_layout, read_study
 from .record import Record
 
 DRAWS = 2**19
@@ -52,8 +54,13 @@ class Oracle:
 
     @cached_property
     def rule(self) -> Rule:
-        record = self.record
-        return Rule(self.constraints, self.original, record.alpha, record.equivalence_margin)
+        record, claim, stored = self.record, self.constraints, self.hypothesis
+        typed = [[*stored.constraints[i].weights.values()] for i in in_matrix_order(stored)]
+        multiples = [multiple_of(w) / max(map(abs, w)) if any(w) else 1.0 for w in typed]
+        parts = claim.weights, claim.constants.tolist(), claim.is_d.tolist()
+        rows = [Row(*part) for part in zip(*parts, chain(multiples, repeat(1.0)), strict=False)]
+        settings = record.alpha, record.equivalence_margin, stored.smallest_effect
+        return Rule(claim, rows, self.original, *settings)
 
     @property
     def layout(self) -> Layout:

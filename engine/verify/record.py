@@ -30,8 +30,9 @@ class Record(ReplicationResult):
         return self
 
     @property
-    def has_conclusions(self) -> bool:
-        return self.version != "0.1.0"
+    def has_present_rule(self) -> bool:
+        """The effects and conclusions of earlier versions rest on other tests."""
+        return self.version not in ("0.1.0", "0.2.0")
 
     def _check_study(self, where: str, study: StudyResult) -> None:
         tables: list[Mapping[str, Descriptives]] = [study.groups, *(study.sites or {}).values()]

@@ -14,10 +14,11 @@ from .findings import Chapter
 WORDS: dict[str, dict[str, str]] = {
     "the inputs: the studies' own numbers, their files and the settings": {
         "ReplicationResult": "format generator version alpha target_power seed equivalence_margin "
-        "design groups",
+        "variances design groups",
         "StudyResult": "form covariance source sites sites_left_out site_designs places "
         "correlations model shapes df",
         "Descriptives": "n mean sd events proportion effective_n df",
+        "HypothesisResult": "smallest_effect",
         "AlternativeResult": "kind text means sd r",
         "StudyPlan": "chosen locked attrition smallest_effect",
     },
@@ -30,10 +31,22 @@ WORDS: dict[str, dict[str, str]] = {
         "GroupResult": "label",
         "HypothesisResult": "name claim",
         "ConstraintResult": "label",
-        "HeadlineEffect": "label constraints bounds",
+        "ComparisonResult": "label constraints bounds",
         "Significance": "null opposite",
     },
-    "the t or z that is given for the paper": {"Significance": "statistic df"},
+    "the statistics that are given for the paper": {
+        "Significance": "statistic df p_value significant",
+        "Shortfall": "size statistic df p_value",
+    },
+    "the effects and conclusions of an earlier version, whose tests differ from the present ones": {
+        "CheckResult": "conclusion",
+        "ConstraintResult": "key_part only_direction shown direction_shown smaller",
+        "Grounds": "line key_parts original_showed claims_an_effect overall_shown "
+        "whole_claim_shown opposed random_effects",
+        "ComparisonResult": "weights in_sds original new",
+        "Measured": "estimate low high interval_includes_bound",
+        "GroupResult": "ci95",
+    },
     "whether the hypothesis as displayed is the one tested": {
         "HypothesisResult": "h_rf",
         "ConstraintResult": "text",
@@ -46,7 +59,7 @@ WORDS: dict[str, dict[str, str]] = {
     },
     "simulation errors, which values are only bounds, and the histogram": {
         "CheckResult": "p_value_se p_value_is_bound alpha0_se alpha0_is_bound critical_value_se "
-        "power_se",
+        "power_se set_aside",
         "SiteResult": "p_holm_is_bound",
         "HypothesisResult": "draws predictive",
     },

@@ -10,7 +10,8 @@ from scipy import stats
 
 import replicheck
 from replicheck.resources import examples
-from replicheck.stats.inference.bootstrap import Bootstrap, calls_for_resampling, welch
+from replicheck.stats.inference.bootstrap import Bootstrap, calls_for_resampling
+from replicheck.stats.inference.effects import Observed
 from replicheck.stats.model import Study
 from support import groups, reference
 
@@ -38,7 +39,14 @@ def text_of(element):
 
 @pytest.mark.parametrize("name", CASES)
 def test_reference_conclusions(name):
-    assert entry_of(CASES[name]["spec"])["conclusion"] == CASES[name]["conclusion"]
+    case, entry = CASES[name], entry_of(CASES[name]["spec"])
+    assert entry["conclusion"] == case["conclusion"]
+    if "t" in case:
+        (effect,) = entry["grounds"]["effects"]
+        # The reference has four decimals, and two for the df.
+        assert effect["new"]["estimate"] == pytest.approx(case["d"], abs=5e-5)
+        assert effect["test"]["statistic"] == pytest.approx(case["t"], abs=5e-5)
+        assert effect["test"]["df"] == pytest.approx(case["df"], abs=5e-3)
 
 
 def test_each_constraint_says_what_is_asked_of_it_and_what_it_did():
@@ -69,25 +77,6 @@ def test_undecided_gives_the_sample_that_would_decide():
     assert entry["grounds"]["deciding"]["if_real"] == {"a": 79, "b": 79}
 
 
-def sites(differences):
-    rows = [
-        {"site": f"s{i}", "group": group, "n": 200, "mean": mean, "sd": 1}
-        for i, difference in enumerate(differences)
-        for group, mean in (("a", difference), ("b", 0))
-    ]
-    return {"summaries": {"file": pd.DataFrame(rows), "site": "site"}}
-
-
-def test_sites_that_disagree_do_not_show_what_their_pooled_test_would():
-    entry = entry_of(two((30, 0.55), (9, 0)) | {"new": sites([1.01, -0.41, 0.62, -0.22])})
-    (constraint,), (pooled,) = entry["constraints"], entry["heterogeneity"]
-    effect = entry["grounds"]["effects"][0]["new"]
-    assert constraint["new"]["low"] > 0 > effect["low"]
-    assert [effect["low"], effect["high"]] == pytest.approx(pooled["random_ci95"])
-    assert (entry["conclusion"], entry["companions"][0]["shown_by_study"]) == ("undecided", False)
-    assert [site["conclusion"] for site in entry["sites"]] == ["replicated", "not_replicated"] * 2
-
-
 def test_rounding_can_change_a_conclusion_that_it_leaves_the_verdict():
     # With 50 per group, a difference is significant from 0.397: 5.4 − 5.0 could be 0.3.
     spec = two((40, 0.6), (9, 0)) | {"new": groups(a=(50, "5.4", 1), b=(50, "5.0", 1))}
@@ -101,12 +90,13 @@ def test_rounding_can_change_a_conclusion_that_it_leaves_the_verdict():
     assert entry_of(two((40, 0.6), (50, 0.41)))["sensitivity"]["conclusions"]["rounding"] == []
 
 
-def test_a_conclusion_that_rests_on_equal_variances_says_so():
+def test_welchs_test_is_the_default_and_a_pooled_conclusion_says_what_it_rests_on():
     small, large = (0.8, 2.5, 12), (0, 0.8, 100)
     assert stats.ttest_ind_from_stats(*small, *large).pvalue < 0.05
     assert stats.ttest_ind_from_stats(*small, *large, equal_var=False).pvalue > 0.05
     new = groups(a=(12, "0.800", 2.5), b=(100, "0.000", 0.8))
-    entry = entry_of(two((40, 0.6), (9, 0)) | {"new": new})
+    assert entry_of(two((40, 0.6), (9, 0)) | {"new": new})["conclusion"] == "undecided"
+    entry = entry_of(two((40, 0.6), (9, 0), variances="pooled") | {"new": new})
     assert entry["conclusion"] == "replicated"
     assert entry["sensitivity"]["conclusions"]["unequal_variances"] == "undecided"
     assert "unequal_variances" in [note["code"] for note in entry["notes"]]
@@ -123,7 +113,7 @@ def study_of(scores):
 
 def test_welchs_interval_is_scipys():
     scores = skewed(1)
-    found = welch(study_of(scores))(np.array([1.0, -1]), False, 0.05)
+    found = Observed.of(study_of(scores)).effect(np.array([1.0, -1])).interval(0.05)
     expected = stats.ttest_ind(*scores, equal_var=False).confidence_interval()
     assert (found.low, found.high) == pytest.approx(tuple(expected))
 
@@ -139,9 +129,12 @@ def test_the_bootstrap_interval_is_that_of_plain_resampling(n):
     value, se = difference_and_error(*scores)
     again, errors = difference_and_error(*(rng.choice(x, (8000, len(x))) for x in scores))
     expected = value - se * np.quantile((again - value) / errors, [0.975, 0.025])
-    found = Bootstrap(scores, study_of(scores), 0.05, 1)(np.array([1.0, -1]), False, 0.05)
+    study = Bootstrap.of_scores(scores, study_of(scores), 0.05, 1)
     # A 2.5% quantile of 2,000 skewed t values has a standard error near 0.1.
-    assert [found.low, found.high] == pytest.approx(expected, abs=0.35 * se)
+    for end, relation, outward in zip(expected, "><", (-0.35 * se, 0.35 * se), strict=True):
+        texts = [f"a - b {relation} {end + shift:.6f}" for shift in (outward, -outward)]
+        rows = replicheck.parse_hypothesis(texts, ["a", "b"]).rows
+        assert study.shows(rows, 0.025)[:, 0].tolist() == [True, False]
 
 
 def test_only_scores_far_from_normal_are_resampled():
@@ -251,14 +244,3 @@ def test_the_headline_says_no_more_than_is_shown(original, claim, shown, tmp_pat
 def test_the_deciding_sample_counts_its_share_from_a_bound_that_must_be_shown(tmp_path):
     text = first_screen(two((80, 0.1), (30, 0.3), "|a - b| < 0.6"), tmp_path)
     assert "if the claim holds by three quarters of the margin" in text
-
-
-def test_sites_that_give_no_random_effects_are_reported_with_their_t_test(command, tmp_path):
-    new = sites([0.5, 0.3])
-    # With one participant in a group, the second site has no d.
-    new["summaries"]["file"].loc[2, ["n", "sd"]] = 1, 0
-    result = replicheck.run(two((30, 0.55), (9, 0)) | {"new": new})
-    grounds = result.to_dict()["hypotheses"][0]["grounds"]
-    assert not grounds["random_effects"]
-    assert grounds["effects"][0]["test"]["df"] == 601 - 4
-    assert command("verify", result.write(tmp_path / "r.json")).status == 0

@@ -6,10 +6,9 @@ from dataclasses import asdict
 
 import numpy as np
 import pytest
+from criteria import compare, compare_anovas, estimate, students_t
 
-from replicheck.stats.companions.anova import replication_bayes_factor
-from replicheck.stats.companions.criteria import compare
-from replicheck.stats.companions.effects import Estimate, TwoGroups
+from replicheck.stats.companions.effects import Estimate
 from replicheck.stats.companions.pooling import random_effects
 from support import SHARED_DATA, needs_shared_data, reference
 
@@ -35,11 +34,15 @@ def assert_matches(values, case, family):
 
 
 def two_groups(study):
-    return TwoGroups(*study["n"], *study["mean"], *study["sd"])
+    return students_t(*study["n"], *study["mean"], *study["sd"])
+
+
+def d_of(study):
+    return Estimate(two_groups(study).size, two_groups(study).size_variance)
 
 
 def fisher_z(r, n):
-    return Estimate(math.atanh(r), 1 / (n - 3))
+    return estimate(math.atanh(r), 1 / (n - 3))
 
 
 def one_way(study):
@@ -53,31 +56,33 @@ def test_two_groups(case):
     given = case["inputs"]
     studies = two_groups(given["original"]), two_groups(given["replication"])
     result = compare(*studies, given["equivalence_margin"])
-    assert_matches(result.values, case, "two_group")
-    assert set(result.values) <= set(case["expected"])
-    assert set(result.undefined) == ({"hybrid"} if case["expected"]["hybrid_p"] is None else set())
+    assert_matches(result, case, "two_group")
+    assert set(result) - {"undefined"} <= set(case["expected"])
+    assert set(result["undefined"]) == (
+        {"hybrid"} if case["expected"]["hybrid_p"] is None else set()
+    )
 
 
 @cases("correlation")
 def test_correlations(case):
     given = case["inputs"]
     studies = fisher_z(**given["original"]), fisher_z(**given["replication"])
-    result = compare(*studies, given["equivalence_margin"], name="fisher_z")
-    assert_matches(result.values, case, "correlation")
+    result = compare(*studies, given["equivalence_margin"], kind="correlation")
+    assert_matches(result, case, "correlation")
 
 
 @cases("anova")
 def test_anova(case):
     given = case["inputs"]
-    result = replication_bayes_factor(one_way(given["original"]), one_way(given["replication"]))
-    assert_matches(result.values, case, "anova")
-    assert set(result.values) == set(case["expected"])
+    result = compare_anovas(one_way(given["original"]), one_way(given["replication"]))
+    assert_matches(result, case, "anova")
+    assert set(result) - {"undefined"} == set(case["expected"])
 
 
 @cases("multi_site")
 def test_random_effects(case):
-    original = two_groups(case["inputs"]["original"]).estimate
-    sites = [two_groups(site).estimate for site in case["inputs"]["sites"]]
+    original = d_of(case["inputs"]["original"])
+    sites = [d_of(site) for site in case["inputs"]["sites"]]
     values = asdict(random_effects(original, sites)) | {
         "original_d": original.value,
         "original_d_variance": original.variance,
@@ -105,4 +110,4 @@ def test_the_replication_projects_match_replicationsuccess():
             "replication_in_prediction_interval": row["replication_in_prediction_interval"] == "1",
             "q_p": float(row["q_p"]),
         }
-        assert_matches(compare(original, new).values, {"expected": expected}, "correlation")
+        assert_matches(compare(original, new), {"expected": expected}, "correlation")

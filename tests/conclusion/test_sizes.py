@@ -7,19 +7,31 @@ import pytest
 from scipy import integrate, stats
 
 from replicheck.hypothesis.parse import parse
-from replicheck.stats.inference.key_parts import key_parts
-from replicheck.stats.inference.rule import apply_rule, conclude
-from replicheck.stats.inference.t_tests import Batch
+from replicheck.stats.inference.effects import Batch, Observed
+from replicheck.stats.inference.key_parts import Standards, key_parts
+from replicheck.stats.inference.rule import apply_rule
 from replicheck.stats.model import Design, Sizing, Study
 from replicheck.stats.planning.bases import truths
-from replicheck.stats.planning.claim_power import ShowingPower, deciding_size, smaller_below
+from replicheck.stats.planning.claim_power import ClaimPower, deciding_size, smaller_below
 from replicheck.stats.planning.conclusion_rates import PlannedStudy, without_effects
 from replicheck.stats.solvers.projection import f_bar
 
 
-def key_of(text, n, *means, names="abc"):
+def key_of(text, n, *means, names="abc", **standards):
     original = Study.of_groups([n] * len(means), means, [1] * len(means))
-    return key_parts(parse(text, list(names)[: len(means)]).rows, original, 0.05)
+    return key_parts(
+        parse(text, list(names)[: len(means)]).rows,
+        Observed.of(original),
+        Standards(0.05, **standards),
+    )
+
+
+def truths_of(key):
+    return truths(key, key.original.design)
+
+
+def conclude(key, study, rejects):
+    return apply_rule(key, Observed.of(study), rejects)
 
 
 def sizing_of(key, most=10_000):
@@ -35,14 +47,14 @@ def raw_studies(rng, means, n, sigma=1.0):
 
 def test_a_minimum_d_has_the_power_of_the_noncentral_t():
     key = key_of("d(a, b) > 0.2", 100, 0.8, 0, 0)
-    found = ShowingPower(key, 1).at(Design.of_groups([50] * 3), truths(key)["half"])
+    found = ClaimPower(key, 1).at(Design.of_groups([50] * 3), truths_of(key)["half"])
     critical = stats.nct.ppf(0.975, 98, 0.2 * 5)
     assert found == pytest.approx(stats.nct.sf(critical, 98, 0.5 * 5))
 
 
 def test_predictive_power_averages_over_the_posterior():
     key = key_of("a > 0", 6, 1.2)
-    found = ShowingPower(key, 1).at(Design.of_groups([9]), truths(key)["predictive"])
+    found = ClaimPower(key, 1).at(Design.of_groups([9]), truths_of(key)["predictive"])
     stretch, critical = sqrt(1 + 9 / 6), stats.t.ppf(0.975, 8)
 
     def given(chi2):
@@ -65,19 +77,19 @@ def test_the_joint_power_of_several_parts(basis):
         means = rng.normal(means, sigma / sqrt(30))
     batch = raw_studies(rng, means, 25, sigma)
     simulated = apply_rule(key, batch, False).shown.all(axis=0)
-    found = ShowingPower(key, 1).at(batch.design, truths(key)[basis])
+    found = ClaimPower(key, 1).at(batch.design, truths_of(key)[basis])
     assert abs(found - simulated.mean()) < 4 * stats.sem(simulated)
 
 
 def test_the_smallest_effect_counts_from_no_effect():
-    key = key_of("d(a, b) > 0.2 & a > c + 0.1 & a - b < 2", 200, 0.8, 0, 0)
-    assert truths(key, 0.5)["smallest_effect"].margins == pytest.approx([0.3, 0.4, 1.2])
+    key = key_of("d(a, b) > 0.2 & a > c + 0.1 & a - b < 2", 200, 0.8, 0, 0, smallest_effect=0.5)
+    assert truths_of(key)["smallest_effect"].margins == pytest.approx([0.3, 0.4, 1.2])
 
 
 def test_no_size_shows_a_tie_or_goes_beyond_the_limit():
     for key, most in ((key_of("a > b", 20, 0, 0), 10_000), (key_of("a > b", 30, 0.6, 0), 44)):
-        truth = truths(key)["original"]
-        assert ShowingPower(key, 1).smallest_n(sizing_of(key, most), truth, 0.8) is None
+        truth = truths_of(key)["original"]
+        assert ClaimPower(key, 1).smallest_n(sizing_of(key, most), truth, 0.8) is None
 
 
 def test_the_size_does_not_depend_on_the_order_of_typing():
@@ -86,7 +98,7 @@ def test_the_size_does_not_depend_on_the_order_of_typing():
         key_of("a > (b, c)", 40, 0.7, 0, 0.1),
         key_of("(c, b) < a", 40, 0.1, 0.7, 0, names="cab"),
     ):
-        found.append(ShowingPower(key, 1).at(Design.of_groups([50] * 3), truths(key)["half"]))
+        found.append(ClaimPower(key, 1).at(Design.of_groups([50] * 3), truths_of(key)["half"]))
     assert found[0] == found[1]
 
 
@@ -115,7 +127,7 @@ def test_the_effect_below_which_a_part_is_smaller():
     below = smaller_below(key, design)
     for shift, expected in ((-1e-9, True), (1e-9, False)):
         study = Study(np.append(0, -below - shift), design, np.ones(3))
-        assert [part.smaller for part in conclude(key, study, False).parts] == [expected] * 2
+        assert conclude(key, study, False).smaller[:, 0].tolist() == [expected] * 2
 
 
 def test_the_deciding_size_decides():

@@ -99,7 +99,7 @@ def test_a_proportion_that_no_count_gives_is_pointed_out():
 
 def test_a_plan_is_sized_by_the_arcsines_variance():
     spec = {"original": ORIGINAL, "h_rf": "a > b", "plan": {"basis": "original"}}
-    h = arcsine(21, 32) - arcsine(12, 31)
+    h = 2 * (asin((21 / 32) ** 0.5) - asin((12 / 31) ** 0.5))
     exact = 2 * ((norm.ppf(0.975) + norm.ppf(0.8)) / h) ** 2 - 0.5
     assert replicheck.run(spec).to_dict()["plan"]["n"] == dict.fromkeys("ab", int(exact) + 1)
 

@@ -86,12 +86,12 @@ def test_a_claim_within_one_group_gives_what_that_group_gives_alone():
     assert numbers(cells) == pytest.approx(numbers(alone), rel=1e-6)
 
 
-def test_other_comparisons_of_groups_have_welchs_t_on_the_smaller_groups_df():
+def test_other_comparisons_of_groups_have_welchs_test():
     found = run("p_x > q_x", ARMS, UNLIKE)
     p, q = (own.x for _, own in UNLIKE.groupby("arm"))
     test = found["hypotheses"][0]["grounds"]["effects"][0]["test"]
     welch = stats.ttest_ind(p, q, equal_var=False)
-    assert (test["statistic"], test["df"]) == pytest.approx((welch.statistic, len(q) - 1))
+    assert (test["statistic"], test["df"]) == pytest.approx((welch.statistic, welch.df))
     interval = stats.t.interval(0.95, len(q) - 1, q.mean(), q.sem())
     assert found["new"]["groups"]["q_x"]["ci95"] == pytest.approx(interval)
 

@@ -215,10 +215,10 @@ def test_a_slightly_wrong_p_is_caught_whatever_error_it_claims(verify, se):
         ("fischer", {(*H, "constraints", 0, "new", "low"): 0.1}, "new: low − high, low"),
         (
             "fischer",
-            {(*H, "grounds", "effects", 0, "new", "estimate"): 0.5},
+            {(*H, "grounds", "effects", 1, "new", "estimate"): 0.5},
             "new effect low − high, estimate",
         ),
-        ("fischer", {(*H, "grounds", "effects", 0, "test", "df"): 93}, "test of low − high, df"),
+        ("fischer", {(*H, "grounds", "effects", 1, "test", "df"): 137}, "test of low − high, df"),
         ("fischer", {("new", "total_n"): 1400}, "new: total n"),
         (
             "fischer",

@@ -8,15 +8,21 @@ import pytest
 from scipy import stats
 
 import replicheck
-from replicheck.stats.inference.key_parts import key_parts
+from replicheck.stats.inference.effects import Batch, Observed
+from replicheck.stats.inference.key_parts import Standards, key_parts
 from replicheck.stats.inference.rule import apply_rule
-from replicheck.stats.inference.t_tests import Batch
 from replicheck.stats.model import Design, Study
 from replicheck.stats.solvers.projection import f_bar
 from support import groups, reference
 
 TWO = groups(a=(30, 5.6, 1), b=(30, 5, 1))
 THREE = groups(a=(40, 5.7, 1), b=(40, 5, 1), c=(40, 5.1, 1))
+
+
+def welchs_power(difference, n1, n2, sd1=1, sd2=1):
+    first, second = sd1**2 / n1, sd2**2 / n2
+    df = (first + second) ** 2 / (first**2 / (n1 - 1) + second**2 / (n2 - 1))
+    return stats.nct.sf(stats.t.ppf(0.975, df), df, difference / sqrt(first + second))
 
 
 def planned(original=TWO, h_rf="a > b", **spec):
@@ -72,11 +78,19 @@ def test_a_reversed_alternative_does_not_shrink_the_study():
     assert result["plan"]["n"]["a"] == 11 > result["hypotheses"][0]["sizes"]["check"]["n"]["a"]
 
 
+def test_a_plan_takes_each_groups_own_sd_unless_variances_are_pooled():
+    original, plan = groups(a=(20, 6.5, 3), b=(60, 5, 1)), {"basis": "original"}
+    n = planned(original, plan=plan)["plan"]["n"]["a"]
+    assert welchs_power(1.5, n - 1, n - 1, 3, 1) < 0.8 <= welchs_power(1.5, n, n, 3, 1)
+    n, sd = planned(original, plan=plan, variances="pooled")["plan"]["n"]["a"], sqrt(230 / 78)
+    assert welchs_power(1.5, n - 1, n - 1, sd, sd) < 0.8 <= welchs_power(1.5, n, n, sd, sd)
+
+
 def test_allocation_and_attrition():
     plan = planned(plan={"allocation": {"a": 1, "b": 2}, "attrition": 0.15})["plan"]
 
     def power(n):
-        return stats.nct.sf(stats.t.ppf(0.975, 3 * n - 2), 3 * n - 2, 0.45 / sqrt(1.5 / n))
+        return welchs_power(0.45, n, 2 * n)
 
     n = plan["n"]["a"]
     assert power(n - 1) < 0.8 <= power(n)
@@ -121,7 +135,9 @@ def test_raw_studies_at_the_planned_size_have_the_stated_chances(original, claim
     result = planned(original, claim, plan={"basis": "three_quarters"})
     (entry,), names, studies = result["hypotheses"], result["groups"], 1500
     before = Study.of_groups(*zip(*(g.values() for g in original["groups"].values()), strict=True))
-    key = key_parts(replicheck.parse_hypothesis(claim, names).rows, before, 0.05)
+    key = key_parts(
+        replicheck.parse_hypothesis(claim, names).rows, Observed.of(before), Standards(0.05)
+    )
     n, rng = result["plan"]["n"]["a"], np.random.default_rng(1)
     for case in entry["outlook"]:
         scores = rng.normal(
@@ -159,7 +175,7 @@ def test_a_report_gives_the_conclusion_that_the_plan_promised(claim, sign):
 
 def test_a_report_gives_the_power_of_its_real_sample(tmp_path):
     result = planned(new=groups(a=(50, 5.1, 1.3), b=(70, 5, 1.1)))
-    power = stats.nct.sf(stats.t.ppf(0.975, 118), 118, 0.3 / sqrt(1 / 50 + 1 / 70))
+    power = welchs_power(0.3, 50, 70)
     assert result["hypotheses"][0]["powers"]["half"] == pytest.approx(power)
     assert f"d = 0.30 | {power:.2f}".replace("| 0.", "| .") in text_of(result, tmp_path)
 

@@ -5,66 +5,56 @@ from dataclasses import replace
 import numpy as np
 
 from ...arrays import Floats
-from ...result.checks import OtherConclusions, Sensitivity
+from ...result.checks import OtherConclusions
 from ...result.hypotheses import HypothesisResult
-from ...stats.inference.bootstrap import Bootstrap, calls_for_resampling, welch
+from ...stats.inference.bootstrap import Bootstrap, calls_for_resampling
+from ...stats.inference.effects import Batch
 from ...stats.inference.key_parts import KeyParts
-from ...stats.inference.rule import RULE, apply_rule, conclude
-from ...stats.inference.t_tests import Batch
+from ...stats.inference.rule import RULE, apply_rule
 from ...studies.evidence import Evidence
 from ...verdicts import Conclusion
-from ..key_parts import key_parts_of
-from .conclusions import Judge
+from ..comparisons import key_parts_of, observed
+from .conclusions import conclude
 
 # The box is searched along the overall contrast and this many rows, those nearest to being shown.
 _MOST_ROWS = 4
 
 
 def other_conclusions(
-    entry: HypothesisResult, judge: Judge, original: Evidence, new: Evidence, seed: int
+    entry: HypothesisResult, key: KeyParts, original: Evidence, new: Evidence, seed: int
 ) -> OtherConclusions:
-    assert entry.sensitivity is not None
-    key, margin, study = judge.key, judge.equivalence_margin, new.study
-    found = OtherConclusions()
-    if entry.sensitivity.rounding:
-        possible = _within_rounding(entry.sensitivity, entry.rejects, judge, original, new)
-        found.rounding = [
-            c for c in dict.fromkeys(RULE.values()) if c in possible - {entry.conclusion}
-        ]
+    assert entry.sensitivity
+    study, alpha, others = new.study, key.standards.alpha, OtherConclusions()
+    rejects = entry.decides
+    if rounding := entry.sensitivity.rounding:
+        # A rejection that unequal variances set aside is not brought back by rounding.
+        answers = {p < alpha and not entry.set_aside for p in rounding.p_range}
+        possible = _within_rounding(key, rejects, answers, original, new) - {entry.conclusion}
+        others.rounding = [c for c in dict.fromkeys(RULE.values()) if c in possible]
     own_variances = entry.sensitivity.unequal_variances
-    rejects = own_variances.p_value < key.alpha if own_variances else entry.rejects
-    has_own_sds = new.has_raw_units and study.design.pools_groups and study.sds.all()
-    if has_own_sds and len(new.names) > 1 and not new.sites:
-        found.unequal_variances = conclude(key, study, rejects, margin, welch(study)).conclusion
-    elif own_variances:
-        own = new.with_own_covariances(key.claim.A) if study.design.sharing else study
-        unpooled = replace(new, study=own)
-        found.unequal_variances = judge.finding(unpooled, rejects).conclusion
+    if own_variances and study.design.equal_variances and new.has_raw_units:
+        separate = replace(new, study=study.with_equal_variances(False))
+        both_reject = rejects and own_variances.p_value < alpha
+        others.unequal_variances = conclude(key, separate, both_reject).conclusion
     scores = [new.scores[name] for name in new.scores and new.names]
     if scores and not new.sites and calls_for_resampling(scores):
-        test = Bootstrap(scores, study, key.alpha, seed)
-        found.resampling = conclude(key, study, entry.rejects, margin, test).conclusion
-    return found
+        resampled = Bootstrap.of_scores(scores, study, alpha, seed)
+        others.resampling = apply_rule(key, resampled, rejects).conclusion
+    return others
 
 
 def _within_rounding(
-    sensitivity: Sensitivity, rejects: bool, judge: Judge, original: Evidence, new: Evidence
+    key: KeyParts, rejects: bool, answers: set[bool], original: Evidence, new: Evidence
 ) -> set[Conclusion]:
     """The conclusions at the extremes of both studies, and at each answer that the check gave."""
-    assert sensitivity.rounding is not None
-    key, p_range = judge.key, sensitivity.rounding.p_range
-    answers = {p < key.alpha for p in p_range}
-    possible = {judge.finding(new, answer).conclusion for answer in answers - {rejects}}
-    centres = _extremes(key, new)
+    possible = {conclude(key, new, answer).conclusion for answer in answers - {rejects}}
+    centres, study = _extremes(key, new), observed(new)
     for before in _extremes(key, original):
-        moved = key_parts_of(key.claim, _moved(original, before), key.alpha)
-        if new.sites or new.own_test:
-            varied = replace(judge, key=moved)
-            possible |= {varied.finding(_moved(new, c), rejects).conclusion for c in centres}
+        moved = key_parts_of(key.claim, _moved(original, before), key.standards)
+        if study.printed:
+            possible |= {conclude(moved, _moved(new, c), rejects).conclusion for c in centres}
         else:
-            sds = np.tile(new.study.sds[:, None], len(centres))
-            batch = Batch(new.study.design, centres.T, sds)
-            shares = apply_rule(moved, batch, rejects, judge.equivalence_margin).shares()
+            shares = apply_rule(moved, Batch(study.design, centres.T, study.sds), rejects).shares()
             possible |= {conclusion for conclusion, share in shares.items() if share}
     return possible
 
@@ -84,7 +74,4 @@ def _extremes(key: KeyParts, evidence: Evidence) -> Floats:
 
 
 def _moved(evidence: Evidence, centre: Floats) -> Evidence:
-    """The study with other means. Its sites all move alike."""
-    shift = centre - evidence.study.centre
-    sites = {name: _moved(s, s.study.centre + shift) for name, s in evidence.sites.items()}
-    return replace(evidence, study=replace(evidence.study, centre=centre), sites=sites)
+    return replace(evidence, study=replace(evidence.study, centre=centre))

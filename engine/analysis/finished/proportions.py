@@ -1,10 +1,13 @@
 """Cohen's h and the odds ratio of each two groups of counts that a claim compares."""
 
+from math import exp, inf
+
 import numpy as np
 
+from ...hypothesis.matrices import is_pair
 from ...result.proportions import CountedPair, TwoProportions
-from ...stats.contrasts import is_pair
-from ...stats.counts import odds_ratio, proportions_of
+from ...stats.counts import log_odds_ratio, proportions_of
+from ...stats.inference.t_tests import t_interval
 from ...stats.model import Study
 from ..prepare import Replication
 
@@ -32,11 +35,12 @@ def counted_pairs(replication: Replication) -> list[CountedPair]:
 
 
 def _compared(two: Study) -> TwoProportions:
-    proportions, (ratio, corrected) = proportions_of(two), odds_ratio(two, 0.05)
+    proportions, (log_ratio, se, corrected) = proportions_of(two), log_odds_ratio(two)
+    interval = t_interval(log_ratio, se, inf, 0.05)
     return TwoProportions(
         difference=proportions[0] - proportions[1],
         h=two.unadjusted[0] - two.unadjusted[1],
-        odds_ratio=ratio.estimate,
-        odds_ratio_ci95=(ratio.low, ratio.high),
+        odds_ratio=exp(log_ratio),
+        odds_ratio_ci95=(exp(interval.low), exp(interval.high)),
         corrected=corrected,
     )

@@ -10,10 +10,7 @@ from ...result.checks import (
 )
 from ...stats.model import Box
 from ...stats.predictive import sensitivity
-from ...stats.predictive.check import p_value
 from ...stats.predictive.rounding import f_bar_range, other_verdicts, possible_checks
-from ...stats.predictive.simulation import Claim, Simulation
-from ...stats.solvers.projection import f_bar
 from ...studies.evidence import Evidence
 from ..checks import Checked, finite
 from ..prepare import Question
@@ -26,7 +23,7 @@ def robustness(
     found, simulation = checked.check, checked.simulation
     result = Sensitivity(
         rounding=_rounding(checked, question, original, new),
-        unequal_variances=_unequal_variances(checked, original, new),
+        unequal_variances=_unequal_variances(checked),
     )
     if found.p.value < found.alpha:
         population = question.alternative.population
@@ -53,7 +50,8 @@ def _rounding(
         after = Box(after.low + centre - before.high, after.high + centre - before.low)
         before = None
     if after is not None:
-        f_bars = f_bar_range(checked.simulation.claim.rows, new.study, after)
+        rows = checked.simulation.claim.rows
+        f_bars = f_bar_range(rows, new.study.for_claim(rows.A), after)
     checks = [found]
     # Nothing about the original can undo a perfect fit.
     if f_bars != (0, 0):
@@ -69,20 +67,11 @@ def _rounding(
     )
 
 
-def _unequal_variances(
-    checked: Checked, original: Evidence, new: Evidence
-) -> UnequalVariances | None:
-    found, claim = checked.check, checked.simulation.claim
-    pooled = original.study.design.pools_groups and new.study.design.pools_groups
-    if original.unpooled or new.unpooled:
-        before, after = (study.with_own_covariances(claim.rows.A) for study in (original, new))
-        own = Simulation(Claim(claim.rows, before, claim.seed), after.design)
-        p = p_value(own.predicted(), f_bar(claim.rows, after), found.alpha)
-    elif pooled and original.has_raw_units and original.study.sds.all() and len(new.names) > 1:
-        p = sensitivity.p_with_own_variances(checked.simulation, found.f_bar, found.alpha)
-    else:
+def _unequal_variances(checked: Checked) -> UnequalVariances | None:
+    if (p := checked.p_with_own_variances) is None:
         return None
-    changes = (p.value < found.alpha) != (found.p.value < found.alpha)
+    alpha = checked.check.alpha
+    changes = (p.value < alpha) != (checked.check.p.value < alpha)
     return UnequalVariances(
         p_value=p.value, p_value_se=p.se, p_value_is_bound=p.is_bound, changes_verdict=changes
     )

@@ -27,7 +27,6 @@ def plan_study(
 def _entry(
     replication: Replication, question: Question, needs: Needs, plan: StudyPlan
 ) -> HypothesisResult:
-    replication = replication.asking(question)
     sizes, key = list(plan.n.values()) if plan.n else None, needs.assumptions.power.key
     entry = planned(replication, question, needs.check, sizes)
     design = replication.sizing.design(sizes) if sizes else None

@@ -1,9 +1,11 @@
 """What a study of a given size can expect: its power on each basis, and its conclusions."""
 
+from dataclasses import replace
 from math import inf, isnan
 
 import numpy as np
 
+from ...hypothesis.matrices import is_level
 from ...result.hypotheses import HypothesisResult
 from ...result.plans import Amount, BasisSize, Chances, EffectBand, Thresholds
 from ...spec.plan import Basis
@@ -24,8 +26,11 @@ class Units:
 
     def __init__(self, replication: Replication, question: Question, key: KeyParts) -> None:
         self._original, self._constraints = replication.original, question.hypothesis.constraints
-        study = key.original
-        self._pair_sds = typical(study, study.design, study.centre[:, None]).pair_sds(key.claim.A)
+        # The original's own, unless a plan assumes one SD for all groups.
+        self.design = replace(
+            key.original.design, equal_variances=replication.sizing.equal_variances
+        )
+        self._units = typical(key.original, self.design).effects(key.claim).unit[:, 0]
 
     def is_reversed(self, row: int) -> bool:
         return self._constraints[row].oriented().sign < 0
@@ -33,14 +38,12 @@ class Units:
     def amount(self, row: int, contrast: float) -> Amount:
         constraint, original = self._constraints[row].oriented(), self._original
         value, weights = constraint.sign * float(contrast), np.array(constraint.coefficients)
-        if constraint.kind == "d":
-            return Amount(value=None, in_sds=value / float(self._pair_sds[row, 0]))
-        kind, study = original.kind, original.study
-        in_sds = value / study.scale / float(study.design.units(weights[None])[0])
-        if kind.has_groups and (not original.has_raw_units or kind.scale.of(weights) != kind.scale):
+        kind, in_sds = original.kind, value / float(self._units[row])
+        has_no_raw_value = not original.has_raw_units or kind.scale.of(weights) != kind.scale
+        if constraint.kind == "d" or (kind.has_groups and has_no_raw_value):
             return Amount(value=None, in_sds=in_sds)
         # A mean is no effect in itself, unless it is compared with zero.
-        is_effect = abs(weights.sum()) < 1e-9 * np.abs(weights).max() or constraint.constant == 0
+        is_effect = not is_level(weights) or constraint.constant == 0
         return Amount(
             value=kind.scale.shown(value), in_sds=in_sds if kind.has_sd and is_effect else None
         )
@@ -62,7 +65,7 @@ def add_powers(
         if design:
             entry.powers[basis] = assumptions.power.at(design, truth)
         if key.k == 1:
-            true = key.parts.bounds(0.0) + key.original.scale * leads(key, truth)
+            true = key.parts.bounds(0.0) + leads(key, truth, units.design)
             entry.assumed_effects[basis] = units.amount(_first_rows(key)[0], true[0])
 
 
@@ -100,7 +103,7 @@ def add_outlook(
     """The chance of each conclusion, and the observed effects that lead to it."""
     spec = replication.spec
     critical_value = inf if entry.critical_value is None else entry.critical_value
-    study = PlannedStudy(key, design, critical_value, spec.equivalence_margin)
+    study = PlannedStudy(key, design, critical_value)
     outlook = study.outlook(spec.seed)
     entry.outlook = [Chances(share=share, chances=outlook[share]) for share in outlook]
 

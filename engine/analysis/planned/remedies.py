@@ -10,24 +10,25 @@ import yaml
 
 from ... import progress
 from ...errors import InputError
-from ...hypothesis.matrices import Constraint
+from ...hypothesis.matrices import Constraint, is_pair
 from ...hypothesis.syntax import spell
 from ...result.plans import Change, Remedy
 from ...spec.claims import HypothesisSpec, TypedAlternative
-from ...stats.contrasts import is_pair
 from ...stats.planning.check_power import PowerCurve
 from ...studies.evidence import Evidence
-from ..checks import claim_of
+from ..checks import claim_of, sizing_for_check
 from ..claims import label, read_claim
+from ..comparisons import observed
 from ..prepare import Question, Replication, ask
 
 
 def power_curve(replication: Replication, question: Question) -> PowerCurve:
     spec = replication.spec
-    replication = replication.asking(question)
     claim = claim_of(replication, question)
     population = question.alternative.population
-    return PowerCurve(claim, population, replication.sizing, spec.alpha, spec.target_power)
+    return PowerCurve(
+        claim, population, sizing_for_check(replication, question), spec.alpha, spec.target_power
+    )
 
 
 def remedies(replication: Replication, question: Question) -> list[Remedy]:
@@ -94,7 +95,7 @@ def _with_minimum(typed: Constraint, size: float, original: Evidence) -> str | N
         if kind.scale.name:
             bound = float(f"{kind.scale.shown(sign * kind.scale.analysed(size)):.2g}")
         else:
-            unit = float(study.sds_of(weights[None])[0])
+            unit = observed(original).effect(weights).unit
             if kind.own_units:
                 unit = abs(weights @ study.centre - now)
             bound = now + sign * float(f"{size * unit:.2g}")

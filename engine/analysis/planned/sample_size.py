@@ -10,9 +10,8 @@ from ...spec.plan import Basis
 from ...stats.inference.key_parts import KeyParts
 from ...stats.planning.bases import Truth, truths
 from ...stats.planning.check_power import PowerCurve
-from ...stats.planning.claim_power import ShowingPower, telescope_n
+from ...stats.planning.claim_power import ClaimPower, telescope_n
 from ...stats.planning.equivalence import EquivalencePower
-from ...studies.sizing import smallest_effect
 from ..prepare import Question, Replication
 from .remedies import power_curve
 
@@ -24,14 +23,14 @@ _DEFAULT_BASES: tuple[Basis, ...] = ("three_quarters", "equivalence", "check")
 class Assumptions:
     """One hypothesis's power to show its claim, and the true effects of each basis."""
 
-    power: ShowingPower
+    power: ClaimPower
     truths: dict[Basis, Truth]
 
     @classmethod
     def of(cls, replication: Replication, key: KeyParts) -> Assumptions:
         spec = replication.spec
-        assumed = truths(key, smallest_effect(spec.plan, replication.original))
-        return cls(ShowingPower(key, spec.seed), {basis: assumed[basis] for basis in assumed})
+        assumed = truths(key, replication.sizing.smallest_design)
+        return cls(ClaimPower(key, spec.seed), {basis: assumed[basis] for basis in assumed})
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +45,6 @@ class Needs:
 
     @classmethod
     def of(cls, replication: Replication, question: Question) -> Needs:
-        replication = replication.asking(question)
         spec, sizing, key = replication.spec, replication.sizing, replication.key_parts[question]
         assumptions, equivalence = Assumptions.of(replication, key), None
         check = power_curve(replication, question)

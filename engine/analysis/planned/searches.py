@@ -3,6 +3,7 @@
 from ...result.plans import CurvePoint, SearchResult
 from ...stats.planning.check_power import PowerCurve
 from ...stats.predictive.alternative import no_effect
+from ..checks import sizing_for_check
 from ..prepare import Question, Replication
 from .remedies import remedies
 
@@ -11,7 +12,7 @@ def describe_search(
     replication: Replication, question: Question, curve: PowerCurve, planned: list[int] | None
 ) -> SearchResult:
     """`planned` is the size at which to look for a reversal; the peak's serves if it is None."""
-    plan, sizing = curve.plan(), replication.sizing
+    plan, sizing = curve.plan(), sizing_for_check(replication, question)
 
     def named(n: int | None) -> dict[str, int] | None:
         return replication.per_group(sizing.sizes(n)) if n else None
@@ -19,10 +20,11 @@ def describe_search(
     reversal = None
     if plan.n is None:
         scale = question.alternative.population.scale
-        about = no_effect(question.hypothesis.rows, replication.original.study, scale)[0]
+        about = no_effect(question.hypothesis.rows, sizing.original, scale)[0]
         if about is not None:
             design = sizing.design(planned or sizing.sizes(plan.peak_n))
             reversal = curve.smallest_reversal(design, about)
+    is_advice = plan.n is None and replication.new is None
     power = None if plan.n is None else curve.precise(plan.n).power.value
     return SearchResult(
         n=named(plan.n),
@@ -38,5 +40,5 @@ def describe_search(
         max_n=sizing.max_n,
         curve=[CurvePoint(n=n, power=found.value, se=found.se) for n, found in plan.curve],
         smallest_reversal=reversal,
-        remedies=remedies(replication, question) if plan.n is None else [],
+        remedies=remedies(replication, question) if is_advice else [],
     )

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from ...result.conclusions import HeadlineEffect
+from ...result.conclusions import ComparisonResult
 from ...result.constraints import ConstraintResult
 from ...result.replication import ReplicationResult
 from ...result.sites import Heterogeneity
@@ -83,7 +83,7 @@ def constraints(result: ReplicationResult, numbered: dict[int, ConstraintResult]
 
 
 @drawn
-def headline(result: ReplicationResult, effects: list[HeadlineEffect]) -> Figure:
+def headline(result: ReplicationResult, effects: list[ComparisonResult]) -> Figure:
     """Small, to stand beside the same numbers in words."""
     studies = [
         [(size.estimate, size.low, size.high) for size in sizes]

@@ -1,7 +1,7 @@
 """What a study found, in the groups' labels and in numbers."""
 
 from ... import formatting as fmt
-from ...result.conclusions import EffectSize, HeadlineEffect
+from ...result.conclusions import ComparisonResult, EffectSize
 from ...result.constraints import ConstraintResult
 from ...result.replication import ReplicationResult
 from .words import group
@@ -10,7 +10,7 @@ from .words import group
 _MOST_NAMED = 4
 
 
-def compared(effect: HeadlineEffect | ConstraintResult, result: ReplicationResult) -> str:
+def compared(effect: ComparisonResult | ConstraintResult, result: ReplicationResult) -> str:
     """Such as "Organic food minus Control food"."""
     words, weights = result.kind.words, effect.weights
     if words.symbol:
@@ -49,14 +49,14 @@ def part(entry: ConstraintResult, result: ReplicationResult, bound: float | None
     return f"{compared(entry, result)} {relation} {limit}"
 
 
-def symbol(effect: HeadlineEffect, result: ReplicationResult) -> str:
+def symbol(effect: ComparisonResult, result: ReplicationResult) -> str:
     kind = result.kind
     if effect.in_sds or kind.scale.of(effect.weights.values()) != kind.scale:
         return kind.words.difference
     return kind.words.symbol
 
 
-def size(found: EffectSize, effect: HeadlineEffect, result: ReplicationResult) -> str:
+def size(found: EffectSize, effect: ComparisonResult, result: ReplicationResult) -> str:
     """Such as "0.61 [0.24, 0.97]", with the digits that show each value's side of the bounds."""
     spread = 1 if effect.in_sds else effect.original.high - effect.original.low
     scale = result.kind.scale.of(effect.weights.values())
@@ -71,7 +71,7 @@ def size(found: EffectSize, effect: HeadlineEffect, result: ReplicationResult) -
     return f"{shown} [{text(found.low, edges)}, {text(found.high, edges)}]"
 
 
-def in_both(effect: HeadlineEffect, result: ReplicationResult) -> str:
+def in_both(effect: ComparisonResult, result: ReplicationResult) -> str:
     """One line for a terminal."""
     name = effect.label if effect.constraints else "all key parts together"
     equals = f"{letter} = " if (letter := symbol(effect, result)) else ""

@@ -7,7 +7,7 @@ from typing import Any
 from markupsafe import Markup, escape
 
 from ... import formatting as fmt
-from ...result.conclusions import HeadlineEffect
+from ...result.conclusions import ComparisonResult
 from ...result.constraints import ConstraintResult
 from ...result.replication import ReplicationResult
 from ...result.studies import StudyResult
@@ -24,7 +24,7 @@ _ONLY_AN_EFFECT = "the effect"
 
 _SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
-Weighted = ConstraintResult | HeadlineEffect
+Weighted = ConstraintResult | ComparisonResult
 
 
 def constraint_words(
@@ -184,7 +184,7 @@ def in_brackets(label: str) -> str:
     return re.sub(r"\s*\((\d{4}[a-z]?(?:,[^()]*)?)\)", r", \1", label)
 
 
-def measure(effect: HeadlineEffect, result: ReplicationResult) -> str:
+def measure(effect: ComparisonResult, result: ReplicationResult) -> str:
     """What stands before an effect's value: its symbol in italics, or else a word."""
     letters, published = symbol(effect, result), result.new and result.new.published
     if letters == "dz" or (letters == "d" and published and published.read_as == "one_group"):

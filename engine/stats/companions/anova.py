@@ -1,49 +1,25 @@
 """The replication Bayes factor for a one-way ANOVA (Harms 2018)."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import fdtrc
 
 from ...arrays import Floats
-from .comparison import Comparison, Method, Value, describe, evaluate, first_flaw
-from .effects import LARGEST_D, LARGEST_N, NO_SPREAD, NOT_FINITE, TOO_LARGE, TOO_MANY
+from .bayes import Replication
 from .likelihood import Likelihood, log_marginal
-
-# Group sizes, group means, the pooled SD and its degrees of freedom.
-Study = tuple[Sequence[float] | Floats, Sequence[float] | Floats, float, float]
-
-
-def replication_bayes_factor(original: Study, new: Study) -> Comparison:
-    """Both F-tests, and the log Bayes factor under a flat prior on Cohen's f²."""
-    first, second = _Anova.of(original), _Anova.of(new)
-    obstacle = first_flaw(first.flaw, second.flaw)
-    if len(first.n) != len(second.n):
-        obstacle = "The two studies have different numbers of groups."
-
-    def log_bf() -> tuple[float]:
-        return (_log_marginal(first, second) - _log_marginal(first),)
-
-    return evaluate(
-        [Method("bf_replication", ("log_bf_replication",), log_bf)],
-        first.described("original") | second.described("replication"),
-        obstacle,
-    )
+from .limits import LARGEST_D, LARGEST_N, NO_SPREAD, NOT_FINITE, TOO_LARGE, TOO_MANY
 
 
 @dataclass(frozen=True, slots=True)
-class _Anova:
+class Anova:
+    """Group sizes and means, the pooled SD and its degrees of freedom."""
+
     n: Floats
     means: Floats
     sd: float
     error_df: float
-
-    @classmethod
-    def of(cls, study: Study) -> "_Anova":
-        n, means, sd, error_df = study
-        return cls(np.asarray(n, float), np.asarray(means, float), float(sd), float(error_df))
 
     @property
     def flaw(self) -> str | None:
@@ -76,13 +52,19 @@ class _Anova:
         t = math.sqrt(self.effect_df * self.f)
         return Likelihood(t, self.error_df, float(self.n.sum()), self.effect_df)
 
-    def described(self, role: str) -> dict[str, Value]:
-        df = (self.effect_df, self.error_df)
-        keys = [f"{role}_{key}" for key in ("F", "df", "p")]
-        return describe(self.flaw, keys, lambda: (self.f, df, fdtrc(*df, self.f)))
+    @property
+    def test(self) -> tuple[float, tuple[float, float], float] | None:
+        """F, its df and p."""
+        df = (float(self.effect_df), float(self.error_df))
+        return None if self.flaw else (self.f, df, float(fdtrc(*df, self.f)))
 
 
-def _log_marginal(*studies: _Anova) -> float:
+def replication_bayes_factor(original: Anova, new: Anova) -> Replication:
+    """Under a flat prior on Cohen's f²."""
+    return Replication(_log_marginal(original, new) - _log_marginal(original))
+
+
+def _log_marginal(*studies: Anova) -> float:
     return log_marginal([study.likelihood for study in studies], _log_prior, positive=True)
 
 

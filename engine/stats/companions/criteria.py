@@ -1,170 +1,132 @@
-"""Every companion criterion for one effect in an original study and its replication."""
+"""The criteria that read each study's one effect. An answer's fields are keys of the result."""
 
 import math
-from collections.abc import Callable, Iterator
-from functools import cache
+from dataclasses import dataclass
 
 from scipy.special import ndtr
 
-from ..p_rep import p_pos, p_same
-from . import bayes
-from .comparison import Answer, Comparison, Method, Undefined, Value, describe, evaluate, first_flaw
-from .direction import direction
-from .effects import ALPHA, Effect, Estimate, TwoGroups
-from .hybrid import hybrid
-from .pooling import fixed_effect
-from .sceptical import sceptical_p
-from .telescopes import small_telescopes
+from ..inference.effects import Effect
+from ..inference.t_tests import detectable_noncentrality, t_interval, two_sided_p
+from .limits import ALPHA, Undefined, direction
 
-_DIFFERENCE_KEYS = (
-    "difference",
-    "difference_se",
-    "difference_ci95",
-    "difference_ci90",
-    "difference_p",
-    "prediction_interval",
-    "replication_in_prediction_interval",
-    "p_orig",
-    "q_statistic",
-    "q_p",
-)
+Ends = tuple[float, float]
+
+_GOLDEN_RATIO = (1 + math.sqrt(5)) / 2
 
 
-def compare(
-    original: Effect, new: Effect, margin: float | None = None, *, name: str = "estimate"
-) -> Comparison:
-    """Apply the criteria that suit the studies' kind. docs/companions.md lists them.
-
-    `margin` is the equivalence margin on the effect's scale. `name` is what the keys call
-    the value of an `Estimate`. The methods built on the t distribution need two `TwoGroups`.
-    """
-    obstacle = first_flaw(original.flaw, new.flaw)
-    if isinstance(original, TwoGroups) != isinstance(new, TwoGroups):
-        original, new = _as_estimate(original), _as_estimate(new)
-    # The exact interval is costly, and both the description and a criterion need it.
-    new_interval = cache(new.interval)
-    described = _describe("original", original, original.interval, name)
-    described |= _describe("replication", new, new_interval, name)
-    methods = list(_general_methods(original, new, new_interval, margin))
-    if isinstance(original, TwoGroups) and isinstance(new, TwoGroups):
-        methods += _two_group_methods(original, new)
-        keys = ("prep_pos_known_variance", "prep_same_known_variance")
-        described |= describe(original.flaw, keys, lambda: (p_pos(original.t), p_same(original.t)))
-    return evaluate(methods, described, obstacle)
+@dataclass(frozen=True, slots=True)
+class Vote:
+    vote_significant_same_direction: bool
 
 
-def _as_estimate(study: Effect) -> Estimate:
-    return Estimate(math.nan, math.nan) if study.flaw else study.estimate
+def vote(original: Effect, new: Effect, tail: float) -> Vote:
+    """By the test of the conclusion, whether or not the original was significant."""
+    return Vote(direction(original) * new.estimate > 0 and new.p < 2 * tail)
 
 
-def _describe(
-    role: str, study: Effect, interval: Callable[[], tuple[float, float]], name: str
-) -> dict[str, Value]:
-    def compute() -> Answer:
-        shared = (study.estimate.value, study.estimate.variance, interval(), study.p)
-        return (*shared, study.t) if isinstance(study, TwoGroups) else shared
-
-    keys = [name, "variance", "ci95", "p"]
-    if isinstance(study, TwoGroups):
-        keys = ["d", "d_variance", "d_ci95", "p", "t"]
-    return describe(study.flaw, [f"{role}_{key}" for key in keys], compute)
+@dataclass(frozen=True, slots=True)
+class Coverage:
+    original_in_replication_ci: bool
 
 
-def _general_methods(
-    original: Effect,
-    new: Effect,
-    new_interval: Callable[[], tuple[float, float]],
-    margin: float | None,
-) -> Iterator[Method]:
-    yield Method("vote", ("vote_significant_same_direction",), lambda: _vote(original, new))
-    yield Method(
-        "interval",
-        ("original_in_replication_ci",),
-        lambda: (_covers(new_interval(), original.estimate.value),),
-    )
-    yield Method(
-        "difference", _DIFFERENCE_KEYS, lambda: _difference(original.estimate, new.estimate)
-    )
-    yield Method(
-        "equivalence",
-        ("equivalence_p", "equivalent"),
-        lambda: _equivalence(new.estimate.minus(original.estimate), margin),
-    )
-    yield Method(
-        "pooled",
-        ("fixed_estimate", "fixed_se", "fixed_ci95", "fixed_p"),
-        lambda: _pooled(original.estimate, new.estimate),
-    )
-    yield Method(
-        "hybrid", ("hybrid_estimate", "hybrid_ci95", "hybrid_p"), lambda: hybrid(original, new)
-    )
-    yield Method(
-        "sceptical",
-        ("sceptical_p_golden_one_sided",),
-        lambda: (sceptical_p(original.estimate, new.estimate),),
-    )
+def coverage(original: Effect, new: Effect) -> Coverage:
+    interval = new.size_interval(ALPHA)
+    return Coverage(interval.low <= original.reported_size <= interval.high)
 
 
-def _two_group_methods(original: TwoGroups, new: TwoGroups) -> Iterator[Method]:
-    yield Method(
-        "telescopes",
-        ("telescope_d33", "telescope_p_one_sided"),
-        lambda: small_telescopes(original, new),
-    )
-    yield Method(
-        "bf_replication", ("log_bf_replication",), lambda: (bayes.replication(original, new),)
-    )
-    yield Method(
-        "bf_default",
-        ("log_bf_jzs_original", "log_bf_jzs_replication"),
-        lambda: (bayes.default(original), bayes.default(new)),
-    )
-    yield Method(
-        "bf_one_sided",
-        ("log_bf_jzs_replication_one_sided",),
-        lambda: (bayes.one_sided(original, new),),
-    )
-    yield Method(
-        "bf_updating", ("log_bf_updating_shared_effect",), lambda: (bayes.updating(original, new),)
-    )
+@dataclass(frozen=True, slots=True)
+class Difference:
+    difference: float
+    difference_se: float
+    difference_ci95: Ends
+    difference_ci90: Ends
+    difference_p: float
+    prediction_interval: Ends
+    replication_in_prediction_interval: bool
+    p_orig: float
+    q_statistic: float
+    q_p: float
 
 
-def _covers(interval: tuple[float, float], value: float) -> bool:
-    return interval[0] <= value <= interval[1]
-
-
-def _vote(original: Effect, new: Effect) -> Answer:
-    """The vote count, which ignores whether the original was significant."""
-    return (direction(original) * new.estimate.value > 0 and new.p < ALPHA,)
-
-
-def _difference(original: Estimate, new: Estimate) -> Answer:
+def difference(original: Effect, new: Effect) -> Difference:
     """One test under four names.
 
-    They are the difference test (Anderson & Maxwell 2016), the prediction interval (Patil,
-    Peng & Leek 2016), p_orig (Mathur & VanderWeele 2020) and Q (Cochran 1954).
+    They are the difference test (Anderson & Maxwell, 2016), the prediction interval (Patil,
+    Peng & Leek, 2016), p_orig (Mathur & VanderWeele, 2020) and Q (Cochran, 1954).
     """
-    gap = new.minus(original)
-    p = gap.p
-    prediction = Estimate(original.value, gap.variance).interval()
-    test = (gap.value, gap.se, gap.interval(), gap.interval(1 - 2 * ALPHA), p)
-    return (*test, prediction, _covers(prediction, new.value), p, gap.z**2, p)
+    gap, se = _gap(original, new)
+    p, intervals = two_sided_p(gap / se, math.inf), (_ends(gap, se), _ends(gap, se, 2 * ALPHA))
+    prediction = _ends(original.size, se)
+    return Difference(gap, se, *intervals, p, prediction, p >= ALPHA, p, (gap / se) ** 2, p)
 
 
-def _equivalence(gap: Estimate, margin: float | None) -> Answer:
-    """Two one-sided tests that the effects differ by less than the margin.
+@dataclass(frozen=True, slots=True)
+class Equivalence:
+    equivalence_p: float
+    equivalent: bool
 
-    Anderson & Maxwell (2016).
-    """
+
+def equivalence(original: Effect, new: Effect, margin: float | None) -> Equivalence:
+    """Two one-sided tests that the effects differ by less (Anderson & Maxwell, 2016)."""
     if margin is None:
         raise Undefined("No equivalence margin was given.")
-    if not 0 < margin < math.inf:
-        raise Undefined("The equivalence margin is not a positive number.")
-    p = float(ndtr((abs(gap.value) - margin) / gap.se))
-    return p, p < ALPHA
+    gap, se = _gap(original, new)
+    p = float(ndtr((abs(gap) - margin) / se))
+    return Equivalence(p, p < ALPHA)
 
 
-def _pooled(original: Estimate, new: Estimate) -> Answer:
-    """The fixed-effect mean of both studies (Anderson & Maxwell 2016)."""
-    pooled = fixed_effect([original, new])
-    return pooled.value, pooled.se, pooled.interval(), pooled.p
+@dataclass(frozen=True, slots=True)
+class FixedEffect:
+    fixed_estimate: float
+    fixed_se: float
+    fixed_ci95: Ends
+    fixed_p: float
+
+
+def fixed_effect(original: Effect, new: Effect) -> FixedEffect:
+    """The inverse-variance weighted mean of both studies (Anderson & Maxwell, 2016)."""
+    precise, other = sorted((original, new), key=lambda effect: effect.size_variance)
+    share = precise.size_variance / (precise.size_variance + other.size_variance)
+    mean = precise.size + share * (other.size - precise.size)
+    se = math.sqrt((1 - share) * precise.size_variance)
+    return FixedEffect(mean, se, _ends(mean, se), two_sided_p(mean / se, math.inf))
+
+
+@dataclass(frozen=True, slots=True)
+class Sceptical:
+    sceptical_p_golden_one_sided: float
+
+
+def sceptical(original: Effect, new: Effect) -> Sceptical:
+    """With the golden recalibration (Held, Micheloud & Pawel, 2022). Success is p ≤ .025."""
+    se_o, se_r = math.sqrt(original.size_variance), math.sqrt(new.size_variance)
+    largest = max(abs(original.size / se_o), abs(new.size / se_r))
+    if largest == 0:
+        raise Undefined("Both effects are exactly zero.")
+    # The sceptical z scales with both z values, so their squares need not underflow.
+    z_o, z_r = original.size / se_o / largest, new.size / se_r / largest
+    # √(R² + 4(c − 1)P), as a sum of squares so that rounding cannot make it negative.
+    root = math.hypot(z_o**2 - z_r**2, 2 * z_o * z_r * se_o / se_r)
+    signed = largest * z_o * z_r * math.sqrt(2 * _GOLDEN_RATIO / (z_o**2 + z_r**2 + root))
+    return Sceptical(float(ndtr(-signed)))
+
+
+@dataclass(frozen=True, slots=True)
+class Telescopes:
+    telescope_d33: float
+    telescope_p_one_sided: float
+
+
+def telescopes(original: Effect, new: Effect, alpha: float) -> Telescopes:
+    """Whether the new effect is below d₃₃, as in the conclusion (Simonsohn, 2015)."""
+    d33 = detectable_noncentrality(original.df, alpha / 2) * original.size_se
+    return Telescopes(d33, new.times(direction(original)).p_below(d33))
+
+
+def _gap(original: Effect, new: Effect) -> tuple[float, float]:
+    return new.size - original.size, math.sqrt(original.size_variance + new.size_variance)
+
+
+def _ends(value: float, se: float, alpha: float = ALPHA) -> Ends:
+    interval = t_interval(value, se, math.inf, alpha)
+    return interval.low, interval.high

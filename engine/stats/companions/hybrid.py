@@ -1,25 +1,36 @@
 """Hybrid meta-analysis (van Aert & van Assen 2017): the original had to be significant."""
 
 import math
+from dataclasses import dataclass
 
 from scipy.special import erfcx, log_ndtr, ndtr
 
+from ..inference.effects import Effect
+from ..inference.t_tests import critical_t
 from ..numerics.calculus import rising_root
-from .comparison import Undefined
-from .direction import direction
-from .effects import ALPHA, Z_CRITICAL, Effect, Estimate, TwoGroups
+from .limits import ALPHA, Undefined, direction
 
 _ROOT_TWO = math.sqrt(2)
 
 
-def hybrid(original: Effect, new: Effect) -> tuple[float, tuple[float, float], float]:
-    """The estimate, its 95% interval and the p-value. Two groups are on Hedges' g scale."""
-    first, second = _unbiased(original), _unbiased(new)
-    excess = abs(first.z) - _threshold(original) / first.se
+@dataclass(frozen=True, slots=True)
+class Hybrid:
+    hybrid_estimate: float
+    hybrid_ci95: tuple[float, float]
+    hybrid_p: float
+
+
+def hybrid(original: Effect, new: Effect, of_d: bool) -> Hybrid:
+    """`of_d` says that these are two groups' pooled t tests, which are put on Hedges' g scale."""
+    first, second = (_hedges_g(x) if of_d else _normal(x) for x in (original, new))
+    least = critical_t(math.inf, ALPHA / 2) * first.se
+    if of_d:
+        least = _correction(original.df) * critical_t(original.df, ALPHA / 2) * original.size_se
+    excess = (abs(first.estimate) - least) / first.se
     if original.p >= ALPHA or excess <= 0:
         raise Undefined("The original effect is not significant, which this method presumes.")
     sign = direction(original)
-    y_o, y_r = sign * first.value, sign * second.value
+    y_o, y_r = sign * first.estimate, sign * second.estimate
 
     def scores(delta: float) -> tuple[float, float]:
         """The significance threshold and the replication, in standard errors above δ."""
@@ -41,29 +52,25 @@ def hybrid(original: Effect, new: Effect) -> tuple[float, tuple[float, float], f
     high = sign * rising_root(lambda delta: total(delta) - (2 - tail), estimate, step)
     a, b = scores(0)
     p = min(total(0), math.exp(_log_within(a, excess)) + float(ndtr(b))) ** 2
-    return sign * estimate, (min(low, high), max(low, high)), min(p, 1.0)
+    return Hybrid(sign * estimate, (min(low, high), max(low, high)), min(p, 1.0))
 
 
 def _correction(df: float) -> float:
     return 1 - 3 / (4 * df - 1)
 
 
-def _unbiased(study: Effect) -> Estimate:
-    """Hedges' g for two groups."""
-    if not isinstance(study, TwoGroups):
-        return study
+def _normal(study: Effect) -> Effect:
+    return Effect.of(study.size, math.sqrt(study.size_variance))
+
+
+def _hedges_g(study: Effect) -> Effect:
     df = study.df
-    g = _correction(df) * study.d
+    if df < 2:
+        raise Undefined("A study has fewer than two degrees of freedom.")
+    g = _correction(df) * study.size
     # 1 - (df - 2) / (df J²), multiplied out because it cancels in large studies.
     share = (8 * df**2 - df + 2) / (16 * df * (df - 1) ** 2)
-    return Estimate(g, 1 / study.m + share * g**2)
-
-
-def _threshold(study: Effect) -> float:
-    """The smallest significant effect, on the scale of `_unbiased`."""
-    if isinstance(study, TwoGroups):
-        return _correction(study.df) * study.t_critical / math.sqrt(study.m)
-    return Z_CRITICAL * study.se
+    return Effect.of(g, math.sqrt(study.size_se**2 + share * g**2))
 
 
 def _log_beyond(a: float, gap: float) -> float:

@@ -1,15 +1,17 @@
-"""Ways to show a contrast that assume less than the pooled t test does."""
+"""Showing a comparison without taking the scores to be normal."""
+
+from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
-from math import ceil, sqrt
+from dataclasses import dataclass
+from math import ceil
 
 import numpy as np
 
-from ...arrays import Floats
-from ..contrasts import Interval
+from ...arrays import Flags, Floats
+from ...hypothesis.matrices import Rows
 from ..model import Study
-from .t_tests import Intervals, noncentral_interval, t_interval
+from .effects import Observed
 
 # Past these, a t test's error rate starts to drift in samples of the usual size.
 _SKEWNESS = 1.0
@@ -18,22 +20,6 @@ _FEWEST_TO_RESAMPLE = 5
 # A larger group is resampled from this many runs of neighbouring scores.
 _RUNS = 400
 _RESAMPLES = 2000
-
-
-def welch(study: Study) -> Intervals:
-    """Welch's (1947) test, from each group's own SD."""
-    return partial(_welch_interval, study)
-
-
-def _welch_interval(study: Study, weights: Floats, standardised: bool, alpha: float) -> Interval:
-    # Each group adds c²s²/n to the variance, and Satterthwaite's df is (Σ terms)²/Σ(term²/df).
-    used = weights != 0
-    terms = (weights**2 * np.diag(study.design.covariance) * study.sds**2)[used]
-    df = float(1 / ((terms / terms.sum()) ** 2 / study.design.group_df[used]).sum())
-    value, se = float(weights @ study.centre), sqrt(terms.sum())
-    if not standardised:
-        return t_interval(value, se, df, alpha)
-    return noncentral_interval(value / se, se / float(study.pair_sds(weights[None])[0]), df, alpha)
 
 
 def calls_for_resampling(scores: Sequence[Floats]) -> bool:
@@ -48,24 +34,32 @@ def calls_for_resampling(scores: Sequence[Floats]) -> bool:
     return False
 
 
-class Bootstrap:
-    """Bootstrap-t intervals (Efron & Tibshirani, 1993), resampling each group on its own."""
+@dataclass(frozen=True, eq=False)
+class Bootstrap(Observed):
+    """A study that shows a row by the bootstrap-t (Efron & Tibshirani, 1993)."""
 
-    def __init__(self, scores: Sequence[Floats], study: Study, alpha: float, seed: int) -> None:
+    # A row per group and a column per resample: its mean less the group's, and its variance.
+    shifts: Floats
+    variances: Floats
+
+    @classmethod
+    def of_scores(
+        cls, scores: Sequence[Floats], study: Study, alpha: float, seed: int
+    ) -> Bootstrap:
         # At least 25 resamples lie in each tail, but for the very smallest α.
         resamples = min(max(_RESAMPLES, ceil(50 / alpha)), 25 * _RESAMPLES)
-        drawn = [_resampled(own, resamples, seed) for own in scores]
-        self._study, self._n = study, np.array([len(own) for own in scores])
-        self._shifts, self._variances = np.array(drawn).transpose(1, 0, 2)
+        shifts, variances = np.stack([_resampled(own, resamples, seed) for own in scores], axis=1)
+        columns = study.centre[:, None], study.sds[:, None]
+        return cls(study.design, *columns, study, None, shifts, variances)
 
-    def __call__(self, weights: Floats, standardised: bool, alpha: float) -> Interval:
-        study, shares = self._study, weights**2 / self._n
-        value, se = float(weights @ study.centre), sqrt(shares @ study.sds**2)
+    def shows(self, rows: Rows, tail: float, allowance: float = 0.0) -> Flags:
+        effects, shares = self.distances(rows), rows.A**2 * np.diag(self.design.covariance)
         # A resample without any spread has an infinite t, which a huge one stands for.
-        errors = np.maximum(np.sqrt(shares @ self._variances), 1e-9 * study.scale)
-        low_t, high_t = np.quantile(weights @ self._shifts / errors, [alpha / 2, 1 - alpha / 2])
-        unit = float(study.pair_sds(weights[None])[0]) if standardised else 1.0
-        return Interval(value / unit, (value - high_t * se) / unit, (value - low_t * se) / unit)
+        errors = np.maximum(np.sqrt(shares @ self.variances), 1e-9 * self.study.scale)
+        critical = np.quantile(rows.A @ self.shifts / errors, 1 - tail, axis=1, keepdims=True)
+        se = np.sqrt(shares @ self.sds**2)
+        shown: Flags = effects.estimate + allowance * effects.unit > critical * se
+        return shown
 
 
 def _resampled(scores: Floats, resamples: int, seed: int) -> tuple[Floats, Floats]:

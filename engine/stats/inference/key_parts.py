@@ -6,12 +6,27 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.special import stdtrit
 
 from ...arrays import Flags, Floats
 from ...hypothesis.matrices import Rows, settled
-from ..model import Design, Study
-from .t_tests import Intervals, Observed
+from ..model import Study
+from .effects import Effects, Observed
+from .t_tests import detectable_noncentrality
+
+
+@dataclass(frozen=True, slots=True)
+class Standards:
+    """What the author set for the conclusion."""
+
+    alpha: float
+    # Both in the unit of an effect's `size`.
+    equivalence_margin: float | None = None
+    smallest_effect: float | None = None
+
+    @property
+    def tail(self) -> float:
+        """The level of the one-sided test by which a study shows a part."""
+        return self.alpha / 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +47,7 @@ class KeyParts:
     claim: Rows
     claim_directions: Rows
     origins: tuple[Origin | None, ...]
-    alpha: float
+    standards: Standards
     # False when the original showed nothing, so that the key parts are all the directions.
     original_showed: bool
     # What "no effect" means, as equalities: each difference at zero, each mean at its bound.
@@ -45,66 +60,51 @@ class KeyParts:
     signals: Flags
     # False for ranges and upper limits, which have no overall contrast and are never smaller.
     open_ended: Flags
-    # The original's y for each direction, and its variance.
-    effects: Floats
-    variances: Floats
+    # The original's effect for each direction, from where there is none.
+    effects: Effects
 
     @property
     def k(self) -> int:
         return len(self.parts.A)
 
-    def spreads(self, design: Design) -> Floats:
-        """The standard error of each direction's y under this design, if σ were known."""
-        weights = self.directions.A
-        spreads: Floats = design.spread(weights) / design.units(weights)
-        return spreads
-
-    def critical_shortfalls(self, design: Design) -> Floats:
-        """By how many standard errors each y must fall short of the original's to be smaller."""
-        tail, before = self.alpha / (2 * max(self.k, 1)), self.original.design
-        df = np.full(self.k, np.inf)
-        if not design.has_groups and min(design.df, before.df) < np.inf:
-            # Estimates whose standard errors are themselves estimated: Satterthwaite's (1946) df.
-            share = self.variances / (self.variances + self.spreads(design) ** 2)
-            df = 1 / (share**2 / before.df + (1 - share) ** 2 / design.df)
-        critical: Floats = -stdtrit(df, tail)
-        return critical
+    @cached_property
+    def detectable(self) -> Floats:
+        """The size of each part for which the original had a power of one third."""
+        tail = self.standards.alpha / 2
+        shifts = [detectable_noncentrality(df, tail) for df in self.effects.df[:, 0].tolist()]
+        sizes: Floats = shifts * self.effects.size_se[:, 0]
+        return sizes
 
     @cached_property
     def overall(self) -> Rows:
-        """The sum of the directions, each scaled to a largest weight of 1: one row, or none."""
-        summed = self.directions.select(self.open_ended)
-        if len(summed.A) <= 1:
-            return summed
-        shares = 1 / np.abs(summed.A).max(axis=1)
-        weights = (shares @ summed.A).round(12) + 0.0
-        no = np.array([False])
-        overall = Rows(summed.groups, weights[None], np.array([shares @ summed.b]), no, no)
+        """The average of the directions: one row, or none."""
+        parts = self.directions.select(self.open_ended)
+        if len(parts.A) <= 1:
+            return parts
+        shares = 1 / parts.multiples / len(parts.A)
+        weights = shares @ parts.A
+        weights[np.abs(weights) < 1e-12] = 0.0
+        no, bound = np.array([False]), np.array([shares @ parts.b])
+        overall = Rows(parts.groups, weights[None], bound, no, no, np.ones(1))
         return overall.select(np.array([weights.any()]))
 
 
 def key_parts(
-    rows: Rows,
-    original: Study,
-    alpha: float,
-    intervals: Intervals | None = None,
-    from_zero: bool = False,
+    rows: Rows, observed: Observed, standards: Standards, from_zero: bool = False
 ) -> KeyParts:
     """Each inequality that the original showed, or else its direction; or else all directions.
 
     `from_zero` says that a group's mean is itself an effect, as a published d_z is.
     """
-    largest = np.abs(rows.A).max(axis=1)
+    original = observed.study
     # Zero means "no effect" for a d, a correlation, an estimate and a difference of means.
-    is_effect = np.abs(rows.A.sum(axis=1)) < 1e-9 * largest
-    is_effect |= from_zero or not original.design.has_groups
+    is_effect = ~rows.levels | from_zero | (not original.design.has_groups)
     is_minimum = is_effect & (rows.b > 0) & ~rows.equality
     is_upper_limit = is_effect & (rows.b < 0)
     directions = replace(rows, b=np.where(is_minimum, 0.0, rows.b))
 
-    observed = Observed.of(original, intervals)
-    row_shown = observed.shows(rows, alpha)[:, 0] & ~rows.equality
-    is_key = observed.shows(directions, alpha)[:, 0] & ~rows.equality
+    row_shown = observed.shows(rows, standards.tail)[:, 0] & ~rows.equality
+    is_key = observed.shows(directions, standards.tail)[:, 0] & ~rows.equality
     original_showed = bool(is_key.any())
     if not original_showed:
         is_key = ~rows.equality
@@ -118,21 +118,20 @@ def key_parts(
 
     in_range = _opposed(rows)
     nil = replace(rows, b=np.where(is_effect, 0.0, rows.b))
-    effects, variances = observed.effects(directions.select(kept))
+    kept_directions = directions.select(kept)
     return KeyParts(
         original=original,
         claim=rows,
         claim_directions=directions,
         origins=tuple(origins),
-        alpha=alpha,
+        standards=standards,
         original_showed=original_showed,
         nil=nil.select(is_effect | ~(in_range | rows.equality)).as_equalities(),
         parts=asked.select(kept),
-        directions=directions.select(kept),
+        directions=kept_directions,
         signals=(~is_upper_limit & (is_effect | ~in_range))[kept],
         open_ended=(~is_upper_limit & ~in_range)[kept],
-        effects=effects[:, 0],
-        variances=variances[:, 0],
+        effects=observed.distances(kept_directions),
     )
 
 

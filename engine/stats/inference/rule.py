@@ -11,16 +11,18 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...arrays import Flags, Indices
+from ...arrays import Flags, Floats, Indices
 from ...hypothesis.matrices import Rows
-from ...verdicts import Conclusion, Line
-from ..model import Study
+from ...verdicts import Conclusion, Line, Reference
+from .effects import Batch, Effects
 from .key_parts import KeyParts
-from .t_tests import Batch, Intervals, Observed
+from .t_tests import exceeds
 
 # The lines of the rule in their order. The first that applies decides.
 RULE: dict[Line, Conclusion] = {
     "rejected": "not_replicated",
+    "outside_margin": "not_replicated",
+    "negligible": "not_replicated",
     "shown": "replicated",
     "shown_smaller": "replicated_smaller",
     "partly_shown": "partly_replicated",
@@ -37,11 +39,26 @@ class Rulings:
     lines: Indices
     # A row per key part.
     shown: Flags
-    smaller: Flags
+    # For each test that applies, the same: whether the part falls short by it.
+    short_of: dict[Reference, Flags]
     # A row for the overall contrast, if there is one.
     overall_shown: Flags
     # A row per equality, if the claim has nothing else and a margin is set.
     equivalent: Flags
+
+    @property
+    def smaller(self) -> Flags:
+        smaller: Flags = np.any(list(self.short_of.values()), axis=0)
+        return smaller
+
+    @property
+    def line(self) -> Line:
+        """Of the first study."""
+        return list(RULE)[int(self.lines[0])]
+
+    @property
+    def conclusion(self) -> Conclusion:
+        return RULE[self.line]
 
     def shares(self) -> dict[Conclusion, float]:
         """How often each conclusion came."""
@@ -52,86 +69,77 @@ class Rulings:
         return shares
 
 
-def apply_rule(
-    key: KeyParts, new: Batch, rejects: Flags | bool, equivalence_margin: float | None = None
-) -> Rulings:
+def apply_rule(key: KeyParts, new: Batch, rejects: Flags | bool) -> Rulings:
     """The rule, for one study or many. `rejects` is the answer of the prior predictive check."""
-    claim, alpha = key.claim, key.alpha
-    shown = new.shows(key.parts, alpha)
-    signalled = new.shows(key.directions, alpha / max(key.k, 1)) & key.signals[:, None]
-    overall_shown = new.shows(key.overall, alpha)
+    claim, tail, margin = key.claim, key.standards.tail, key.standards.equivalence_margin
+    shown = new.shows(key.parts, tail)
+    signalled = new.shows(key.directions, tail / max(key.k, 1)) & key.signals[:, None]
+    overall_shown = new.shows(key.overall, tail)
 
-    # Smaller: (y_original − y)/√(v_original + v) > z(1 − α/2k).
-    y, variances = new.effects(key.directions)
-    z = (key.effects[:, None] - y) / np.sqrt(key.variances[:, None] + variances)
-    smaller = (z > key.critical_shortfalls(new.design)[:, None]) & key.open_ended[:, None]
+    effects = new.distances(key.directions)
+    t, df = difference_test(key.effects, effects)
+    short_of: dict[Reference, Flags] = {
+        "original": exceeds(-t, df, np.zeros(1), difference_level(key))
+    }
+    for reference, (sizes, level) in fixed_references(key).items():
+        short_of[reference] = effects.below(sizes, level)
+    for flags in short_of.values():
+        flags &= key.open_ended[:, None]
+    smaller = np.any(list(short_of.values()), axis=(0, 1))
+    negligible = short_of["smallest_effect"].all(axis=0) if "smallest_effect" in short_of else False
 
-    equivalent = shown[:0]
+    equalities, equivalent = claim.select(claim.equality), shown[:0]
+    outside: ArrayLike = False
+    if margin is not None:
+        sides = equalities, equalities.mirrored()
+        outside = np.any([new.shows(x, key.standards.alpha / 2, -margin) for x in sides], (0, 1))
     if key.k:
-        violated = new.violates(claim.select(~claim.equality)).any(axis=0)
-        all_shown = shown.all(axis=0) & ~violated
-    elif equivalence_margin is not None:
-        equivalent = within_margin(claim, new, alpha, equivalence_margin)
+        all_shown = shown.all(axis=0) & ~new.violates(claim.select(~claim.equality)).any(axis=0)
+    elif margin is not None:
+        equivalent = within_margin(claim, new, key.standards.alpha, margin)
         all_shown = equivalent.all(axis=0)
     else:
         all_shown = np.zeros(shown.shape[1], dtype=bool)
 
     applies: dict[Line, ArrayLike] = {
         "rejected": rejects,
-        "shown": all_shown & ~smaller.any(axis=0),
+        "outside_margin": outside,
+        "negligible": negligible,
+        "shown": all_shown & ~smaller,
         "shown_smaller": all_shown,
         "partly_shown": overall_shown.any(axis=0) | signalled.any(axis=0),
-        "smaller": smaller.any(axis=0),
+        "smaller": smaller,
         "open": True,
     }
     lines = np.argmax(np.broadcast_arrays(*(applies[line] for line in RULE)), axis=0)
-    return Rulings(lines, shown, smaller, overall_shown, equivalent)
+    return Rulings(lines, shown, short_of, overall_shown, equivalent)
+
+
+def difference_test(original: Effects, new: Effects) -> tuple[Floats, Floats]:
+    """The t of the new size less the original's, and its df (Satterthwaite, 1946)."""
+    variance = original.size_variance + new.size_variance
+    share = original.size_variance / variance
+    with np.errstate(divide="ignore"):
+        df = 1 / (share**2 / original.size_df + (1 - share) ** 2 / new.size_df)
+    return (new.size - original.size) / np.sqrt(variance), df
+
+
+def difference_level(key: KeyParts) -> float:
+    """α/2k, one-sided."""
+    return key.standards.alpha / (2 * max(key.k, 1))
+
+
+def fixed_references(key: KeyParts) -> dict[Reference, tuple[Floats, float]]:
+    """The other sizes that a key part can fall short of, each with its one-sided level."""
+    standards = key.standards
+    references: dict[Reference, tuple[Floats, float]] = {}
+    if key.original_showed:
+        references["detectable"] = key.detectable, standards.alpha / key.k
+    if standards.smallest_effect is not None and key.k:
+        references["smallest_effect"] = np.full(key.k, standards.smallest_effect), standards.alpha
+    return references
 
 
 def within_margin(equalities: Rows, new: Batch, alpha: float, margin: float) -> Flags:
-    """Two one-sided tests: the 1 − 2α interval lies within `margin` pooled SDs of the bound."""
-    above = new.shows(equalities, 2 * alpha, margin)
-    return above & new.shows(equalities.mirrored(), 2 * alpha, margin)
-
-
-@dataclass(frozen=True, slots=True)
-class PartRuling:
-    """One key part in the new study."""
-
-    shown: bool
-    smaller: bool
-
-
-@dataclass(frozen=True, slots=True)
-class Ruling:
-    """The conclusion for one study, and what it rests on."""
-
-    line: Line
-    # One per key part. `KeyParts.origins` leads here from a row of the claim.
-    parts: tuple[PartRuling, ...]
-    # None when the claim has no overall contrast.
-    overall_shown: bool | None
-    # One per row for a claim of equalities alone that has a margin; otherwise empty.
-    equivalent: tuple[bool, ...]
-
-    @property
-    def conclusion(self) -> Conclusion:
-        return RULE[self.line]
-
-
-def conclude(
-    key: KeyParts,
-    new: Study,
-    rejects: bool,
-    equivalence_margin: float | None = None,
-    intervals: Intervals | None = None,
-) -> Ruling:
-    """The conclusion for a real study. `intervals` replaces its own test of what is shown."""
-    found = apply_rule(key, Observed.of(new, intervals), rejects, equivalence_margin)
-    answers = np.hstack([found.shown, found.smaller]).tolist()
-    return Ruling(
-        line=list(RULE)[int(found.lines[0])],
-        parts=tuple(PartRuling(*part) for part in answers),
-        overall_shown=next(iter(found.overall_shown[:, 0].tolist()), None),
-        equivalent=tuple(found.equivalent[:, 0].tolist()),
-    )
+    """Two one-sided tests: the 1 − 2α interval lies within `margin` SDs of the bound."""
+    return new.shows(equalities, alpha, margin) & new.shows(equalities.mirrored(), alpha, margin)

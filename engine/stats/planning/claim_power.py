@@ -4,48 +4,51 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from math import ceil, exp, isfinite
+from math import ceil, isfinite
 
 import numpy as np
-from scipy.special import ndtr, ndtri, stdtr
+from scipy.special import ndtri, stdtr
 
 from ...arrays import Floats
+from ..inference.effects import Batch, Effect, Effects
 from ..inference.key_parts import KeyParts
-from ..inference.t_tests import Batch, critical_t, df_of_test
+from ..inference.rule import difference_level, difference_test, fixed_references
+from ..inference.t_tests import chance_below, critical_t
 from ..model import Design, Sizing
 from ..numerics.integer_search import first_crossing
-from ..numerics.noncentral import log_cdf
 from ..numerics.quadrature import chance_above
 from ..predictive.simulation import Claim
 from .bases import Truth, leads, truths
-from .sampling_errors import Chance, typical
+from .sampling_errors import SamplingErrors, typical
 
 # Enough for a standard error near .001 in power, which is a third of a percent in n.
 _DRAWS = 2**14
 _TELESCOPE_FACTOR = 2.5
 
 
-class ShowingPower:
+class ClaimPower:
     """The chance that a study shows every key part: exact for one, and simulated for several."""
 
     def __init__(self, key: KeyParts, seed: int) -> None:
         self.key, self._seed = key, seed
-        self._last: tuple[Design, tuple[Floats, Floats]] | None = None
+        self._last: tuple[Design, Effects] | None = None
 
     def at(self, design: Design, truth: Truth) -> float:
-        true_leads = leads(self.key, truth)
-        if self.key.k == 1:
+        key, true_leads = self.key, leads(self.key, truth, design)
+        if key.k == 1:
             return self._exact(design, float(true_leads[0]), truth.uncertain)
-        needed, errors = self._hurdles(design)
-        centres = true_leads[:, None]
+        effects = self._without_effect(design)
+        estimates = true_leads[:, None] + effects.estimate
         if truth.uncertain:
             # μ | σ is normal about the original's means, and σ² = s²·ν/χ²(ν).
-            before = self.key.original.design
-            centres = centres * self._chance.original_sd_ratios(before.df)
-            errors = self.key.parts.A @ self._chance.errors(before.covariance + design.covariance)
-        return float((centres + errors > needed).all(axis=0).mean())
+            ratios = self._errors.original_sd_ratios(key.original.design.df)
+            errors = self._errors.of_centres(design, with_original=True)
+            estimates = true_leads[:, None] * ratios + key.parts.A @ errors
+        minimums = np.where(key.parts.standardised, key.parts.b, 0.0)
+        shown = replace(effects, estimate=estimates).above(minimums, key.standards.tail)
+        return float(shown.all(axis=0).mean())
 
     def smallest_n(self, sizing: Sizing, truth: Truth, target: float) -> int | None:
         """The size of the smallest group; None if `max_n` does not reach the target."""
@@ -64,9 +67,11 @@ class ShowingPower:
 
     def _scan(self, sizing: Sizing, truth: Truth, target: float) -> Iterator[int]:
         """Rising sizes, close from just below what the weakest part would need with a known σ."""
-        largest = sizing.design(sizing.sizes(sizing.largest))
-        z = critical_t(np.inf, self.key.alpha) + ndtri(target)
-        ratio = float((z * largest.spread(self.key.parts.A) / truth.margins).max())
+        key, largest = self.key, sizing.design(sizing.sizes(sizing.largest))
+        effects = typical(key.original, largest).effects(key.parts)
+        errors = np.where(key.parts.standardised, effects.size_se[:, 0], effects.se[:, 0])
+        z = ndtri(target) - ndtri(key.standards.tail)
+        ratio = float((z * errors / truth.margins).max())
         n = 0.9 * sizing.largest * min(ratio, 1) ** 2
         yield sizing.smallest
         while n < sizing.largest:
@@ -76,37 +81,46 @@ class ShowingPower:
         yield sizing.largest
 
     @cached_property
-    def _chance(self) -> Chance:
-        return Chance(Claim(self.key.claim, self.key.original, self._seed), _DRAWS)
+    def _errors(self) -> SamplingErrors:
+        return SamplingErrors(Claim(self.key.claim, self.key.original, self._seed), _DRAWS)
 
-    def _hurdles(self, design: Design) -> tuple[Floats, Floats]:
-        """The bases at one size share their simulated studies."""
+    def _without_effect(self, design: Design) -> Effects:
+        """Simulated studies, which the bases at one size share."""
         if self._last is None or self._last[0] is not design:
-            self._last = design, self._simulate(design)
+            batch = Batch(design, self._errors.of_centres(design), self._errors.sds(design))
+            self._last = design, batch.effects(self.key.parts)
         return self._last[1]
 
-    def _simulate(self, design: Design) -> tuple[Floats, Floats]:
-        """What each part needs in each study, and the error of its contrast there."""
-        batch = Batch(design, self._chance.errors(design.covariance), self._chance.sds(design))
-        return batch.needed(self.key.parts, self.key.alpha), self.key.parts.A @ batch.centres
-
     def _exact(self, design: Design, lead: float, uncertain: bool) -> float:
-        """P(lead + error > needed · W), where W is the new study's SD over the true one."""
-        part, original = self.key.parts, self.key.original
-        expected = typical(original, design, original.centre[:, None])
-        needed = float(expected.needed(part, self.key.alpha)[0, 0]) / original.scale
-        spread = float(design.spread(part.A)[0])
-        df, original_df = (
-            df_of_test(part.A[0], part.standardised[0], d) for d in (design, original.design)
+        """P(lead + error > needed · W), where W is the new study's SE over the true one."""
+        key, original = self.key, self.key.original
+        effect, needed = (
+            typical(original, design).effects(key.parts).one(0),
+            shown_above(key, design),
         )
-        if not uncertain and isfinite(df):
-            return 1 - exp(log_cdf(needed / spread, df, lead / spread))
         if not uncertain:
-            return float(ndtr((lead - needed) / spread))
+            return 1 - chance_below(needed[0] / effect.se, effect.df, lead / effect.se)
         # The original's error adds to the new one's, and its SD is uncertain in the same way.
-        spread = float(np.hypot(spread, original.design.spread(part.A)[0]))
-        on_sds = np.array([[-lead], [needed]]) / spread
-        return float(chance_above(on_sds[0], on_sds[1], original_df, df)[0])
+        as_tested = replace(original.design, equal_variances=design.equal_variances)
+        before = typical(original, as_tested).effects(key.parts).one(0)
+        on_sds = np.array([[-lead], [needed[0]]]) / np.hypot(effect.se, before.se)
+        return float(chance_above(on_sds[0], on_sds[1], before.df, effect.df)[0])
+
+
+def shown_above(key: KeyParts, design: Design) -> Floats:
+    """How far each key part must lie beyond its raw bound, or a d's beyond 0, to be shown."""
+    effects = typical(key.original, design).effects(key.parts)
+    minimums = np.where(key.parts.standardised, key.parts.b, 0.0).tolist()
+    return np.array(
+        [_least_above(effects.one(i), minimums[i], key.standards.tail) for i in range(key.k)]
+    )
+
+
+def _least_above(effect: Effect, size: float, tail: float) -> float:
+    """The least estimate that is significantly above a size, at this effect's precision."""
+    if isfinite(effect.people):
+        return effect.se * critical_t(effect.df, tail, size / effect.size_se)
+    return size * effect.unit + effect.se * critical_t(effect.df, tail)
 
 
 def telescope_n(sizing: Sizing, original_total: float) -> int | None:
@@ -135,30 +149,35 @@ def deciding_size(key: KeyParts, sizing: Sizing, target: float, seed: int) -> De
     """The sample that would settle an undecided result."""
     if not key.k:
         return Deciding(None, None)
-    if_real = ShowingPower(key, seed).smallest_n(sizing, truths(key)["three_quarters"], target)
+    truth = truths(key, sizing.smallest_design)["three_quarters"]
+    if_real = ClaimPower(key, seed).smallest_n(sizing, truth, target)
 
     def refutes(n: int) -> bool:
-        # With no effect, y/√(Σc²/n) is a central t. Any one part that is smaller is enough.
+        # With no effect, an estimate over its SE is a central t. Any one smaller part is enough.
         design = sizing.design(sizing.sizes(n))
-        chances = stdtr(design.df, smaller_below(key, design) / key.spreads(design))
+        effects = typical(key.original, design).effects(key.directions)
+        chances = stdtr(effects.df[:, 0], smaller_below(key, design) / effects.se[:, 0])
         return bool((chances >= target).any())
 
     return Deciding(if_real, _least(sizing, refutes))
 
 
 def smaller_below(key: KeyParts, design: Design) -> Floats:
-    """The y below which each key part is smaller in a study of this design; NaN if never."""
-    # y solves (y₀ − y)² = z²(v₀ + Σc²/n + y²/2N), or a·y² − 2y₀·y + c = 0.
-    z2 = key.critical_shortfalls(design) ** 2
-    variances = key.variances + key.spreads(design) ** 2
-    a = np.ones(key.k)
-    if design.has_groups:
-        a -= z2 / (2 * design.total)
-    c = key.effects**2 - z2 * variances
-    discriminant = np.where(key.open_ended, key.effects**2 - a * c, np.nan)
+    """The distance from no effect below which each key part is smaller; NaN if it never is."""
+    if not key.k:
+        return np.zeros(0)
+    before, effects = key.effects, typical(key.original, design).effects(key.directions)
+    # The size y solves (y₀ − y)² = t²(v₀ + Σc²/n + y²/2N), or a·y² − 2y₀·y + c = 0.
+    df = difference_test(before, replace(effects, estimate=0 * effects.estimate))[1]
+    t = np.array([[critical_t(own, difference_level(key))] for own in df[:, 0].tolist()])
+    a = 1 - t**2 / (2 * effects.people)
+    c = before.size**2 - t**2 * (before.size_variance + effects.size_se**2)
     with np.errstate(invalid="ignore", divide="ignore"):
-        below: Floats = c / (key.effects + np.sqrt(discriminant))
-    return below
+        below: Floats = (effects.unit * c / (before.size + np.sqrt(before.size**2 - a * c)))[:, 0]
+    for sizes, level in fixed_references(key).values():
+        limits = [-_least_above(effects.one(i), -sizes[i], level) for i in range(key.k)]
+        below = np.fmax(below, limits)
+    return np.where(key.open_ended, below, np.nan)
 
 
 def _least(sizing: Sizing, enough: Callable[[int], bool]) -> int | None:

@@ -10,14 +10,15 @@ import numpy as np
 
 from ...arrays import Floats, Indices
 from ...verdicts import Conclusion, Line
+from ..inference.effects import Batch
 from ..inference.key_parts import KeyParts
 from ..inference.rule import RULE, Rulings, apply_rule
-from ..inference.t_tests import Batch, critical_t
+from ..inference.t_tests import critical_t
 from ..model import Design
 from ..predictive.simulation import Claim
 from ..solvers.projection import Projection
-from .claim_power import smaller_below
-from .sampling_errors import Chance, typical
+from .claim_power import shown_above, smaller_below
+from .sampling_errors import SamplingErrors, typical
 
 # The true effects to try, as shares of the original's.
 SHARES = (1.0, 0.75, 0.5, 0.0)
@@ -37,29 +38,25 @@ class Band:
 class PlannedStudy:
     """A study of one design, whose check rejects when F̄ exceeds `critical_value`."""
 
-    def __init__(
-        self, key: KeyParts, design: Design, critical_value: float, margin: float | None = None
-    ) -> None:
-        self.key, self.design = key, design
-        self._critical_value, self._margin = critical_value, margin
-        self._projection = Projection(key.claim, design.covariance)
+    def __init__(self, key: KeyParts, design: Design, critical_value: float) -> None:
+        self.key, self.design, self._critical_value = key, design, critical_value
+        self._projection = Projection(key.claim, design.for_claim(key.claim.A).covariance)
 
     def rulings(self, batch: Batch) -> Rulings:
         f_bars = self._projection.distances(batch.slack(self.key.claim) / batch.scales)
-        return apply_rule(self.key, batch, f_bars > self._critical_value, self._margin)
+        return apply_rule(self.key, batch, f_bars > self._critical_value)
 
     def outlook(self, seed: int) -> dict[float, dict[Conclusion, float]]:
         """The chance of each conclusion, by the share of the original's effects that is true."""
         original, design = self.key.original, self.design
-        chance = Chance(Claim(self.key.claim, original, seed), _DRAWS)
-        errors = original.scale * chance.errors(design.covariance)
-        sds, nil = original.scale * chance.sds(design), without_effects(self.key)
-        found = {}
+        drawn = SamplingErrors(Claim(self.key.claim, original, seed), _DRAWS)
+        errors, sds, nil = drawn.of_centres(design), drawn.sds(design), without_effects(self.key)
+        chances = {}
         # A claim of exact values has no effect that could shrink.
         for share in SHARES if len(self.key.nil.A) else SHARES[:1]:
-            centre = nil + share * (original.centre - nil)
-            found[share] = self.rulings(Batch(design, centre[:, None] + errors, sds)).shares()
-        return found
+            centre = nil + share * (original.unadjusted - nil)
+            chances[share] = self.rulings(Batch(design, centre[:, None] + errors, sds)).shares()
+        return chances
 
     def bands(self) -> list[Band]:
         """The rule as observed effects, at the original's SD; empty for several contrasts."""
@@ -81,24 +78,23 @@ class PlannedStudy:
 
     def thresholds(self) -> tuple[Floats, Floats]:
         """The observed A·μ above which each key part is shown, and below which it is smaller."""
-        key, parts = self.key, self.key.parts
-        shown = parts.bounds(0.0) + self._typical.needed(parts, key.alpha)[:, 0]
-        unit = key.original.scale * self.design.units(parts.A)
-        return shown, key.directions.b + unit * smaller_below(key, self.design)
-
-    @property
-    def _typical(self) -> Batch:
-        return typical(self.key.original, self.design, self.key.original.centre[:, None])
+        key, design = self.key, self.design
+        shown = key.parts.bounds(0.0) + shown_above(key, design)
+        return shown, key.directions.b + smaller_below(key, design)
 
     def _grid(self, step: Floats) -> Floats:
         """Values of the one contrast that reach past every change, and lie close about each."""
         claim, original = self.key.claim, self.key.original
-        bounds = claim.bounds(self._typical.pair_sds(claim.A)[:, 0]) / (claim.A @ step)
+        bounds = claim.bounds(typical(original, self.design).pair_sds(claim.A)[:, 0]) / (
+            claim.A @ step
+        )
         marks = np.array(
             [*bounds, claim.A[0] @ without_effects(self.key), claim.A[0] @ original.centre]
         )
-        errors = [original.scale * d.spread(claim.A)[0] for d in (self.design, original.design)]
-        reach = 10 + 2 * critical_t(self.design.df, self.key.alpha / max(self.key.k, 1))
+        errors = [
+            typical(original, d).effects(claim).se[0, 0] for d in (self.design, original.design)
+        ]
+        reach = 10 + 2 * critical_t(self.design.df, self.key.standards.tail / max(self.key.k, 1))
         if isfinite(self._critical_value):
             reach += sqrt(self._critical_value)
         near = np.add.outer(marks, np.linspace(-reach, reach, 128) * errors[0])

@@ -4,14 +4,14 @@ from functools import lru_cache
 
 import numpy as np
 
+from ..inference.effects import Batch
 from ..inference.key_parts import KeyParts
 from ..inference.rule import within_margin
-from ..inference.t_tests import Batch
 from ..model import Design, Sizing
 from ..numerics.integer_search import first_crossing
 from ..predictive.alternative import projected
 from ..predictive.simulation import Claim
-from .sampling_errors import Chance
+from .sampling_errors import SamplingErrors
 
 # Enough for a standard error near .001 in power.
 _DRAWS = 2**14
@@ -22,16 +22,16 @@ class EquivalencePower:
 
     def __init__(self, key: KeyParts, margin: float, seed: int) -> None:
         self._key, self._margin = key, margin
-        self._chance = Chance(Claim(key.claim, key.original, seed), _DRAWS)
+        self._errors = SamplingErrors(Claim(key.claim, key.original, seed), _DRAWS)
         self._centre = projected(key.claim, key.original, key.original.scale)
 
     def at(self, design: Design) -> float:
         if self._centre is None:
             return 0.0
-        key, sigma = self._key, self._key.original.scale
-        centres = self._centre[:, None] + sigma * self._chance.errors(design.covariance)
-        batch = Batch(design, centres, sigma * self._chance.sds(design))
-        return float(within_margin(key.claim, batch, key.alpha, self._margin).all(axis=0).mean())
+        key, errors = self._key, self._errors
+        batch = Batch(design, self._centre[:, None] + errors.of_centres(design), errors.sds(design))
+        shown = within_margin(key.claim, batch, key.standards.alpha, self._margin)
+        return float(shown.all(axis=0).mean())
 
     def smallest_n(self, sizing: Sizing, target: float) -> int | None:
         """The size of the smallest group; None if `max_n` does not reach the target."""

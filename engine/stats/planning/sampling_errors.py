@@ -7,55 +7,66 @@ from math import isfinite
 import numpy as np
 
 from ...arrays import Floats
-from ..inference.t_tests import Batch
+from ..inference.effects import Batch
 from ..model import Design, Study
 from ..numerics.sobol import normal_scores, variance_ratios
 from ..predictive.simulation import Claim
 
 
-def true_sds(original: Study) -> Floats:
-    """In units of σ. Independent groups share one SD; repeated measures keep their own."""
-    if original.design.pools_groups:
-        return np.ones(len(original.sds))
-    return original.sds / original.scale
+def true_sds(original: Study, design: Design) -> Floats:
+    """The population SDs that a plan assumes: each group's own, unless its test pools them."""
+    pooled = np.full(len(original.sds), original.scale)
+    # The covariance of repeated measures already holds their relative SDs.
+    if design.sharing or (design.pools_groups and design.equal_variances):
+        return pooled
+    return np.where(original.sds > 0, original.sds, pooled)
 
 
-def typical(original: Study, design: Design, centres: Floats) -> Batch:
-    """Studies with these centres whose SDs come out at the true ones, in raw units."""
-    sds = original.scale * true_sds(original)
-    return Batch(design, centres, np.broadcast_to(sds[:, None], centres.shape))
+def typical(original: Study, design: Design, centres: Floats | None = None) -> Batch:
+    """Studies whose SDs come out at the true ones, and their centres at these or the original's."""
+    centres = original.centre[:, None] if centres is None else centres
+    return Batch(design, centres, true_sds(original, design)[:, None])
 
 
-class Chance:
+def true_covariance(original: Study, design: Design, with_original: bool = False) -> Floats:
+    """Of a study's centres in raw units, with the original's own if that is uncertain."""
+    covariance = design.covariance + with_original * original.design.covariance
+    sds = true_sds(original, design) if design.pools_groups else np.array([original.scale])
+    in_raw_units: Floats = covariance * np.outer(sds, sds)
+    return in_raw_units
+
+
+class SamplingErrors:
     """The same random scores for every design, so that a power rises smoothly with n.
 
-    Everything is in units of σ, and no result depends on the order in which groups were typed.
+    No result depends on the order in which groups were typed.
     """
 
     def __init__(self, claim: Claim, draws: int) -> None:
-        self._order, self._sds = np.array(claim.group_order), true_sds(claim.original)
-        rows = claim.rows
-        # A d needs its groups' own variances; all other groups share one draw.
-        in_d = rows.A[rows.standardised & claim.original.design.pools_groups]
-        self._own = [j for j in claim.group_order if in_d[:, j].any()]
+        self._original, self._order = claim.original, np.array(claim.group_order)
+        # The groups that the claim names each have a draw for their variance; the rest share one.
+        pools_groups = claim.original.design.pools_groups
+        self._own = [j for j in claim.group_order if pools_groups and claim.rows.A[:, j].any()]
         size = len(self._order)
         scores = np.hstack(list(normal_scores(size + 2 + len(self._own), claim.seed, 0, draws)))
         self._for_centres, self._for_own = scores[:size], scores[size + 2 :]
         self._for_rest, self._for_sigma = scores[size : size + 2]
 
-    def errors(self, covariance: Floats) -> Floats:
-        """Normal errors of the centres."""
+    def of_centres(self, design: Design, with_original: bool = False) -> Floats:
+        """Normal errors with the `true_covariance`."""
+        covariance = true_covariance(self._original, design, with_original)
         root = np.linalg.cholesky(covariance[np.ix_(self._order, self._order)])
         errors: Floats = root[np.argsort(self._order)] @ self._for_centres
         return errors
 
     def sds(self, design: Design) -> Floats:
         """Each group's sample SD, with (df · s²/σ²) ~ χ²(df)."""
-        rest_df = design.df - design.group_df[self._own].sum()
-        sds = np.outer(self._sds, _sd_ratios(rest_df, self._for_rest))
-        for j, scores in zip(self._own, self._for_own, strict=True):
-            sds[j] = _sd_ratios(design.group_df[j], scores)
-        return sds
+        own = self._own if design.pools_groups else []
+        rest = _sd_ratios(design.df - design.group_df[own].sum(), self._for_rest)
+        ratios = np.tile(rest, (len(self._order), 1))
+        for j, scores in zip(own, self._for_own, strict=False):
+            ratios[j] = _sd_ratios(design.group_df[j], scores)
+        return true_sds(self._original, design)[:, None] * ratios
 
     def original_sd_ratios(self, df: float) -> Floats:
         """The original's SD over the true one, drawn from its posterior."""

@@ -1,5 +1,6 @@
 """Studies and constraints as arrays."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from math import inf, sqrt
 
@@ -8,6 +9,11 @@ import numpy as np
 from ...arrays import Flags, Floats
 from ...result.hypotheses import Matrices
 from ...result.published import OwnTestResult
+
+
+def cancels(weights: Iterable[float]) -> bool:
+    values = np.array(list(weights))
+    return bool(abs(values.sum()) <= 1e-9 * np.abs(values).max())
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,8 +44,6 @@ class Layout:
     # Otherwise those of σ², which are infinite if it is known.
     residual_df: float = inf
     cells: Cells | None = None
-    # Of repeated measures: how many groups stand behind the covariance that judges a claim.
-    samples: int = 1
 
     @classmethod
     def of_sizes(cls, n: Floats) -> "Layout":
@@ -60,14 +64,21 @@ class Layout:
         tables = np.array([cells.by_group(row) for row in weights])
         dfs, used = cells.by_group(cells.dfs)[:, 0], tables.any(axis=(0, 2))
         scores = np.vstack(list(tables))
-        is_difference = np.linalg.matrix_rank(scores, 1e-9) == 1 and np.allclose(scores.sum(1), 0)
+        is_difference = np.linalg.matrix_rank(scores, 1e-9) == 1 and all(map(cancels, scores))
         if used.sum() == 1 or not is_difference:
-            return replace(self, residual_df=max(dfs[used].min(), 1), samples=used.sum())
+            return replace(self, residual_df=max(dfs[used].min(), 1))
+        return self.pooled()
+
+    def pooled(self) -> "Layout":
+        """Repeated measures with one covariance for all groups."""
+        cells = self.cells
+        assert cells
+        dfs = cells.by_group(cells.dfs)[:, 0]
         same_group = np.equal.outer(cells.groups, cells.groups)
         same_condition = np.equal.outer(cells.conditions, cells.conditions)
         products = same_condition @ (self.covariance * cells.n * cells.dfs) @ same_condition
         covariance = same_group * products / dfs.sum() / cells.n
-        return replace(self, covariance=covariance, residual_df=dfs.sum(), samples=len(dfs))
+        return replace(self, covariance=covariance, residual_df=dfs.sum())
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +97,15 @@ class Sample:
     # Of counts: the arcsines of the proportions themselves, which decide whether a row holds.
     uncorrected: Floats | None = None
     own_test: OwnTestResult | None = None
+    # Of means, a row of each group's own variance and a row of its df.
+    groups: Floats | None = None
+    pools_variances: bool = False
+    # The layout before `for_claim` made it that of the check.
+    given: Layout | None = None
+
+    @property
+    def as_given(self) -> Layout:
+        return self.given or self.layout
 
     @property
     def sd(self) -> float:
@@ -97,19 +117,12 @@ class Sample:
 
     def for_claim(self, weights: Floats) -> "Sample":
         sites = tuple(site.for_claim(weights) for site in self.sites)
-        return replace(self, layout=self.layout.for_claim(weights), sites=sites)
+        return replace(
+            self, layout=self.layout.for_claim(weights), sites=sites, given=self.as_given
+        )
 
     def se(self, weights: Floats) -> float:
         return self.sd * self.layout.spread(weights)
-
-    def sd_of(self, weights: Floats) -> float:
-        """The pooled SD or, for repeated measures, that of the score the weights give a person."""
-        if (cells := self.layout.cells) is None:
-            return self.sd
-        between = np.abs(cells.by_group(weights)).max(axis=1)
-        sizes = cells.by_group(cells.n)[:, 0]
-        # SE = SD · √(Σc²/n), with c the weights on the groups' mean scores, the largest being 1.
-        return self.se(weights) / sqrt((between / between.max()) ** 2 @ (1 / sizes))
 
     def pair(self, weights: Floats) -> tuple[float, float]:
         """The pooled SD of the two groups with a weight, and its degrees of freedom."""

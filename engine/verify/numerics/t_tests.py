@@ -1,109 +1,116 @@
 """What one study shows by itself."""
 
 from dataclasses import dataclass, replace
-from math import inf
+from math import asinh, atanh, inf, sqrt
 
 import numpy as np
+from scipy import stats
 
 from ...arrays import Floats
-from .intervals import Interval, d_interval, in_sds, random_effects_interval, raw_interval
-from .samples import Constraints, Sample
+from .intervals import Interval, in_sds
+from .samples import Sample, cancels
 
 
 @dataclass(frozen=True, eq=False)
 class Row:
-    """weights · μ ≥ bound, with a largest weight of 1, and in the pair's SDs if `is_d`."""
+    """weights · μ ≥ bound, in the pair's SDs if `is_d`. It is `multiple` times its comparison."""
 
     weights: Floats
-    bound: float
+    bound: float = 0.0
     is_d: bool = False
-
-    @property
-    def is_contrast(self) -> bool:
-        return bool(abs(self.weights.sum()) < 1e-9 * np.abs(self.weights).max())
+    multiple: float = 1.0
 
     def mirrored(self) -> "Row":
         return replace(self, weights=-self.weights, bound=-self.bound)
 
 
+def multiple_of(typed: list[float]) -> float:
+    """The weights that are added up on one side, or in the first of two differences."""
+    for end in range(2, len(typed) - 1):
+        if cancels(typed) and cancels(typed[:end]) and typed[0] * typed[end] < 0:
+            return multiple_of(typed[:end])
+    return (sum(map(abs, typed)) + abs(sum(typed))) / 2
+
+
 @dataclass(frozen=True, eq=False)
 class Witness:
-    """A study with the test that judges it: its own or, with several `sites`, random effects."""
+    """A study with the test that judges it."""
 
     sample: Sample
-    claim: Constraints
 
-    def interval(self, weights: Floats, is_d: bool, alpha: float) -> Interval:
-        if over_sites := self.over_sites(weights, is_d, alpha):
-            return over_sites
-        return (d_interval if is_d else raw_interval)(weights, self.sample, alpha)
+    def test(self, row: Row) -> tuple[float, float]:
+        """The standard error of a row's left side, and its df."""
+        sample, weights = self.sample, row.weights
+        layout, named = sample.as_given, weights != 0
+        if layout.cells and sample.pools_variances:
+            layout = layout.pooled()
+        se, df = sample.sd * layout.spread(weights), layout.df
+        if sample.own_test:
+            return se, sample.own_test.df or inf
+        if layout.cells and not sample.pools_variances:
+            parts, dfs = self._by_group(weights)
+            return se, float(parts.sum() ** 2 / (parts**2 / dfs).sum())
+        if layout.dfs is None:
+            return se, df
+        if sample.pools_variances:
+            sd, pair_df = sample.pair(weights)
+            return (sd * layout.spread(weights), pair_df) if row.is_d and sd else (se, df)
+        parts = (weights**2 * np.diag(layout.covariance) * sample.variances)[named]
+        if not (parts.any() and layout.dfs[named].all()):
+            return se, df
+        return sqrt(parts.sum()), float(1 / ((parts / parts.sum()) ** 2 / layout.dfs[named]).sum())
 
-    def interval_in_sds(self, weights: Floats, alpha: float) -> Interval:
-        """Of a raw contrast over the SD of the whole study."""
-        sample, sd = self.sample, self.sample.sd_of(weights)
-        value, low, high = (end / sd for end in self.interval(weights, False, alpha))
-        if len(sample.sites) > 1 or sample.own_test or sample.layout.df == inf:
-            return value, low, high
-        return in_sds(value, sample.se(weights) / sd, sample.layout.df, alpha)
+    def unit(self, row: Row) -> tuple[float, float]:
+        """What gives the row a size, and the participants behind that."""
+        sample, named = self.sample, row.weights != 0
+        if not sample.has_sd:
+            return row.multiple, inf
+        if cells := sample.as_given.cells:
+            # The SD of everyone's score, pooled over the groups that have one.
+            parts, dfs = self._by_group(row.weights)
+            between = np.abs(cells.by_group(row.weights)).max(axis=1)
+            used, n = between > 0, cells.by_group(cells.n)[:, 0]
+            scores = (parts * n)[used] / (between[used] / between.max()) ** 2
+            return sample.sd * sqrt(np.average(scores, weights=dfs[used])), (dfs[used] + 1).sum()
+        assert sample.groups is not None
+        variances, dfs = sample.groups[:, named]
+        sd = sqrt(variances @ dfs / max(dfs.sum(), 1)) or sample.sd
+        return row.multiple * sd, float((dfs + 1).sum())
+
+    def interval(self, row: Row, alpha: float) -> Interval:
+        """Of the left side as it was typed."""
+        se, df = self.test(row)
+        value, critical = float(row.weights @ self.sample.means), float(stats.t.isf(alpha / 2, df))
+        half = critical * se
+        if (test := self.sample.own_test) and test.link != "estimate":
+            # A published result's own test, carried over to the scale of its value.
+            link = asinh if test.link == "t" else atanh
+            half = abs(float(row.weights[0])) * link(critical / test.unit)
+        return float(row.weights @ self.sample.observed), value - half, value + half
+
+    def size_interval(self, row: Row, alpha: float, null: float = 0.0) -> Interval:
+        """Of the left side's distance from `null`, in its unit."""
+        (se, df), (unit, people) = self.test(row), self.unit(row)
+        value, low, high = ((end - null) / unit for end in self.interval(row, alpha))
+        return (value, low, high) if people == inf else in_sds(value, se / unit, df, alpha)
 
     def shows(self, row: Row, alpha: float, margin: float = 0.0) -> bool:
         """Whether the 1 − α interval lies above the bound, less `margin` SDs."""
-        allowed = margin if row.is_d else margin * self.sample.sd_of(row.weights)
-        return bool(self.interval(row.weights, row.is_d, alpha)[1] > row.bound - allowed)
+        if not (margin or row.is_d):
+            return bool(self.interval(row, alpha)[1] > row.bound)
+        raw, size = (0.0, row.bound) if row.is_d else (row.bound, 0.0)
+        return bool(self.size_interval(row, alpha, raw)[1] > size - margin)
 
-    def effect(self, row: Row) -> tuple[float, float]:
-        """y and its variance, for a direction."""
-        bound = row.bound * self.sample.pair(row.weights)[0] if row.is_d else row.bound
-        layout = self.sample.layout
-        groups = layout.samples if layout.cells else len(row.weights)
-        # With sites or covariates, fewer people stand behind the SD than took part.
-        return _effect(row.weights, bound, self.sample, layout.df + groups)
+    def size(self, row: Row) -> tuple[float, float]:
+        """A direction's y = (contrast − bound)/unit, and its variance Σc²/n + y²/2N."""
+        (se, _), (unit, people) = self.test(row), self.unit(row)
+        bound = row.bound * unit if row.is_d else row.bound
+        y = (float(row.weights @ self.sample.means) - bound) / unit
+        return y, (se / unit) ** 2 + y**2 / (2 * people)
 
-    def over_sites(self, weights: Floats, is_d: bool, alpha: float) -> Interval | None:
-        sample, size, offset = self.sample, float(np.abs(weights).max()), 0.0
-        if len(sample.sites) < 2:
-            return None
-        is_contrast, weights = Row(weights, 0).is_contrast, weights / size
-        if sample.has_sd and not sample.layout.cells and is_contrast and sum(weights != 0) == 2:
-            found = [_cohens_d(weights, site) for site in sample.sites]
-        else:
-            if sample.has_groups and not is_contrast:
-                # A level is measured from where the claim puts it: for a range, its middle.
-                raw = np.where(self.claim.is_d, 0, self.claim.constants)
-                offset = float(weights @ np.linalg.lstsq(self.claim.weights, raw)[0])
-            found = [_site_effect(weights, offset, site) for site in sample.sites]
-        usable = np.array([effect for effect in found if effect])
-        if len(usable) < 2:
-            return None
-        unit = 1.0 if is_d else sample.sd_of(weights)
-        value, low, high = random_effects_interval(usable[:, 0], usable[:, 1], alpha)
-        start, unit = size * offset, size * unit
-        return start + unit * value, start + unit * low, start + unit * high
-
-
-def _effect(weights: Floats, bound: float, sample: Sample, people: float) -> tuple[float, float]:
-    """y = (contrast − bound)/pooled SD, with variance Σc²/n + y²/2N. An estimate is its own y."""
-    value = float(weights @ sample.means) - bound
-    if not sample.has_sd:
-        return value, sample.se(weights) ** 2
-    sd = sample.sd_of(weights)
-    return value / sd, (sample.se(weights) / sd) ** 2 + (value / sd) ** 2 / (2 * people)
-
-
-def _site_effect(weights: Floats, bound: float, site: Sample) -> tuple[float, float]:
-    """Equal proportions are no effect, whatever their corrections are."""
-    y, variance = _effect(weights, bound, site, site.total_n)
-    is_tie = abs(weights @ site.observed - bound) <= 1e-9 * site.se(weights)
-    return 0.0 if is_tie else y, variance
-
-
-def _cohens_d(weights: Floats, site: Sample) -> tuple[float, float] | None:
-    """With its variance; None where a group has one participant, or neither has any spread."""
-    variances = np.diag(site.layout.covariance)[weights != 0]
-    sd, of_difference = site.pair(weights)[0], site.layout.spread(weights) ** 2
-    # Adjusted means are worth the sizes that would give their difference its variance.
-    sizes = variances.sum() / of_difference / variances
-    if not sd or sizes.min() < 2 - 1e-9:
-        return None
-    d = float(weights @ site.means) / sd
-    return d, of_difference + d**2 / (2 * sizes.sum())
+    def _by_group(self, weights: Floats) -> tuple[Floats, Floats]:
+        """Of repeated measures, what each group adds to the variance, and its df."""
+        layout = self.sample.as_given
+        assert layout.cells
+        parts = layout.cells.by_group(weights * (layout.covariance @ weights)).sum(axis=1)
+        return parts, np.maximum(layout.cells.by_group(layout.cells.dfs)[:, 0], 1)

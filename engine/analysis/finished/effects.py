@@ -1,0 +1,119 @@
+"""Each comparison's effect in both studies, as the result records it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from math import isfinite, sinh, sqrt
+
+from ...hypothesis.matrices import Hypothesis
+from ...result.conclusions import ComparisonResult, EffectSize, Shortfall, Significance
+from ...stats.inference.effects import Effect
+from ...stats.inference.key_parts import KeyParts
+from ...stats.inference.rule import Rulings, difference_test, fixed_references
+from ...stats.inference.t_tests import chance_below, two_sided_p
+from ...studies.evidence import Evidence
+from ...studies.scales import FISHER_Z
+from ..claims import label, weights_as_typed
+from ..comparisons import Comparison, comparisons, observed
+
+
+def describe_effects(
+    hypothesis: Hypothesis, key: KeyParts, ruling: Rulings, original: Evidence, new: Evidence
+) -> list[ComparisonResult]:
+    """Every comparison once and, if there are several key parts, their average before them."""
+    compared = comparisons(hypothesis)
+    if len(key.overall.A) and key.open_ended.sum() > 1:
+        compared.insert(0, Comparison.of_row(key.overall))
+    described = [_describe(one, key.standards.tail, original, new) for one in compared]
+    shortfalls = list(_shortfalls(key, ruling, new))
+    for comparison, entry in zip(compared, described, strict=True):
+        origins = filter(None, (key.origins[row] for row in comparison.rows))
+        if (origin := next(origins, None)) and key.open_ended[origin.part]:
+            row = key.directions.A[origin.part]
+            entry.shortfalls = [
+                _as_typed(shortfall, comparison, row @ comparison.weights > 0, original)
+                for shortfall in shortfalls[origin.part]
+            ]
+    return described
+
+
+def _describe(
+    comparison: Comparison, tail: float, original: Evidence, new: Evidence
+) -> ComparisonResult:
+    constraint, kind = comparison.constraint, original.kind
+    scale = kind.scale.of(constraint.coefficients)
+    # A size wherever the claim names no raw amount, as the studies' units may differ.
+    as_size = kind.has_groups and (constraint.kind == "d" or not any(comparison.bounds))
+
+    def size(effect: Effect) -> EffectSize:
+        ends = effect.size_interval(2 * tail) if as_size else effect.interval(2 * tail)
+        shown = scale.shown
+        return EffectSize(estimate=shown(ends.estimate), low=shown(ends.low), high=shown(ends.high))
+
+    before, after = comparison.effect(original), comparison.effect(new)
+    null = comparison.null(original)
+    t, df = _statistic(after.beyond(null), new, 2 * tail)
+    return ComparisonResult(
+        label=label(replace(constraint, kind="raw"), original.names),
+        weights=weights_as_typed(constraint, original.names),
+        constraints=comparison.rows,
+        in_sds=as_size and kind.has_sd,
+        bounds=[scale.as_typed(bound) for bound in comparison.bounds],
+        original=size(before),
+        new=size(after),
+        test=Significance(
+            null=scale.as_typed(null),
+            statistic=t,
+            df=df if isfinite(df) else None,
+            p_value=two_sided_p(t, df),
+            significant=two_sided_p(t, df) < 2 * tail,
+            opposite=t * before.beyond(null).estimate < 0,
+        ),
+    )
+
+
+def _statistic(effect: Effect, new: Evidence, alpha: float) -> tuple[float, float]:
+    """A t and its df, as a paper prints them."""
+    df = new.total_n - 2
+    if new.kind.scale is FISHER_Z and len(new.names) == 1 and not isfinite(effect.df) and df > 1:
+        # Papers give r its t test, which differs from Fisher's only in the rarest of calls.
+        t = sinh(effect.estimate) * sqrt(df)
+        if not effect.link and (two_sided_p(t, df) < alpha) == (effect.p < alpha):
+            return t, df
+    return effect.t, effect.df
+
+
+def _shortfalls(key: KeyParts, ruling: Rulings, new: Evidence) -> Iterator[list[Shortfall]]:
+    """For each key part, every test by which it could be smaller."""
+    effects, references = observed(new).distances(key.directions), fixed_references(key)
+    t, df = difference_test(key.effects, effects)
+    for part in range(key.k):
+        before, statistic, own_df = key.effects.one(part), float(t[part, 0]), float(df[part, 0])
+        shortfalls = [
+            Shortfall(
+                reference="original",
+                size=before.reported_size,
+                statistic=statistic,
+                df=own_df if isfinite(own_df) else None,
+                p_value=chance_below(statistic, own_df, 0.0),
+                significant=bool(ruling.short_of["original"][part, 0]),
+            )
+        ]
+        for reference, (sizes, _) in references.items():
+            shortfall = Shortfall(
+                reference=reference,
+                size=sizes[part],
+                p_value=effects.one(part).p_below(float(sizes[part])),
+                significant=bool(ruling.short_of[reference][part, 0]),
+            )
+            shortfalls.append(shortfall)
+        yield shortfalls
+
+
+def _as_typed(
+    shortfall: Shortfall, comparison: Comparison, rises: bool, original: Evidence
+) -> Shortfall:
+    """With its size on the comparison's own side of zero, and as readers know it."""
+    size, kind = shortfall.size * (1 if rises else -1), original.kind
+    if not kind.has_groups:
+        size = kind.scale.of(comparison.weights).shown(size * comparison.multiple)
+    return shortfall.model_copy(update={"size": size})
