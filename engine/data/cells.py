@@ -10,6 +10,7 @@ DOUBTS = frozenset(
     {
         "conditions_lacking",
         "extreme_values",
+        "formula_unmatched",
         "ids_in_several_files",
         "items_against",
         "original_file",
@@ -20,6 +21,7 @@ DOUBTS = frozenset(
         "rows_unassigned",
         "several_non_events",
         "similar_sites",
+        "trimmed_by_group",
         "where_missing",
         "where_near_miss",
         "where_unmatched",
@@ -52,13 +54,15 @@ class Filter:
 class Stage:
     """A step in the flow of participants. Those between the first and last count what they remove.
 
-    A participant is removed by the step that takes their last row. `rule` is a rule in words.
+    A participant is removed by the step that takes their last row. `rule` is a rule in words,
+    and `reason` says why it removes someone, in words that follow "excluded".
     """
 
     kind: StageKind
     rule: str
     rows: int
     participants: int
+    reason: str = ""
 
 
 @dataclass(frozen=True, slots=True)

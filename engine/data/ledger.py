@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Flags, Floats, Indices
+from ..arrays import Flags, Indices
 from ..errors import InputError, Problem, Problems
 from ..notes import Note
 from ..spec.sources import RawData, SummaryTable
@@ -13,6 +13,7 @@ from .steps.selection import Selection
 
 MOST_PROBLEMS = 10
 _SITE_READABLE = "the site's rows can be read"
+_SITE_UNREADABLE = "because their site’s data could not be read"
 
 
 class Ledger:
@@ -74,10 +75,14 @@ class Ledger:
         filtered, given_up = selection.filtered, self._given_up()
         if self._reasons:
             filtered += (Filter(_SITE_READABLE, int(given_up.sum())),)
-        if unassigned := int(np.count_nonzero(~self.assigned & ~given_up)):
+        unassigned = ~self.assigned & ~given_up
+        is_raw = isinstance(self.source, RawData)
+        if lost := np.count_nonzero(
+            unassigned & (selection.have_outcome[selection.rows] | (not is_raw))
+        ):
             lacking = ["group", "site"] if self.has_sites else ["group"]
             lacking += ["participant"] if getattr(self.source, "identifiers", ()) else []
-            selection.notes.append(Note.of("rows_unassigned", rows=unassigned, lacking=lacking))
+            selection.notes.append(Note.of("rows_unassigned", rows=int(lost), lacking=lacking))
         return Provenance(
             file=selection.table.shown,
             sha256=selection.table.sha256,
@@ -85,36 +90,32 @@ class Ledger:
             outcome=outcome,
             rows_read=int(np.count_nonzero(selection.filled)),
             filtered=filtered,
-            unassigned=unassigned,
+            unassigned=int(unassigned.sum()),
             missing=missing,
             analysed=counts,
             files=len(selection.table.files) or 1,
             personal=selection.personal,
         )
 
-    def flow(
-        self, analysed: Flags, person: Indices | None, counts: Floats | None
-    ) -> tuple[Stage, ...]:
-        """`person` says whose each row of the table is, and `counts` how many it stands for."""
-
-        def size(rows: Indices) -> tuple[int, int]:
-            if person is not None:
-                return len(rows), int(np.count_nonzero(np.bincount(person[rows] + 1)[1:]))
-            return len(rows), len(rows) if counts is None else int(counts[rows].sum())
-
-        rows = self.selection.rows
-        left: list[tuple[StageKind, str, Indices]]
-        left = [("rule", rule, np.flatnonzero(kept)) for rule, kept in self.selection.steps]
+    def flow(self, analysed: Flags) -> tuple[Stage, ...]:
+        selection = self.selection
+        rows, people = selection.rows, selection.people
+        left: list[tuple[StageKind, str, str, Indices]]
+        left = [("rule", x.rule, x.reason, np.flatnonzero(x.kept)) for x in selection.steps]
         if self._reasons:
-            left.append(("rule", _SITE_READABLE, rows[~self._given_up()]))
-        left += [("unassigned", "", rows[self.usable()]), ("missing", "", rows[analysed])]
-        before = size(np.flatnonzero(self.selection.filled))
-        stages = [Stage("read", "", *before)]
-        for kind, rule, kept in left:
-            after = size(kept)
-            stages.append(Stage(kind, rule, before[0] - after[0], before[1] - after[1]))
-            before = after
-        return (*stages, Stage("analysed", "", *before))
+            left.append(("rule", _SITE_READABLE, _SITE_UNREADABLE, rows[~self._given_up()]))
+        # Without an outcome a row needs no group: its person is missing, and not unassigned.
+        assigned = self.usable() | ~(selection.have_outcome[rows] | self._given_up())
+        left += [("unassigned", "", "", rows[assigned]), ("missing", "", "", rows[analysed])]
+        # Those whose file is empty, or has no ID, are lost at the last step.
+        unseen = people.nameless + getattr(selection.table, "empty_files", 0) * people.identified
+        before = np.flatnonzero(selection.filled)
+        stages = [Stage("read", "", len(before), people.size(before) + unseen)]
+        for kind, rule, reason, kept in left:
+            lost = people.size(before) - people.size(kept) + unseen * (kind == "missing")
+            stages.append(Stage(kind, rule, len(before) - len(kept), lost, reason))
+            before = kept
+        return (*stages, Stage("analysed", "", len(before), people.size(before)))
 
     def bad_sites(self, analysed: Flags) -> dict[str, str]:
         """The sites without an `analysed` row, each with the reason."""

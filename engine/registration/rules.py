@@ -12,6 +12,7 @@ from ..data.steps.rule_words import (
     score_in_words,
     sets_in_words,
 )
+from ..spec import formulas
 from ..spec.sources import Condition, DataRules, Grouped
 from ..studies.forms.raw_file import RawFile
 from ..studies.forms.summary_file import SummaryFile
@@ -39,6 +40,7 @@ _NAMES = {
     "predictors": "Predictors of the regression",
     "correlate": "Columns whose Pearson correlation is the result",
 }
+_WORDED_APART = ("table", "where", "where_any", "recode", "scores", "compute")
 # They cannot be known when the plan is made.
 _FILE = ("file", "sheet", "encoding", "decimal")
 
@@ -102,9 +104,9 @@ def plain_rules(rules: Grouped | None, folded: bool = False) -> Rules:
     def rule(typed: list[str] | Condition) -> Any:
         if isinstance(typed, list):
             return levels(typed)
-        return spelt(as_typed(typed, ["excluded"])) | (
-            {"not": levels(typed.excluded)} if typed.excluded else {}
-        )
+        parts = spelt(as_typed(typed, ["listed", "excluded"]))
+        parts |= {k: levels(x) for k, x in (("is", typed.listed), ("not", typed.excluded)) if x}
+        return parts["is"] if list(parts) == ["is"] else parts
 
     def where(typed: dict[str, list[str] | Condition]) -> Rules:
         return {name(column): rule(one) for column, one in typed.items()}
@@ -129,7 +131,13 @@ def plain_rules(rules: Grouped | None, folded: bool = False) -> Rules:
             "outcome": next(iter(outcome)) if list(outcome.values()) == [1] else outcome,
             "group": list(map(name, rules.group)),
             "site": rules.site and name(rules.site),
-            "missing": levels(rules.missing),
+            "missing": levels(rules.missing)
+            if isinstance(rules.missing, list)
+            else {name(column): levels(codes) for column, codes in rules.missing.items()},
+            "compute": {
+                name(column): formulas.spelt(formulas.parse(text), name)
+                for column, text in rules.compute.items()
+            },
         }
         if folded:
             found |= _in_one_order(found)
@@ -181,7 +189,9 @@ def describe_rules(rules: Rules, personal: Sequence[str] = ()) -> Iterator[tuple
         yield f"Answers recoded in {columns}", answers, recoding_in_words(answers)
     for score, how in rules.get("scores", {}).items():
         yield f"Score “{score}”", how, score_in_words(how)
-    for key in sorted(rules.keys() - {*_NAMES, "table", "where", "where_any", "recode", "scores"}):
+    for column, formula in rules.get("compute", {}).items():
+        yield f"Computed column “{column}”", formula, formula
+    for key in sorted(rules.keys() - {*_NAMES, *_WORDED_APART}):
         yield key, rules[key], in_words(rules[key])
     if table := rules.get("table"):
         keys = ("groups", "site") if "groups" in table else ("group", "n", "mean", "sd", "site")

@@ -12,11 +12,13 @@ from pydantic import (
     model_validator,
 )
 
-from ..errors import refuse
+from ..errors import KeyPath, refuse
+from ..text import name_key
 from .analyses import Analysis
+from .formulas import OVER_PERSON, Formulas, parse
 from .scalars import Codes, NotEmpty, Number, Positive, Text, Texts
 from .scores import Score
-from .section import Section, distinct_names, mapping_or
+from .section import Cosmetic, Section, distinct_names, mapping_or
 
 
 def _to_file(value: object) -> Any:
@@ -59,12 +61,19 @@ _Distinct = AfterValidator(distinct_names)
 class Condition(Section):
     """Keeps rows whose value meets every part. `min` and `max` are included."""
 
+    listed: Annotated[Texts, NotEmpty] | None = Field(None, alias="is", title="Is one of")
     excluded: Codes | None = Field(None, alias="not", title="Is not")
     min: Number | None = Field(None, title="At least")
     max: Number | None = Field(None, title="At most")
     starts_with: Annotated[Texts, NotEmpty] | None = Field(None, title="Starts with")
     within_sd: Positive | None = Field(None, title="Within this many SDs of the mean")
     per: Texts = Field([], title="With a mean and SD for each")
+    removes: Literal["participant", "row"] | None = Field(
+        None, title="It removes", description="Needed only if the file leaves it open."
+    )
+    reason: Cosmetic[Text | None] = Field(
+        None, title="Reason", description="For the report, such as: failed the attention check."
+    )
 
     @property
     def compares_numbers(self) -> bool:
@@ -74,11 +83,17 @@ class Condition(Section):
     def _keeps_something(self) -> Self:
         if self.per and self.within_sd is None:
             raise refuse("'per' belongs to 'within_sd'", "Add that, or remove this.", "per")
-        if self.excluded is None and self.starts_with is None and not self.compares_numbers:
-            raise refuse("this rule is empty", "Give not, min, max, starts_with or within_sd.")
+        if (self.listed, self.excluded, self.starts_with) == (
+            None,
+        ) * 3 and not self.compares_numbers:
+            raise refuse("this rule is empty", "Give is, not, min, max, starts_with or within_sd.")
         if self.min is not None and self.max is not None and self.min > self.max:
             raise refuse("min is above max", "Swap the two.", "min")
         return self
+
+
+def as_condition(rule: list[str] | Condition) -> Condition:
+    return Condition.model_construct(listed=rule) if isinstance(rule, list) else rule
 
 
 def plain_rule(rule: list[str] | Condition) -> Any:
@@ -125,6 +140,9 @@ class Filtered(Section):
                 if isinstance(rule, Condition) and rule.within_sd:
                     hint = "Move it to 'where'. For a mean per condition, add 'per: <column>'."
                     raise refuse("'within_sd' cannot be in a set", hint, "where_any", index, name)
+                if isinstance(rule, Condition) and rule.removes:
+                    hint = "Move this rule to 'where'."
+                    raise refuse("'removes' cannot be in a set", hint, "where_any", index, name)
         return self
 
 
@@ -144,7 +162,13 @@ class DataRules(Analysis, Grouped):
     """How raw rows become groups. `plan.data` registers this before a file exists."""
 
     outcome: Outcome | None = Field(None, title="Outcome column")
-    missing: Codes = Field([], title="Missing codes", description="Codes that mean no answer.")
+    missing: Annotated[list[str] | dict[str, list[str]], mapping_or(dict[str, Codes], Codes)] = (
+        Field(
+            [],
+            title="Missing codes",
+            description="Codes that mean no answer, in all or some columns.",
+        )
+    )
     not_missing: Codes = Field(
         [], title="Real values", description="Values such as 99 that only look like missing codes."
     )
@@ -153,6 +177,9 @@ class DataRules(Analysis, Grouped):
     )
     scores: Annotated[dict[str, Score], _Distinct] = Field(
         {}, title="Scale scores", description="Means or sums of items, usable as columns."
+    )
+    compute: Formulas = Field(
+        {}, title="Computed columns", description="Formulas, such as -1000 / rt or left(image, 1)."
     )
     participant: Texts = Field(
         [],
@@ -171,6 +198,22 @@ class DataRules(Analysis, Grouped):
     weight: Text | None = Field(
         None, title="Frequencies", description="The column that says how many people a row is."
     )
+    confirmed: Cosmetic[Texts] = Field(
+        [], title="Confirmed as right", description="What was asked about, and is right as it is."
+    )
+
+    @property
+    def missing_codes(self) -> list[str]:
+        """Those that hold for every column."""
+        return self.missing if isinstance(self.missing, list) else []
+
+    @property
+    def needs_participants(self) -> KeyPath:
+        """The path of a key that means nothing without `participant`, if there is one."""
+        if self.within:
+            return ("within",)
+        names = (name for name, text in self.compute.items() if parse(text).calls(OVER_PERSON))
+        return next((("compute", name) for name in names), ())
 
     @property
     def identifiers(self) -> list[str]:
@@ -194,6 +237,9 @@ class DataRules(Analysis, Grouped):
             other = "outcome" if self.outcome else "within"
             hint = f"'conditions' names the columns of the outcome itself. Remove '{other}'."
             raise refuse(f"'conditions' and '{other}' exclude each other", hint, "conditions")
+        for name in self.compute:
+            if name_key(name) in map(name_key, self.scores):
+                raise refuse(f"'{name}' is a score too", "Rename one of the two.", "compute", name)
         if len(self.conditions) == 1:
             raise refuse("there is only one condition", "Use 'outcome' instead.", "conditions")
         if self.frequencies and self.identifiers:

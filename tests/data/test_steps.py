@@ -64,7 +64,8 @@ def test_sets_of_rules(people):
     found = people(text, outcome="y", where_any=sets)
     assert found.outcome.tolist() == [1, 3]
     rule = "g is high and check is 19 or 20; or g is low and check is 0"
-    assert found.provenance.flow[1] == Stage("rule", rule, 2, 2)
+    reason = "for not meeting the criteria of their condition"
+    assert found.provenance.flow[1] == Stage("rule", rule, 2, 2, reason)
 
 
 def test_starts_with(people):

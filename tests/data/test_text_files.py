@@ -37,7 +37,7 @@ FORMS = {
     "title naming the columns": "y by g\n" + CLEAN,
     "title naming the columns, with spaces": "y by g in our first study\n\n" + SPACED,
     "empty rows": "\n" + CLEAN.replace("\n", "\n\n,,\n  \n,,,,,\n"),
-    "rows of NA": CLEAN + "7,NA,NA\n8,#NULL!,#NULL!\n",
+    "rows of NA": CLEAN + "NA,NA,NA\n,#NULL!,#NULL!\n",
     "stray spaces and case": CLEAN.replace("g,y", " G , Y").replace("5,b", "5, B\u00a0"),
     "space after separator": CLEAN.replace(",", ", ").replace("café", '"café"'),
     "trailing separator": CLEAN.replace("\n", ",\n"),

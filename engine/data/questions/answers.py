@@ -1,35 +1,47 @@
 """What a spec would say with one more value under a key: the path and value of an `Answer`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from ...errors import Answer, KeyPath
-from ...spec.sources import Condition, DataRules, Filtered, Grouped, plain_rule
+from ...errors import Answer, InputError, KeyPath, Problem
+from ...spec.sources import DataRules, Filtered, Grouped, as_condition, plain_rule
+from ...text import name_key
 from ..table.numbers import as_text
+
+
+def ask_unless_confirmed(source: DataRules, subject: str, label: str, problem: Problem) -> None:
+    """Raise `problem` with one more answer: that the file is right as it is."""
+    if name_key(subject) not in map(name_key, source.confirmed):
+        answer = Answer(label, ("confirmed",), [*source.confirmed, subject])
+        raise InputError(replace(problem, answers=(*problem.answers, answer)))
+
+
+def with_rule(source: Filtered, column: str, parts: Mapping[str, Any]) -> tuple[KeyPath, Any]:
+    """`where`, with these parts in the rule on `column`. An empty list takes a part away."""
+    where = {name: plain_rule(rule) for name, rule in source.where.items()}
+    rule = where.get(column, {})
+    rule = ({"is": rule} if isinstance(rule, list) else rule) | dict(parts)
+    rule = {key: part for key, part in rule.items() if part != []}
+    if rule.keys() <= {"reason", "removes"}:
+        rule = {}
+    where[column] = rule["is"] if list(rule) == ["is"] else rule
+    return ("where",), as_typed({name: rule for name, rule in where.items() if rule})
 
 
 def excluding(source: Filtered, column: str, values: Sequence[str]) -> tuple[KeyPath, Any]:
     """`where`, with `values` as all that the rule on `column` excludes."""
-    where = {name: plain_rule(rule) for name, rule in source.where.items()}
-    rule = where.get(column, {})
-    if isinstance(rule, list):
-        where[column] = [value for value in rule if value not in values]
-    else:
-        where[column] = {
-            key: part for key, part in (rule | {"not": list(values)}).items() if part != []
-        }
-    return ("where",), {name: _typed(rule) for name, rule in where.items() if rule}
+    if listed := _rule(source, column, "is"):
+        return with_rule(source, column, {"is": [x for x in listed if x not in values]})
+    return with_rule(source, column, {"not": list(values)})
 
 
 def leave_out(label: str, source: Filtered, column: str, value: str) -> Answer:
-    rule = source.where.get(column)
-    already = (rule.excluded or []) if isinstance(rule, Condition) else []
-    return Answer(label, *excluding(source, column, [*already, value]))
+    return Answer(label, *excluding(source, column, [*_rule(source, column, "not"), value]))
 
 
 def keep_only(label: str, source: Filtered, column: str, values: Sequence[str]) -> Answer:
-    where = {name: _typed(plain_rule(rule)) for name, rule in source.where.items()}
-    return Answer(label, ("where",), where | {column: list(values)})
+    return Answer(label, *with_rule(source, column, {"is": list(values), "not": []}))
 
 
 def keep_level(label: str, source: Grouped, level: str) -> Answer:
@@ -37,11 +49,24 @@ def keep_level(label: str, source: Grouped, level: str) -> Answer:
     return Answer(label, ("rename",), {**source.rename, level: level})
 
 
-def as_missing(source: DataRules, *codes: str) -> Answer:
-    return Answer("It stands for no answer", ("missing",), [*source.missing, *codes])
+def as_missing(source: DataRules, column: str, *codes: str) -> Answer:
+    """A code holds for every column, unless the spec goes by column or others may well hold it."""
+    label, missing = "It stands for no answer", source.missing
+    if isinstance(missing, list) and (missing or "0" not in codes):
+        return Answer(label, ("missing",), [*missing, *codes])
+    missing = dict(missing) if isinstance(missing, dict) else {}
+    return Answer(label, ("missing",), missing | {column: [*missing.get(column, ()), *codes]})
 
 
-def _typed(rule: Any) -> Any:
-    if isinstance(rule, dict):
-        return {key: _typed(part) for key, part in rule.items()}
-    return as_text(rule) if isinstance(rule, float) else rule
+def as_typed(value: Any) -> Any:
+    """Plain data with its numbers as text."""
+    if isinstance(value, dict):
+        return {key: as_typed(part) for key, part in value.items()}
+    if isinstance(value, list):
+        return list(map(as_typed, value))
+    return as_text(float(value)) if isinstance(value, int | float) else value
+
+
+def _rule(source: Filtered, column: str, key: str) -> list[str]:
+    rule = source.where.get(column)
+    return list(plain_rule(as_condition(rule)).get(key, ())) if rule else []

@@ -37,7 +37,7 @@ def check_codes(table: Table, column: Column, rows: Indices, source: DataRules) 
     """Ask about codes in the analysed `rows`. Notes name usual codes, never anyone's score."""
     if column.derived:
         return []
-    numbers = column.numbers(source.missing)[0][rows]
+    numbers = column.numbers(source.missing_codes)[0][rows]
     values = numbers[~np.isnan(numbers)]
     real = {level_key(code) for code in source.not_missing}
     labelled, (sure, possible) = _labelled(column, values), far_codes(values)
@@ -48,7 +48,7 @@ def check_codes(table: Table, column: Column, rows: Indices, source: DataRules) 
                 f"column '{column.name}' has {series(texts)} in {counted(len(found), 'row')}, {why}"
             )
             is_real = Answer("It is a real value", ("not_missing",), [*source.not_missing, *texts])
-            answers = [as_missing(source, *texts), is_real]
+            answers = [as_missing(source, column.name, *texts), is_real]
             hint = "Is that a code for no answer?"
             discreet = f"column '{column.name}' has a value {why}"
             raise InputError(table.problem(message, hint, int(found[0]), column, answers, discreet))

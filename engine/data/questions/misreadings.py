@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...arrays import Flags
-from ...errors import InputError
+from ...errors import Problem
 from ...spec.sources import Filtered
 from ..table.columns import Column, Fault
 from ..table.numbers import as_text, is_number
@@ -16,34 +15,44 @@ from .answers import leave_out
 _SHEET_ERROR = re.compile(r"#(REF!|VALUE!|DIV/0!|NAME\?|NUM!|SPILL!|CALC!|ERROR!?)|Err:\d+")
 
 
-def ask_about_descriptions(
-    table: Table, source: Filtered, wanted: Sequence[Wanted], kept: Flags
-) -> None:
-    """A first row that holds only text which no other row has, also where numbers belong."""
-    used = [(column, use) for use in wanted for column in table.members(use.name)]
+def description_rows(table: Table, recoded: Table, wanted: Sequence[Wanted]) -> dict[int, str]:
+    """Each file's first row, if it holds only text that no other has, also where numbers belong.
+
+    With each goes the name of a column by which a rule can leave it out.
+    """
+    names = {name: use for use in wanted for name in table.ranges.get(use.name, [use.name])}
     files = np.zeros(1) if table.file_of_row is None else table.file_of_row
-    firsts = np.unique(files, return_index=True)[1]
-    if not kept[firsts].any() or not any(use.numeric for _, use in used):
-        return
-    row = int(firsts[kept[firsts]][0])
-    described = [(column, use) for column, use in used if column.text(row)]
-    for column, _ in described:
-        if column.stores_numbers or is_number(column.text(row)):
-            return
-        if np.count_nonzero(column.codes == column.codes[row]) > len(firsts):
-            return
-    worded = [(x, use) for x, use in described if any(map(str.isalpha, x.text(row)))]
-    if not worded or not any(use.numeric for _, use in described):
-        return
-    column, use = worded[-1]
-    text = column.text(row)
-    if len(kept) > 2 * len(firsts) and (len(described) > 1 or " " in text):
-        name = column.name if use.several else use.name
-        message = "this seems to be a row of descriptions under the header"
-        answer = leave_out("Leave it out", source, name, text)
-        raise InputError(
-            table.problem(message, "Delete the row from the file.", row, None, [answer])
-        )
+    firsts, rows = np.unique(files, return_index=True)[1], {}
+    numeric = {use.name for use in wanted if use.numeric}
+    if computed := [use.name for use in wanted if use.path[:1] == ("compute",)]:
+        first = np.arange(min(len(table.lines), 100))
+        numeric |= {name for name in computed if table.columns[name].is_numeric(first)}
+    for row in firsts.tolist() if len(table.lines) > 2 * len(firsts) else ():
+        filled = {x: table.columns[x] for x in names if table.columns[x].text(row)}
+        worded = [name for name, x in filled.items() if any(map(str.isalpha, x.text(row)))]
+        if not worded or numeric.isdisjoint(names[name].name for name in filled):
+            continue
+        if len(filled) == 1 and " " not in filled[worded[-1]].text(row):
+            continue
+        if not any(
+            _is_data(x, recoded.columns[name], row, len(firsts)) for name, x in filled.items()
+        ):
+            rows[row] = worded[-1]
+    return rows
+
+
+def _is_data(column: Column, recoded: Column, row: int, files: int) -> bool:
+    if column.stores_numbers or is_number(column.text(row)):
+        return True
+    if recoded.fault and not recoded.fault.rows[row]:
+        return True
+    return bool(np.count_nonzero(column.codes == column.codes[row]) > files)
+
+
+def description_problem(table: Table, source: Filtered, row: int, name: str) -> Problem:
+    message = "this seems to be a row of descriptions under the header"
+    answer = leave_out("Leave it out", source, name, table.columns[name].text(row))
+    return table.problem(message, "Delete the row from the file.", row, None, [answer])
 
 
 def sheet_errors(table: Table, column: Column, missing: Sequence[str]) -> Fault:

@@ -1,6 +1,7 @@
 """Questions about rows that would count one person several times."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ from ...errors import Answer, InputError, Problem
 from ...formatting import counted
 from ...spec.sources import RawData
 from ...text import letters
-from ..steps.people import find_people
+from ..steps.people import People, identify
 from ..table.identifiers import counts_trials, is_identifier, may_be_identifier, may_be_shared
 from ..table.table import Table
 
@@ -21,7 +22,9 @@ _CHANGES = 15
 _FEWEST_PEOPLE = 5
 
 
-def ask_about_repeats(table: Table, source: RawData, rows: Indices, values: Floats) -> None:
+def ask_about_repeats(
+    table: Table, source: RawData, people: People, rows: Indices, values: Floats
+) -> None:
     """Several of the analysed `rows`, whose measures are `values`, may be one person's."""
     if not source.participant and not source.frequencies:
         if not _ask_about_ids(table, source, rows):
@@ -29,8 +32,16 @@ def ask_about_repeats(table: Table, source: RawData, rows: Indices, values: Floa
         _ask_about_copies(table, rows, values, [_EACH_ROW])
     elif table.file_of_row is not None and source.identifiers:
         # An ID that is copied into another file would be taken for another person.
-        person = find_people(table, source, source.identifiers)[rows]
+        person = people.of_row[rows]
         _ask_about_copies(table, rows, values, [], person)
+
+
+def ids_in_several_files(table: Table, source: RawData, people: People, rows: Indices) -> int:
+    """How many more people there are in these `rows` than there would be in a single file."""
+    if table.file_of_row is None or not source.identifiers or "file" in source.identifiers:
+        return 0
+    in_one = identify(replace(table, file_of_row=None), source, source.identifiers)
+    return people.size(rows) - in_one.size(rows)
 
 
 def _ask_about_ids(table: Table, source: RawData, rows: Indices) -> bool:
@@ -40,7 +51,7 @@ def _ask_about_ids(table: Table, source: RawData, rows: Indices) -> bool:
         named = name in (*source.group, source.site, source.outcome)
         if named or (has_people and may_be_shared(name)):
             continue
-        person = find_people(table, source, [name])[rows]
+        person = identify(table, source, [name]).of_row[rows]
         counts = np.bincount(person[person >= 0], minlength=1)
         counts = counts[counts > 0]
         if is_identifier(name):

@@ -1,5 +1,7 @@
 """From rows to people: each person's value in each condition."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 
@@ -10,7 +12,21 @@ from ...spec.sources import RawData
 from ..ledger import Ledger
 from .conditions import Cells
 from .grouping import Partition
-from .people import find_people, ids_in_several_files, per_person
+
+
+@dataclass(frozen=True, slots=True)
+class Observations:
+    """The outcomes before they are averaged: an entry for each one in a row that is kept.
+
+    `person` is an index into the arrays of `Participants`, which give their group and site, and
+    `condition` one into its `within`, or 0 if that is empty. Those who lack a condition are
+    not among the participants, nor here. `levels` are the columns that were asked for per row.
+    """
+
+    person: Indices
+    condition: Indices
+    outcome: Floats
+    levels: dict[str, Partition]
 
 
 class Averager:
@@ -25,20 +41,12 @@ class Averager:
         self._table, self._selected = ledger.selection.table, ledger.selection.rows
         self.cells = cells.names
         self.within = list(cells.within.names if cells.within else source.conditions)
-        self.of_table_row = None
-        person = np.arange(len(present))
-        if source.identifiers:
-            self.of_table_row = find_people(self._table, source, source.identifiers)
-            person = self.of_table_row[self._selected]
+        person = ledger.selection.people.of_row[self._selected]
         ledger.unassign((person < 0) | (cells.within.of_row < 0 if cells.within else False))
         ledger.ask_about_unassigned(present)
         self.rows = np.flatnonzero(ledger.usable() & present)
         self._person: Indices = pd.factorize(person[self.rows])[0]
         self._first = self.rows[np.unique(self._person, return_index=True)[1]]
-        if self.of_table_row is not None:
-            rows = self._selected[self.rows]
-            if again := ids_in_several_files(self._table, source, self.of_table_row, rows):
-                ledger.selection.notes.append(Note.of("ids_in_several_files", times=again))
 
     def average(self, values: Floats) -> None:
         self._require_one_group()
@@ -63,6 +71,18 @@ class Averager:
         self.outcomes, self.first_rows = table[self._complete], self._first[self._complete]
         self.analysed = np.zeros(len(self._selected), dtype=bool)
         self.analysed[self.rows] = self._complete[self._person]
+
+    def observations(self, values: Floats, levels: dict[str, Partition]) -> Observations:
+        kept = self._complete[self._person]
+        rows, person = self.rows[kept], (np.cumsum(self._complete) - 1)[self._person[kept]]
+        at, column = np.nonzero(~np.isnan(values[rows]))
+        condition = self._condition.of_row[rows[at]] if self._condition else column
+        return Observations(
+            person[at],
+            condition if self.within else np.zeros_like(at),
+            values[rows[at], column],
+            {name: Partition(x.names, x.of_row[rows[at]]) for name, x in levels.items()},
+        )
 
     def numbers(self, values: Floats) -> Floats:
         found = per_person(
@@ -122,3 +142,14 @@ class Averager:
         ledger.unassign(of_row < 0)
         self.within, self.cells = [], [[name] for name in ledger.groups.names]
         return table[np.arange(len(table)), filled, None]
+
+
+def per_person(values: Floats, cell: Indices, size: int, aggregate: str) -> Floats:
+    """The mean or median of the values in each of `size` cells; NaN where there are none."""
+    averages = np.full(size, np.nan)
+    if np.bincount(cell, minlength=1).max() <= 1:
+        averages[cell] = values
+    else:
+        series = pd.Series(values).groupby(cell).agg(aggregate)
+        averages[series.index] = series
+    return averages

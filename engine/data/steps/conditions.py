@@ -29,14 +29,14 @@ def find_cells(source: RawData, selection: Selection, known: Sequence[str] | Non
         return _by_columns(source, selection, known)
     if source.within:
         return _by_rows(source, selection, known)
-    groups = find_groups(source, selection, known, source.missing)
+    groups = find_groups(source, selection, known, source.missing_codes)
     return Cells(groups, None, [[name] for name in groups.names])
 
 
 def _by_rows(source: RawData, selection: Selection, known: Sequence[str] | None) -> Cells:
     def partition(columns: list[str], names: Sequence[str] | None, notes: Selection) -> Partition:
         return find_groups(
-            source.model_copy(update={"group": columns}), notes, names, source.missing
+            source.model_copy(update={"group": columns}), notes, names, source.missing_codes
         )
 
     between = [x for x in source.group if name_key(x) not in map(name_key, source.within)]
@@ -67,7 +67,7 @@ def _by_columns(source: RawData, selection: Selection, known: Sequence[str] | No
     if known and source.group:
         ending = f"_{name_key(conditions[0])}"
         known_groups = [x[: -len(ending)] for x in known if name_key(x).endswith(ending)] or None
-    groups = find_groups(source, selection, known_groups, source.missing)
+    groups = find_groups(source, selection, known_groups, source.missing_codes)
     prefixes = [f"{name}_" for name in groups.names] if source.group else [""]
     names = [[prefix + condition for condition in conditions] for prefix in prefixes]
     if known:

@@ -1,37 +1,60 @@
 """The rules of `where` and `where_any`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from functools import reduce
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from ...arrays import Flags, Floats
-from ...errors import KeyPath, Problems
+from ...arrays import Flags, Floats, Indices
+from ...errors import Answer, InputError, KeyPath, Problem, Problems
 from ...notes import Note
-from ...spec.sources import Condition, Filtered, RawData, plain_rule
+from ...spec.sources import Condition, DataRules, Filtered, RawData, as_condition, plain_rule
+from ...text import level_key, name_key
+from ..questions.answers import ask_unless_confirmed, with_rule
 from ..table.columns import Column, Fault
 from ..table.matching import Matcher
+from ..table.numbers import NO_VALUE
 from ..table.table import Table, Wanted
-from .rule_words import sets_in_words, where_in_words
+from .facts import answered
+from .people import People, combined
+from .rule_words import exclusion_in_words, sets_in_words, where_in_words
 
 Where = Mapping[str, list[str] | Condition]
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """A rule in words, the words that follow "excluded", and the rows that are left after it."""
+
+    rule: str
+    reason: str
+    kept: Flags
+
+
+@dataclass(frozen=True, slots=True)
+class Rows:
+    """The rows that rules apply to. `facts` has the own rows of each fact about people, by key."""
+
+    filled: Flags
+    have_outcome: Flags
+    people: People
+    facts: Mapping[str, Flags]
 
 
 def filter_columns(source: Filtered) -> Iterator[Wanted]:
     for path, where in _sets(source):
         for name, rule in where.items():
-            numeric = isinstance(rule, Condition) and rule.compares_numbers
-            yield Wanted(name, (*path, name), numeric)
-            for other in rule.per if isinstance(rule, Condition) else ():
-                yield Wanted(other, (*path, name, "per"))
+            rule = as_condition(rule)
+            yield Wanted(name, (*path, name), rule.compares_numbers)
+            yield from (Wanted(x, (*path, name, "per")) for x in rule.per if x != "file")
 
 
 def listed_values(source: Filtered) -> list[str]:
     """The values that rules keep."""
-    rules = (rule for _, where in _sets(source) for rule in where.values())
-    return [value for rule in rules if isinstance(rule, list) for value in rule]
+    rules = (as_condition(rule) for _, where in _sets(source) for rule in where.values())
+    return [value for rule in rules for value in rule.listed or ()]
 
 
 def _sets(source: Filtered) -> Iterator[tuple[KeyPath, Where]]:
@@ -47,84 +70,182 @@ def _personal_columns(table: Table, source: Filtered) -> tuple[str, ...]:
         name
         for _, where in _sets(source)
         for name, rule in where.items()
-        if (isinstance(rule, list) or rule.excluded) and table.columns[name].tells_rows_apart
+        if (as_condition(rule).listed or as_condition(rule).excluded)
+        and table.columns[name].tells_rows_apart
     ]
     return tuple(dict.fromkeys([*source.identifiers[-1:], *names]))
 
 
 class Sieve:
-    """Applies the rules in turn. `steps` has each in words, with the rows that are left after it.
+    """Applies the rules in turn. A rule on a fact about people removes people, and others rows.
 
     A row with a cell that a rule cannot read stays, since another rule may remove it. Those
     cells are in `faults`. What a rule names in the `personal` columns is only counted.
     """
 
-    def __init__(
-        self, table: Table, source: Filtered, rows: Flags, missing: Sequence[str], notes: list[Note]
-    ) -> None:
-        self._table, self._source, self._missing, self._notes = table, source, missing, notes
-        self.kept = rows
-        self.steps: list[tuple[str, Flags]] = []
+    def __init__(self, table: Table, source: Filtered, rows: Rows, notes: list[Note]) -> None:
+        self._table, self._source, self._rows, self._notes = table, source, rows, notes
+        self._rules = source if isinstance(source, DataRules) else DataRules()
+        self.kept = rows.filled
+        self.steps: list[Step] = []
         self.faults: list[Fault] = []
         self._problems = Problems()
-        people = self.personal = _personal_columns(table, source)
-        for name, rule in source.where.items():
-            if fixed := {k: v for k, v in _parts(rule).items() if k not in ("within_sd", "per")}:
-                meets = self._meets(("where", name), name, rule, self.kept)
-                self._keep(where_in_words({name: fixed.get("is", fixed)}, people), meets)
+        self.personal = _personal_columns(table, source)
+        where = {name: as_condition(rule) for name, rule in source.where.items()}
+        for name, rule in where.items():
+            if parts := _parts(rule, "is", "not", "min", "max", "starts_with"):
+                self._keep(name, rule, parts, self._applied(name, rule))
         if source.where_any:
-            met = [self._meets_set(path, where) for path, where in list(_sets(source))[1:]]
-            plain = [{n: plain_rule(r) for n, r in where.items()} for where in source.where_any]
-            self._keep(sets_in_words(plain, people), reduce(np.logical_or, met))
+            self._keep_sets()
         self._problems.raise_any()
+        for name, rule in where.items():
+            self._ask_about_picking(name, rule)
         # Every mean and SD is of the same rows, so the order of the rules does not matter.
         base = self.kept
-        for name, rule in source.where.items():
-            if isinstance(rule, Condition) and rule.within_sd:
-                words = where_in_words({name: {"within_sd": rule.within_sd, "per": rule.per}})
-                self._keep(words, self._near_mean(table.columns[name], rule, base))
-
-    def _keep(self, words: str, meets: Flags) -> None:
-        self.kept = self.kept & meets
-        self.steps.append((words, self.kept))
-
-    def _meets_set(self, path: KeyPath, where: Where) -> Flags:
-        meets = self.kept
         for name, rule in where.items():
-            meets = self._meets((*path, name), name, rule, meets)
-        return meets
+            if rule.within_sd:
+                near = self._near_mean(table.columns[name], rule, base)
+                if rule.removes == "participant":
+                    near = ~self._of_people(base & ~near)
+                self._keep(name, rule, _parts(rule, "within_sd", "per"), near)
 
-    def _meets(self, path: KeyPath, name: str, rule: list[str] | Condition, among: Flags) -> Flags:
-        column, meets = self._table.columns[name], among
+    def _keep(self, name: str, rule: Condition, parts: dict[str, Any], meets: Flags) -> None:
+        self.kept = self.kept & meets
+        where = {name: parts | _parts(rule, "removes")}
+        reason = exclusion_in_words(where, rule.reason, self.personal)
+        self.steps.append(Step(where_in_words(where, self.personal), reason, self.kept))
+
+    def _keep_sets(self) -> None:
+        met, sets = [], self._source.where_any
+        for index, where in enumerate(sets):
+            met.append(self.kept)
+            for name, rule in where.items():
+                met[-1] = self._meets(("where_any", index, name), as_condition(rule), met[-1])
+        self.kept = reduce(np.logical_or, met)
+        plain = [{name: plain_rule(rule) for name, rule in where.items()} for where in sets]
+        reasons = (as_condition(rule).reason for where in sets for rule in where.values())
+        reason = exclusion_in_words({}, next(filter(None, reasons), None))
+        self.steps.append(Step(sets_in_words(plain, self.personal), reason, self.kept))
+
+    def _applied(self, name: str, rule: Condition) -> Flags:
+        rows, path, column = self._rows, ("where", name), self._table.columns[name]
+        own = rows.facts.get(name_key(name))
+        if not rows.people.identified or (own is None and rule.removes == "row"):
+            return self._meets(path, rule, self.kept)
+        if own is None and not rule.removes:
+            meets = self._meets(path, rule, self.kept)
+            self._ask_about_other_rows(name, rule, meets)
+            return meets
+        judged = answered(column)
+        judged = rows.filled & (judged | ~self._of_people(judged))
+        meets = self._meets(path, rule, judged)
+        # A flag that nobody is without, such as that of the practice trial, marks a row.
+        if own is not None and (rule.removes == "row" or not (rule.removes or meets[own].any())):
+            return np.where(own, meets, _keeps_blanks(rule))
+        return ~self._of_people(judged & ~meets)
+
+    def _of_people(self, rows: Flags) -> Flags:
+        """These rows, and all the others of the same people."""
+        person = self._rows.people.of_row
+        marked = np.zeros(person.max() + 2, dtype=bool)
+        marked[person[rows]] = True
+        marked[-1] = False
+        return np.asarray(rows | marked[person])
+
+    def _ask_about_other_rows(self, name: str, rule: Condition, meets: Flags) -> None:
+        """A column that is blank wherever there is an outcome says nothing of those rows."""
+        rows, size = self._rows, self._rows.people.size
+        filled = answered(self._table.columns[name]) & rows.filled
+        if (filled & rows.have_outcome).any() or not rows.have_outcome.any():
+            return
+        # What it removes from everyone is a part of the task, such as the instructions.
+        hit = size(np.flatnonzero(self._of_people(filled & self.kept & ~meets) & rows.have_outcome))
+        if not _keeps_blanks(rule) or 0 < hit < 0.9 * size(np.flatnonzero(rows.have_outcome)):
+            raise self._whom(name, f"column '{name}' is empty in every row that has an outcome")
+
+    def _ask_about_picking(self, name: str, rule: Condition) -> None:
+        """If it stands in one of the rows that are averaged, it may be there to mark that row."""
+        own, trials = self._rows.facts.get(name_key(name)), self.kept & self._rows.have_outcome
+        if own is None or rule.removes or _keeps_blanks(rule):
+            return
+        people = self._rows.people.size(np.flatnonzero(trials))
+        if 2 * np.count_nonzero(own & trials) > people and trials.sum() > 1.5 * people:
+            raise self._whom(name, f"column '{name}' is filled in only one of each person's trials")
+
+    def _whom(self, name: str, message: str) -> InputError:
+        readings = {"participant": "People: remove all their rows", "row": "Only the row itself"}
+        answers = tuple(
+            Answer(label, *with_rule(self._source, name, {"removes": whom}))
+            for whom, label in readings.items()
+        )
+        return InputError(
+            Problem(message, "What does the rule remove?", ("where", name), answers=answers)
+        )
+
+    def _meets(self, path: KeyPath, rule: Condition, among: Flags) -> Flags:
+        column, meets = self._table.columns[str(path[-1])], among
         matcher = Matcher(column, self._source, path, self._notes, self.personal)
         with self._problems.collect():
-            if isinstance(rule, list):
-                meets = meets & matcher.kept(rule)
-            else:
-                if rule.excluded is not None:
-                    meets = meets & ~matcher.excluded(rule.excluded)
-                if rule.starts_with is not None:
-                    meets = meets & matcher.starting(rule.starts_with)
-                if rule.min is not None or rule.max is not None:
-                    numbers, unusable = self._numbers(column, meets)
-                    low = -np.inf if rule.min is None else rule.min
-                    high = np.inf if rule.max is None else rule.max
-                    meets = meets & (((numbers >= low) & (numbers <= high)) | unusable)
+            if rule.listed is not None:
+                meets = meets & matcher.kept(rule.listed)
+            if rule.excluded is not None:
+                meets = meets & ~matcher.excluded(rule.excluded)
+            if rule.starts_with is not None:
+                meets = meets & matcher.starting(rule.starts_with)
+            if rule.min is not None or rule.max is not None:
+                numbers, unusable = self._numbers(column, meets)
+                low = -np.inf if rule.min is None else rule.min
+                high = np.inf if rule.max is None else rule.max
+                # A computed .8 may be off in its last digit.
+                slack = 1e-12 * np.abs(numbers) if column.derived else 0
+                meets = meets & (((numbers + slack >= low) & (numbers - slack <= high)) | unusable)
         return meets | (among & column.fault.rows) if column.fault else meets
 
     def _near_mean(self, column: Column, rule: Condition, among: Flags) -> Flags:
         numbers, unusable = self._numbers(column, among)
-        per = [self._table.columns[name].identities() for name in rule.per]
-        cells = pd.Series(np.where(among, numbers, np.nan)).groupby(per or np.zeros(len(among)))
-        distance = np.abs(numbers - cells.transform("mean").to_numpy())
-        sd = cells.transform("std").to_numpy()
+        people = self._rows.people
+        cell = combined([self._cells(name) for name in rule.per]) if rule.per else None
+        if cell is not None:
+            self._ask_about_trimming(column, rule, numbers, among)
+        mean, sd = people.moments(numbers, among, cell)
         # Where the values are all alike, or there is one, none is far from the others.
-        far = (distance > (rule.within_sd or 0) * sd * (1 + 1e-12)) & (sd > 0)
-        return np.asarray((~far & ~np.isnan(numbers)) | unusable)
+        far = (np.abs(numbers - mean) > (rule.within_sd or 0) * sd * (1 + 1e-12)) & (sd > 0)
+        return np.asarray((~far & ~np.isnan(numbers)) | unusable | _faulty(column))
+
+    def _cells(self, name: str) -> Indices:
+        table, people, ids = self._table, self._rows.people, self._rules.identifiers
+        if name_key(name) in map(name_key, ids[-1:]):
+            return people.of_row
+        if name == "file" and table.file_of_row is not None:
+            return table.file_of_row
+        if name in table.columns:
+            return table.columns[name].identities()
+        return np.zeros(len(table.lines), dtype=np.intp)
+
+    def _ask_about_trimming(
+        self, column: Column, rule: Condition, numbers: Floats, among: Flags
+    ) -> None:
+        """Each group is cut back towards its own mean, so differences grow and SDs shrink."""
+        rules, people = self._rules, self._rows.people
+        groups = set(map(name_key, rules.group)) - set(map(name_key, rules.within))
+        others = [name for name in rule.per if name_key(name) not in groups]
+        rows = np.flatnonzero(among & ~np.isnan(numbers))
+        of_trials = not people.describes_people(numbers, rows)
+        if others == rule.per or (of_trials and rule.removes != "participant"):
+            return
+        name = next(name for name in self._source.where if self._table.columns[name] is column)
+        answer = Answer("Trim all groups together", *with_rule(self._source, name, {"per": others}))
+        message = "trimming each group by its own mean and SD makes false successes more likely"
+        problem = Problem(message, "Is that intended?", ("where", name, "per"), answers=(answer,))
+        ask_unless_confirmed(
+            rules, "trimming by group", "Keep it, and say so in the report", problem
+        )
+        self._notes.append(Note.of("trimmed_by_group", column=column.name))
 
     def _numbers(self, column: Column, among: Flags) -> tuple[Floats, Flags]:
-        numbers, unusable = column.numbers(self._missing)
-        if absent := np.count_nonzero(among & np.isnan(numbers) & ~unusable):
+        numbers, unusable = column.numbers(self._rules.missing_codes)
+        lacking = among & np.isnan(numbers) & ~unusable
+        if absent := np.count_nonzero(lacking):
             self._notes.append(Note.of("where_missing", column=column.name, rows=absent))
         hint = "This rule compares numbers. Correct the cell, or remove the value with 'not'."
         self.faults.append(
@@ -133,6 +254,18 @@ class Sieve:
         return numbers, unusable
 
 
-def _parts(rule: list[str] | Condition) -> dict[str, Any]:
-    plain = plain_rule(rule)
-    return {"is": plain} if isinstance(plain, list) else plain
+def _faulty(column: Column) -> Flags | bool:
+    return column.fault.rows if column.fault else False
+
+
+def _keeps_blanks(rule: Condition) -> bool:
+    def names_blanks(values: list[str]) -> bool:
+        return not NO_VALUE.isdisjoint(map(level_key, values))
+
+    if rule.compares_numbers or rule.starts_with or names_blanks(rule.excluded or []):
+        return False
+    return rule.listed is None or names_blanks(rule.listed)
+
+
+def _parts(rule: Condition, *keys: str) -> dict[str, Any]:
+    return {key: part for key, part in plain_rule(rule).items() if key in keys}

@@ -19,7 +19,6 @@ from ..table.columns import Column, Level
 from ..table.numbers import NO_VALUE
 from ..table.table import Wanted
 from .level_names import Namer, twin_of
-from .people import find_people
 from .selection import Selection
 
 # Spellings of levels can outnumber groups, but not by this much.
@@ -149,7 +148,7 @@ def strays(source: Grouped, selection: Selection, levels: Partition) -> list[int
         return []
     of_row = levels.of_row
     if source.identifiers:
-        person = find_people(selection.table, source, source.identifiers)[selection.rows]
+        person = selection.people.of_row[selection.rows]
         of_row = of_row[np.unique(person * (len(levels.names) + 1) + of_row, return_index=True)[1]]
     sizes = np.bincount(of_row + 1, minlength=len(levels.names) + 1)[1:]
     if sizes.max(initial=0) < _REAL_SIZE:

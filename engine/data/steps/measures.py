@@ -69,7 +69,7 @@ def read_outcomes(
 def read_numbers(column: Column, source: RawData, ledger: Ledger) -> Floats:
     """The column's numbers in the selected rows. Anything else there is rejected."""
     rows, table = ledger.selection.rows, ledger.selection.table
-    numbers, unusable = column.numbers(source.missing)
+    numbers, unusable = column.numbers(source.missing_codes)
     bad = np.flatnonzero(unusable[rows])
     hint = (
         "Correct the cell, or list its text under 'missing' if it means no answer. "
@@ -91,7 +91,7 @@ def read_numbers(column: Column, source: RawData, ledger: Ledger) -> Floats:
 def read_levels(column: Column, source: RawData, ledger: Ledger) -> Partition:
     """The column's levels in the selected rows, in order of their codes or names."""
     codes = column.codes[ledger.selection.rows]
-    missing = {level_key(code) for code in source.missing}
+    missing = {level_key(code) for code in source.missing_codes}
     names: dict[str, tuple[int, str]] = {}
     indices = np.full(len(column.values), -1)
     for code in sorted(np.unique(codes).tolist(), key=column.rank):

@@ -9,20 +9,28 @@ from ...arrays import Flags, Floats, Indices
 from ...errors import refuse
 from ...notes import Note
 from ...spec.document import Locate
+from ...spec.formulas import parse, spelt
 from ...spec.sources import RawData
 from ..cells import Provenance, Reliability
+from ..derived.scoring import odd_ranges
 from ..ledger import Ledger
 from ..questions.codes import check_codes
-from ..questions.repeats import ask_about_repeats
+from ..questions.repeats import ask_about_repeats, ids_in_several_files
 from ..table.table import Wanted
-from .averaging import Averager
+from .averaging import Averager, Observations
 from .conditions import find_cells
 from .grouping import Partition, grouping_columns
-from .measures import outcome_columns, outcome_in_words, read_levels, read_numbers, read_outcomes
-from .people import frequencies, people_columns, require_people
+from .measures import (
+    Weights,
+    outcome_columns,
+    outcome_in_words,
+    read_levels,
+    read_numbers,
+    read_outcomes,
+)
+from .people import people_columns, require_frequencies
 from .rule_words import recoding_in_words, score_in_words
-from .scoring import odd_ranges
-from .selection import Selection, select
+from .selection import Selection, over_sample, select
 from .site_column import find_sites
 
 
@@ -49,6 +57,8 @@ class Participants:
     provenance: Provenance
     notes: tuple[Note, ...]
     bad_sites: dict[str, str]
+    # Only if columns were asked for per row.
+    observations: Observations | None = None
 
     @property
     def outcome(self) -> Floats:
@@ -61,10 +71,12 @@ def read_participants(
     groups: Sequence[str] | None,
     further: Sequence[Wanted] = (),
     event: Sequence[str] = (),
+    per_row: Sequence[Wanted] = (),
 ) -> Participants:
     """`groups` are the spec's names for the cells; with None, the levels found are the names.
 
-    With `event`, the outcome is 1 for those values and 0 for any other.
+    With `event`, the outcome is 1 for those values and 0 for any other. The columns
+    `per_row`, such as a stimulus, may change within a person; they are in `observations`.
     """
     source.require_consistent()
     outcomes = outcome_columns(source, numeric=not event)
@@ -72,12 +84,30 @@ def read_participants(
         hint = "Add 'outcome:' with the column to analyse."
         raise refuse("'outcome' is missing", hint, "outcome")
     measured = [*(use for weights in outcomes for use in weights), *further]
-    wanted = [*measured, *grouping_columns(source), *people_columns(source)]
+    wanted = [*measured, *grouping_columns(source), *people_columns(source), *per_row]
     wanted += [Wanted(name, ("within",)) for name in source.within]
-    selection = select(source, locate, wanted, [*(groups or ()), *source.rename])
-    table, rows = selection.table, selection.rows
-    require_people(table, source)
+    names = [use.name for weights in outcomes for use in weights] or [x.name for x in further]
+    selection = select(source, locate, wanted, [*(groups or ()), *source.rename], names)
+    if over_sample(source):
+        # A first pass shows who is analysed.
+        draft = replace(selection, notes=[])
+        sample = _participants(source, draft, groups, outcomes, further, event, per_row)[1]
+        selection = selection.centred_on(source, sample)
+    return _participants(source, selection, groups, outcomes, further, event, per_row)[0]
 
+
+def _participants(
+    source: RawData,
+    selection: Selection,
+    groups: Sequence[str] | None,
+    outcomes: Sequence[Weights],
+    further: Sequence[Wanted],
+    event: Sequence[str],
+    per_row: Sequence[Wanted],
+) -> tuple[Participants, Flags]:
+    """Also the rows of the table that are analysed."""
+    table, rows = selection.table, selection.rows
+    measured = [*(use for weights in outcomes for use in weights), *further]
     cells = find_cells(source, selection, groups)
     ledger = Ledger(source, selection, cells.groups, find_sites(source, selection))
     values = read_outcomes(outcomes, source, ledger, event)
@@ -88,29 +118,33 @@ def read_participants(
             numbers[use.name] = read_numbers(column, source, ledger)
         if not use.numeric:
             levels[use.name] = read_levels(column, source, ledger)
-    present = [~np.isnan(x) for x in numbers.values()] + [x.of_row >= 0 for x in levels.values()]
+    of_rows = {use.name: read_levels(table.columns[use.name], source, ledger) for use in per_row}
+    present = [selection.have_outcome[rows], *(~np.isnan(x) for x in numbers.values())]
+    present += [x.of_row >= 0 for x in (*levels.values(), *of_rows.values())]
     if outcomes:
         present.append(np.asarray(~np.isnan(values).all(axis=1)))
     people = Averager(source, ledger, cells, np.all(present, axis=0))
     measures = np.column_stack([values, *numbers.values()])
-    ask_about_repeats(table, source, rows[people.rows], measures[people.rows])
+    ask_about_repeats(table, source, selection.people, rows[people.rows], measures[people.rows])
+    if again := ids_in_several_files(table, source, selection.people, rows[people.rows]):
+        selection.notes.append(Note.of("ids_in_several_files", times=again))
     people.average(values)
 
     analysed = people.analysed
     used = [use.name for use in measured if use.numeric or use.name in numbers]
+    require_frequencies(table, source, selection.people, rows[analysed])
     scores = _check_measures(source, selection, used, analysed)
-    counts = frequencies(table, source, rows[analysed])
     provenance = replace(
         ledger.provenance(analysed, outcome_in_words(outcomes)),
-        flow=ledger.flow(analysed, people.of_table_row, counts),
+        flow=ledger.flow(analysed),
         scores=scores,
     )
     first = people.first_rows
     # A row that stands for several people is repeated.
     each = np.arange(len(first))
-    if counts is not None:
+    if (counts := selection.people.counts) is not None:
         each = each.repeat(counts[rows[first]].astype(np.intp))
-    return Participants(
+    participants = Participants(
         ledger.groups.names,
         ledger.sites.names,
         people.within,
@@ -123,7 +157,11 @@ def read_participants(
         provenance,
         (*dict.fromkeys(selection.notes), *_steps(source, people.within)),
         ledger.bad_sites(analysed),
+        people.observations(values, of_rows) if per_row else None,
     )
+    sample = np.zeros(len(table.lines), dtype=bool)
+    sample[rows[analysed]] = True
+    return participants, sample
 
 
 def _check_measures(
@@ -139,7 +177,7 @@ def _check_measures(
         for item in (x for x in scale.items if x.labels or not scale.score.range):
             selection.notes.extend(check_codes(table, item, rows, source))
         selection.notes.extend(odd_ranges(table, scale.score))
-        found.append(scale.reliability(rows))
+        found.append(scale.reliability(selection.people.each_once(scale.answers.sum(axis=0), rows)))
         if against := found[-1].against:
             selection.notes.append(Note.of("items_against", score=scale.name, items=against))
     return tuple(found)
@@ -159,6 +197,8 @@ def _steps(source: RawData, within: Sequence[str]) -> list[Note]:
                 how=score_in_words(score.model_dump(exclude_defaults=True)),
             )
         )
+    for name, formula in source.compute.items():
+        notes.append(Note.of("column_computed", name=name, formula=spelt(parse(formula))))
     if source.identifiers:
         by = source.identifiers
         notes.append(Note.of("rows_averaged", by=by, aggregate=source.aggregate, within=within))

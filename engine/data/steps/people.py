@@ -1,7 +1,7 @@
-"""Which rows are one person's, and how many people each row stands for."""
+"""Whose each row is. It is settled once, before any rule, and every later step goes by it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -9,36 +9,131 @@ import pandas as pd
 from ... import limits
 from ...arrays import Flags, Floats, Indices
 from ...errors import Answer, InputError, Problem, refuse
-from ...spec.sources import RawData
+from ...spec.sources import DataRules
 from ..table.columns import Column
 from ..table.identifiers import is_identifier, is_placeholder, is_universal
 from ..table.table import Table, Wanted
 
 
-def people_columns(source: RawData) -> Iterator[Wanted]:
+@dataclass(frozen=True, slots=True)
+class People:
+    """`of_row` numbers the people from 0, and is -1 in a row that is nobody's.
+
+    Unless they are `identified`, each row is another person, or as many as `counts` says.
+    """
+
+    of_row: Indices
+    identified: bool = False
+    counts: Floats | None = None
+    # Those who began a file or session, and left before giving an ID.
+    nameless: int = 0
+
+    def size(self, rows: Indices) -> int:
+        if self.identified:
+            return int(np.count_nonzero(np.bincount(self.of_row[rows] + 1)[1:]))
+        return len(rows) if self.counts is None else int(self.counts[rows].sum())
+
+    def each_once(self, values: Floats, rows: Indices) -> Indices:
+        """The `rows` that have a value. One that describes people counts once for each of them."""
+        rows = rows[~np.isnan(values[rows])]
+        if self.counts is not None:
+            return rows.repeat(self.counts[rows].astype(np.intp))
+        if self.identified and self.describes_people(values, rows):
+            return rows[np.unique(self.of_row[rows], return_index=True)[1]]
+        return rows
+
+    def describes_people(self, values: Floats, rows: Indices) -> bool:
+        """Whether each person has the same value in all of these rows."""
+        person = self.of_row[rows] + 1
+        one = np.zeros(person.max(initial=0) + 1)
+        one[person] = values[rows]
+        return bool((one[person] == values[rows]).all())
+
+    def moments(
+        self, values: Floats, rows: Flags, cell: Indices | None = None
+    ) -> tuple[Floats, Floats]:
+        """For each row, the mean and SD of those `rows` that are in its `cell`."""
+        cell = np.zeros(len(values), dtype=np.intp) if cell is None else cell
+        weights = np.bincount(self.each_once(values, np.flatnonzero(rows)), minlength=len(rows))
+        values = np.where(weights > 0, values, 0)
+        with np.errstate(all="ignore"):
+            n = np.bincount(cell, weights)
+            mean = (np.bincount(cell, weights * values) / n)[cell]
+            squares = np.bincount(cell, weights * (values - mean) ** 2)
+            sd = np.sqrt(squares / (n - 1))[cell]
+        # What is left of a constant is rounding error.
+        return mean, np.where(sd > 1e-12 * np.abs(mean), sd, 0)
+
+
+def people_columns(source: DataRules) -> Iterator[Wanted]:
     # `file` needs no column: it is read if there is one, and files are told apart anyway.
     yield from (Wanted(name, ("participant",)) for name in source.identifiers if name != "file")
     if source.frequencies:
         yield Wanted(source.frequencies, ("weight",), numeric=True)
 
 
-def find_people(table: Table, source: RawData, columns: Sequence[str]) -> Indices:
-    """A number for each row's person, within its file and site; -1 for a row without an id."""
-    parts = [_ids(table.columns[name]) for name in columns if name in table.columns]
+def identify(table: Table, source: DataRules, columns: Sequence[str]) -> People:
+    """An ID in these `columns` names a person within one file and site."""
+    if not columns:
+        return People(np.arange(len(table.lines)), counts=_counts(table, source))
+    named = [x for x in columns if x in table.columns and (x != "file" or _names_people(table))]
+    session = sessions(table)
+    parts = [_for_whole_session(_ids(table.columns[name]), session) for name in named]
     lacking = np.any([part < 0 for part in parts], axis=0)
+    nameless = 0
+    if session is not None and parts:
+        nameless = len(np.unique(session)) - len(np.unique(session[~lacking]))
     if not any(map(is_universal, columns)):
-        parts += [table.columns[source.site].identities()] if source.site else []
-        if table.file_of_row is not None and not _has_a_file_per_condition(table, source, parts):
+        by_file = table.file_of_row is not None and not has_a_file_per_condition(table, source)
+        if table.file_of_row is not None and (by_file or len(named) < len(columns)):
             parts.append(table.file_of_row)
-    return np.where(lacking, -1, _combined(parts or [np.zeros(len(table.lines), dtype=np.intp)]))
+        if source.site:
+            person = combined(parts or [np.zeros(len(table.lines), dtype=np.intp)])
+            parts.append(_for_whole_session(table.columns[source.site].identities(), person))
+    person = combined(parts or [np.zeros(len(table.lines), dtype=np.intp)])
+    return People(np.where(lacking, -1, person), True, None, nameless)
 
 
-def _combined(parts: Sequence[Indices]) -> Indices:
+def sessions(table: Table) -> Indices | None:
+    """The file, or the list of trials in an export, that each row comes from."""
+    lists: Indices | None = getattr(table, "session_of_row", None)
+    return table.file_of_row if lists is None else lists
+
+
+def combined(parts: Sequence[Indices]) -> Indices:
     """A number for each combination of these codes, which start at -1."""
     whole = np.zeros(len(parts[0]), dtype=np.intp)
     for part in parts:
-        whole = pd.factorize(whole * (part.max() + 2) + part + 1)[0]
+        whole = pd.factorize(whole * (part.max(initial=0) + 2) + part + 1)[0]
     return whole
+
+
+def distinct_in(part: Indices, codes: Indices) -> Indices:
+    """How many different codes each part has, not counting -1."""
+    rows = (codes >= 0) & (part >= 0)
+    width = codes.max(initial=0) + 1
+    pairs = pd.unique(part[rows] * width + codes[rows])
+    return np.bincount(pairs // width, minlength=part.max(initial=0) + 1)
+
+
+def has_a_file_per_condition(table: Table, source: DataRules) -> bool:
+    """Then an ID in two files is one person: nobody could meet two conditions otherwise."""
+    if not source.within or table.file_of_row is None:
+        return False
+    ids = [table.columns[x].identities() for x in source.identifiers if x in table.columns]
+    conditions = [table.columns[name].identities() for name in source.within]
+    condition = np.where(np.min(conditions, axis=0) < 0, -1, combined(conditions))
+    met = distinct_in(combined([*ids, table.file_of_row]), condition)
+    return bool(ids and 2 * np.count_nonzero(met == 1) > np.count_nonzero(met))
+
+
+def _names_people(table: Table) -> bool:
+    """Whether a column called file is what `participant: file` means, and not one of stimuli."""
+    if table.file_of_row is None:
+        return True
+    names = table.columns["file"].identities()
+    is_in_one_file = (distinct_in(names, table.file_of_row) <= 1).all()
+    return bool(is_in_one_file and 2 * (names.max() + 1) <= np.count_nonzero(names >= 0))
 
 
 def _ids(column: Column) -> Indices:
@@ -48,38 +143,37 @@ def _ids(column: Column) -> Indices:
     return np.where(column.per_row(is_placeholder(x.name) for x in column.levels), -1, ids)
 
 
-def _has_a_file_per_condition(table: Table, source: RawData, ids: Sequence[Indices]) -> bool:
-    """Then an ID in two files is one person: nobody could meet two conditions otherwise."""
-    if not source.within or not ids or table.file_of_row is None:
-        return False
-    conditions = [table.columns[name].identities() for name in source.within]
-    rows = np.all([part >= 0 for part in (*ids, *conditions)], axis=0)
-    counts = {
-        len(np.unique(_combined([*ids, *others])[rows]))
-        for others in (conditions, [table.file_of_row], [*conditions, table.file_of_row])
-    }
-    return len(counts) == 1
+def _for_whole_session(codes: Indices, session: Indices | None) -> Indices:
+    """A code that stands in only some of a session's rows, if no session has two."""
+    if session is None or codes.min() >= 0 or distinct_in(session, codes).max() > 1:
+        return codes
+    own = np.full(session.max() + 1, -1)
+    np.maximum.at(own, session, codes)
+    return np.asarray(own[session])
 
 
-def ids_in_several_files(table: Table, source: RawData, person: Indices, rows: Indices) -> int:
-    """How many more people there are in these `rows` than there would be in a single file."""
-    if table.file_of_row is None or "file" in source.identifiers:
-        return 0
-    in_one = find_people(replace(table, file_of_row=None), source, source.identifiers)
-    return len(np.unique(person[rows])) - len(np.unique(in_one[rows]))
-
-
-def require_people(table: Table, source: RawData) -> None:
-    if source.within and not source.identifiers:
-        names = filter(is_identifier, table.columns)
+def require_people(table: Table, source: DataRules) -> None:
+    if (key := source.needs_participants) and not source.identifiers:
+        names = [*filter(is_identifier, table.columns), *(["file"] if table.files else [])]
         answers = tuple(Answer(f"It is '{name}'", ("participant",), name) for name in names)
         hint = "Name the column that identifies people with 'participant'."
-        message = "'within' needs to know whose each row is"
-        raise InputError(Problem(message, hint, ("within",), answers=answers))
+        message = f"'{key[-1]}' needs to know whose each row is"
+        raise InputError(Problem(message, hint, key, answers=answers))
 
 
-def frequencies(table: Table, source: RawData, rows: Indices) -> Floats | None:
-    """How many people each row of the table stands for, if the spec weights them."""
+def _counts(table: Table, source: DataRules) -> Floats | None:
+    """How many people each row stands for; 0 where that is no whole number."""
+    if not source.frequencies:
+        return None
+    counts = table.columns[source.frequencies].numbers()[0]
+    counts = np.where((counts >= 0) & (counts == np.round(counts)), counts, 0)
+    if counts.sum() > limits.WEIGHTED_PEOPLE:
+        message = f"the frequencies add up to more than {limits.WEIGHTED_PEOPLE:,} people"
+        raise refuse(message, "Give each group's n, mean and SD instead.", "weight")
+    return counts
+
+
+def require_frequencies(table: Table, source: DataRules, people: People, rows: Indices) -> None:
     if table.weighted_by and not source.weight:
         answers = (
             Answer("Each row stands for that many people", ("weight",), table.weighted_by),
@@ -87,26 +181,9 @@ def frequencies(table: Table, source: RawData, rows: Indices) -> Floats | None:
         )
         message = f"{table.file} was saved with its cases weighted by '{table.weighted_by}'"
         raise InputError(Problem(message, "Should that apply?", ("file",), answers=answers))
-    if not source.frequencies:
-        return None
+    if not source.frequencies or people.counts is None:
+        return
     column = table.columns[source.frequencies]
-    counts = column.numbers()[0]
-    whole: Flags = (counts >= 0) & (counts == np.round(counts))
-    for row in rows[~whole[rows]][:1].tolist():
+    for row in rows[column.numbers()[0][rows] != people.counts[rows]][:1].tolist():
         hint = "'weight' takes frequencies, not survey weights."
         raise InputError(table.bad_cell(row, column, "is not a whole number of people", hint))
-    if counts[rows].sum() > limits.WEIGHTED_PEOPLE:
-        message = f"the frequencies add up to more than {limits.WEIGHTED_PEOPLE:,} people"
-        raise refuse(message, "Give each group's n, mean and SD instead.", "weight")
-    return np.where(whole, counts, 0)
-
-
-def per_person(values: Floats, cell: Indices, size: int, aggregate: str) -> Floats:
-    """The mean or median of the values in each of `size` cells; NaN where there are none."""
-    found = np.full(size, np.nan)
-    if np.bincount(cell, minlength=1).max() <= 1:
-        found[cell] = values
-    else:
-        averages = pd.Series(values).groupby(cell).agg(aggregate)
-        found[averages.index] = averages
-    return found

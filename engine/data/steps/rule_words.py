@@ -3,19 +3,28 @@
 Rules come as the plain lists and mappings of a spec. People that they name are only counted.
 """
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from ...formatting import counted, plain, series
+from ...text import level_key, name_key
 from ..table.identifiers import names_people
+from ..table.matching import truth_of
+from ..table.numbers import NO_VALUE, is_number
 
 PlainRule = list[str] | Mapping[str, Any]
+
+_WHOM = {"participant": ", wherever a participant has it", "row": ", row by row"}
+_FOLLOWS_A_VERB = re.compile(r"(because|for|as|since|after|due to|owing to) ")
 
 
 def concealed(column: str, rule: PlainRule, personal: Sequence[str] = ()) -> PlainRule:
     """The rule with any list of people replaced by their number."""
     if isinstance(rule, list):
         return {"ids": len(set(rule))} if names_people(column, rule, False, personal) else rule
+    if "is" in rule:
+        rule = {**rule, "is": concealed(column, rule["is"], personal)}
     if names_people(column, rule.get("not", []), True, personal):
         return {**rule, "not": {"ids": len(set(rule["not"]))}}
     return rule
@@ -27,7 +36,8 @@ def rule_in_words(rule: PlainRule) -> str:
         return series([value or "blank" for value in rule], "or")
     if "ids" in rule:
         return "the 1 listed ID" if rule["ids"] == 1 else f"one of {rule['ids']:,} listed IDs"
-    words = [f"not {rule_in_words(rule['not'])}"] if rule.get("not") else []
+    words = [rule_in_words(rule["is"])] if "is" in rule else []
+    words += [f"not {rule_in_words(rule['not'])}"] if rule.get("not") else []
     if "starts_with" in rule:
         words.append(f"text that starts with {rule_in_words(rule['starts_with'])}")
     bounds = (("min", "at least"), ("max", "at most"))
@@ -35,7 +45,67 @@ def rule_in_words(rule: PlainRule) -> str:
     if "within_sd" in rule:
         per = f" per {series(rule['per'])}" if rule.get("per") else ""
         words.append(f"within {counted(rule['within_sd'], 'SD')} of the mean{per}")
-    return series(words) or "anything"
+    return (series(words) or "anything") + _WHOM.get(rule.get("removes", ""), "")
+
+
+def exclusion_in_words(
+    where: Mapping[str, PlainRule], reason: str | None, personal: Sequence[str] = ()
+) -> str:
+    """What follows "3 were excluded", for one rule or, with none, for the sets of `where_any`."""
+    if reason := (reason or "").rstrip("."):
+        return reason if _FOLLOWS_A_VERB.match(reason) else f"({reason})"
+    for column, rule in where.items():
+        rule = concealed(column, rule, personal)
+        assert not isinstance(rule, list)
+        for key in ("is", "not"):
+            if isinstance(rule.get(key), Mapping):
+                return "by their ID"
+            if usual := _usual_reason(column, key == "is", rule.get(key, ())):
+                return usual
+        return f"because “{column}” {series(_failings(rule), 'or')}"
+    return "for not meeting the criteria of their condition"
+
+
+def _usual_reason(column: str, keeps: bool, values: Sequence[str]) -> str:
+    """For survey software's own columns, and for a flag that is either true or false."""
+    if len(values) != 1:
+        return ""
+    if (
+        name_key(column) == "status"
+        and name_key(values[0]) == ("survey preview", "ip address")[keeps]
+    ):
+        return "as previews or test responses"
+    if (truth := truth_of(values[0])) is None or len(values[0]) == 1:
+        return ""
+    if truth != keeps:
+        return f"for being marked “{column}”"
+    return (
+        "for not finishing"
+        if name_key(column) == "finished"
+        else f"for not being marked “{column}”"
+    )
+
+
+def _failings(rule: Mapping[str, Any]) -> Iterator[str]:
+    def quoted(values: Sequence[str]) -> str:
+        words = (
+            "blank" if level_key(x) in NO_VALUE else x if is_number(x) else f"“{x}”" for x in values
+        )
+        return series(words, "or")
+
+    if "is" in rule:
+        yield f"was not {quoted(rule['is'])}"
+    if rule.get("not"):
+        yield f"was {quoted(rule['not'])}"
+    if "starts_with" in rule:
+        yield f"did not start with {quoted(rule['starts_with'])}"
+    if bounds := [
+        f"{say} {plain(rule[x])}" for x, say in (("min", "below"), ("max", "above")) if x in rule
+    ]:
+        yield f"was {series(bounds, 'or')}"
+    if "within_sd" in rule:
+        per = f" for that {series(rule['per'])}" if rule.get("per") else ""
+        yield f"was more than {counted(rule['within_sd'], 'SD')} from the mean{per}"
 
 
 def where_in_words(where: Mapping[str, PlainRule], personal: Sequence[str] = ()) -> str:

@@ -252,6 +252,8 @@ def _absent(wanted: Wanted, names: Sequence[str], file: str) -> Problem:
         likely = [name for name in shown if heading_role(name) == wanted.name]
         example = likely[0] if likely else "<column>"
         hint = f"Say which column it is, as in '{wanted.name}: {example}'. {hint}"
+    if wanted.path[:1] == ("compute",):
+        hint += " Text in a formula needs quotes."
     message, discreet = (
         f"{file} has no column '{wanted.name}'",
         f"there is no column '{wanted.name}'",

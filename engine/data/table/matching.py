@@ -27,6 +27,11 @@ _TRUTHS = (
 )
 
 
+def truth_of(text: str) -> bool | None:
+    key = level_key(text)
+    return key in _TRUTHS[0] if key in _TRUTHS[0] or key in _TRUTHS[1] else None
+
+
 @dataclass(frozen=True)
 class Matcher:
     """Matches the values that `source` gives at `path` against a column."""

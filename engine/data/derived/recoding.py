@@ -1,4 +1,4 @@
-"""`recode`: answers to the values that stand for them."""
+"""`recode`: answers to the values that stand for them. Also `missing`, where it goes by column."""
 
 from dataclasses import replace
 
@@ -12,6 +12,21 @@ from ..table.columns import Column, Fault
 from ..table.table import Table
 
 
+def with_missing_codes(table: Table, source: DataRules) -> Table:
+    """A column's own codes become what an SPSS file would have declared."""
+    done: dict[int, Column] = {}
+    for name, codes in source.missing.items() if isinstance(source.missing, dict) else ():
+        keys = set(map(level_key, codes))
+        for column in table.members(name):
+            column = done.get(column.position, column)
+            levels = zip(column.values, column.levels, strict=True)
+            coded = {value for value, level in levels if not keys.isdisjoint(level.keys)}
+            done[column.position] = replace(
+                column, declared_missing=column.declared_missing | coded
+            )
+    return _with(table, done)
+
+
 def recoded(table: Table, source: DataRules) -> Table:
     done: dict[int, Column] = {}
     for name, answers in source.recode.items():
@@ -20,13 +35,17 @@ def recoded(table: Table, source: DataRules) -> Table:
                 hint = "Give each column one list of answers."
                 raise refuse(f"column '{column.name}' is recoded twice", hint, "recode", name)
             done[column.position] = _recoded(column, answers, table, source)
+    return _with(table, done)
+
+
+def _with(table: Table, done: dict[int, Column]) -> Table:
     columns = {name: done.get(column.position, column) for name, column in table.columns.items()}
     return replace(table, columns=columns)
 
 
 def _recoded(column: Column, answers: dict[str, str], table: Table, source: DataRules) -> Column:
     by_key = {level_key(answer): value for answer, value in answers.items()}
-    missing = {level_key(code) for code in source.missing}
+    missing = {level_key(code) for code in source.missing_codes}
     values: list[str | None] = []
     for level in column.levels:
         value = next((by_key[key] for key in level.keys if key in by_key), None)
@@ -37,7 +56,9 @@ def _recoded(column: Column, answers: dict[str, str], table: Table, source: Data
         level = column.levels[column.codes[row]]
         hint = f"Add it to 'recode' with its value. {suggest(level.name, answers, 'answers')}"
         fault = "is not among the answers in 'recode'"
-        return table.bad_cell(row, column, fault, hint, [as_missing(source, level.shown)])
+        return table.bad_cell(
+            row, column, fault, hint, [as_missing(source, column.name, level.shown)]
+        )
 
     cells = np.array([value or "" for value in values], dtype=object)[column.codes]
     fault = Fault(column.per_row(value is None for value in values), problem)

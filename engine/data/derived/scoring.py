@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from ...arrays import Flags, Floats, Indices
-from ...errors import Problem, refuse, within
+from ...errors import Problem, refuse
 from ...formatting import plain
 from ...notes import Note
 from ...spec.scores import Score
@@ -16,7 +16,7 @@ from ...text import name_key
 from ..cells import Reliability
 from ..questions.answers import as_missing
 from ..table.columns import Column, Fault
-from ..table.table import Table, Wanted
+from ..table.table import Table
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,10 +28,14 @@ class ItemScores:
     items: list[Column]
     answers: Floats
 
+    def complete(self, rows: Indices) -> Floats:
+        """The answers in those of `rows` in which every item is answered."""
+        answers = self.answers[:, rows]
+        return answers[:, ~np.isnan(answers).any(axis=0)]
+
     def reliability(self, rows: Indices) -> Reliability:
-        """Cronbach's (1951) α over those of `rows` in which every item is answered."""
-        answers, k = self.answers[:, rows], len(self.items)
-        answers = answers[:, ~np.isnan(answers).any(axis=0)]
+        """Cronbach's (1951) α. A row that stands for several people is in `rows` as often."""
+        answers, k = self.complete(rows), len(self.items)
         n, alpha, against = answers.shape[1], None, []
         if k > 1 and n > 2 and np.ptp(answers.sum(axis=0)) > 0:
             covariance = np.cov(answers)
@@ -41,17 +45,6 @@ class ItemScores:
             noise = 1e-12 * covariance.trace()
             against = [x.name for x, c in zip(self.items, with_rest, strict=True) if c < -noise]
         return Reliability(self.name, k, n, alpha, tuple(against))
-
-
-def item_columns(source: DataRules) -> Iterator[Wanted]:
-    """The columns of the file that scores need. An earlier score may be an item too."""
-    earlier: set[str] = set()
-    for name, score in source.scores.items():
-        for key, items in ((score.kind, score.items), ("reverse", score.reverse)):
-            for item in items:
-                if name_key(item) not in earlier:
-                    yield Wanted(item, ("scores", name, key), numeric=True, several=True)
-        earlier.add(name_key(name))
 
 
 def odd_ranges(table: Table, score: Score) -> Iterator[Note]:
@@ -65,23 +58,15 @@ def odd_ranges(table: Table, score: Score) -> Iterator[Note]:
                 yield Note.of("range_odd", span=span, columns=list(names))
 
 
-def scored(table: Table, source: DataRules, spellings: list[str]) -> tuple[Table, list[ItemScores]]:
-    """The table with a column for each score, under each of its `spellings` in the spec."""
-    scales = []
-    spellings = spellings + [x for s in source.scores.values() for x in (*s.items, *s.reverse)]
-    for index, (name, score) in enumerate(source.scores.items()):
-        with within("scores", name):
-            scale, fault = _scale(name, score, table, source)
-        answered = np.count_nonzero(~np.isnan(scale.answers), axis=0)
-        # A sum is scaled up to the full number of items.
-        times = len(scale.items) if score.kind == "sum" else 1
-        values = np.nansum(scale.answers, axis=0) * times / np.maximum(answered, 1)
-        values[answered < (score.min_items or len(scale.items))] = np.nan
-        column = Column(name, -1 - index, values, derived=True, fault=fault)
-        named = {key: column for key in (name, *spellings) if name_key(key) == name_key(name)}
-        table = replace(table, columns={**table.columns, **named})
-        scales.append(scale)
-    return table, scales
+def scored(name: str, position: int, table: Table, source: DataRules) -> tuple[Column, ItemScores]:
+    score = source.scores[name]
+    scale, fault = _scale(name, score, table, source)
+    answered = np.count_nonzero(~np.isnan(scale.answers), axis=0)
+    # A sum is scaled up to the full number of items.
+    times = len(scale.items) if score.kind == "sum" else 1
+    values = np.nansum(scale.answers, axis=0) * times / np.maximum(answered, 1)
+    values[answered < (score.min_items or len(scale.items))] = np.nan
+    return Column(name, position, values, derived=True, fault=fault), scale
 
 
 def _scale(name: str, score: Score, table: Table, source: DataRules) -> tuple[ItemScores, Fault]:
@@ -100,7 +85,7 @@ def _scale(name: str, score: Score, table: Table, source: DataRules) -> tuple[It
     answers = np.empty((len(items), len(table.lines)))
     bad: list[Flags] = []
     for index, item in enumerate(items):
-        numbers, unusable = item.numbers(source.missing)
+        numbers, unusable = item.numbers(source.missing_codes)
         unusable = unusable | (numbers < low) | (numbers > high)
         bad.append(unusable | item.fault.rows if item.fault else unusable)
         answers[index] = low + high - numbers if item.position in reversed_ else numbers
@@ -109,11 +94,13 @@ def _scale(name: str, score: Score, table: Table, source: DataRules) -> tuple[It
         item = next(item for item, rows in zip(items, bad, strict=True) if rows[row])
         if item.fault and item.fault.rows[row]:
             return item.fault.problem(row)
-        if item.numbers(source.missing)[1][row]:
+        if item.numbers(source.missing_codes)[1][row]:
             hint = "Give the answers their numbers with 'recode', or list this under 'missing'."
             return table.not_a_number(row, item, hint)
         fault = f"is outside the range of '{name}', {plain(low)} to {plain(high)}"
         hint = "Correct the cell or 'range'."
-        return table.bad_cell(row, item, fault, hint, [as_missing(source, item.text(row))])
+        return table.bad_cell(
+            row, item, fault, hint, [as_missing(source, item.name, item.text(row))]
+        )
 
     return ItemScores(name, score, items, answers), Fault(np.any(bad, axis=0), problem)

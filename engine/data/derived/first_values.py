@@ -1,0 +1,53 @@
+"""A formula's values in the first rows of a file, to show while it is typed."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...errors import InputError
+from ...spec.document import Locate
+from ...spec.formulas import parse
+from ...spec.sources import RawData
+from ...text import name_key
+from ..steps.facts import answered
+from ..steps.people import people_columns
+from ..steps.selection import derive
+from ..table.table import Wanted
+from .columns import depends_on
+
+
+@dataclass(frozen=True, slots=True)
+class FirstValues:
+    """`rows` hold the cells of the formula's `inputs`, and then its value; "" where missing."""
+
+    inputs: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+
+def first_values(source: RawData, locate: Locate, name: str, most: int = 5) -> FirstValues:
+    """Of `source.compute[name]`, in the first rows that have a value. For the user's eyes only.
+
+    No rule is applied, so `centre` and `z` go by everyone. Raises InputError if the formula
+    names what the file lacks, or has a possible value in no row.
+    """
+    needed = depends_on(source, [name, *source.identifiers, *source.within, source.site or ""])
+    source = source.model_copy(
+        update={
+            key: {x: how for x, how in getattr(source, key).items() if name_key(x) in needed}
+            for key in ("compute", "scores")
+        }
+        | {"within": source.within if source.identifiers else []}
+    )
+    inputs = parse(source.compute[name]).columns
+    wanted = [Wanted(x, ("compute", name)) for x in (name, *inputs)] + list(people_columns(source))
+    wanted += [Wanted(x, ("within",)) for x in source.within]
+    wanted += [Wanted(source.site, ("site",))] if source.site else []
+    read = derive(source, locate, wanted, frozenset())
+    table, result = read.derived.table, read.derived.table.columns[name]
+    rows = np.flatnonzero(answered(replace(result, fault=None)))
+    if result.fault and not len(rows):
+        raise InputError(result.fault.problem(int(result.fault.rows.argmax())))
+    own = name_key(name)
+    columns = [(read.inputs if name_key(x) == own else table).columns[x] for x in inputs]
+    cells = (tuple(x.text(row) for x in (*columns, result)) for row in rows[:most].tolist())
+    return FirstValues(tuple(inputs), tuple(cells))
