@@ -10,6 +10,7 @@ reports: $(READY)
 	$(BIN)/replicate run specs --format html,pdf,json,md
 
 test: $(READY)
+	node --test tests/web/*.test.mjs
 	$(BIN)/pytest -q -n auto
 
 lint: $(READY) $(JS)/tsc

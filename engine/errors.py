@@ -63,7 +63,8 @@ class Answer:
     value: Any = field(hash=False)
 
     def __str__(self) -> str:
-        return f"{self.label}:\n    {self.path[-1]}: {in_flow(self.value)}"
+        key = f"{self.path[-1]}: " if self.path else ""
+        return f"{self.label}:\n    {key}{in_flow(self.value)}"
 
 
 def in_flow(value: Any) -> str:

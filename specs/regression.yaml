@@ -4,6 +4,7 @@ title: Predictors of well-being (invented data)
 
 original:
   n: 210
+  scale: linear
   estimates:
     support: {value: 0.420, se: 0.065, label: Social support}
     income:  {value: 0.180, se: 0.062, label: Income}
@@ -11,6 +12,7 @@ original:
 
 new:
   n: 540
+  scale: linear
   estimates:
     support: {value: 0.215, se: 0.041}
     income:  {value: 0.240, se: 0.040}

@@ -65,11 +65,11 @@ def browser(request, downloads):
 @pytest.fixture
 def page(browser):
     """Any script error, or anything that the content security policy blocks, fails the test."""
-    page, faults = browser.new_page(viewport={"width": 1280, "height": 800}), []
+    page, faults = browser.new_context(viewport={"width": 1280, "height": 800}).new_page(), []
     page.on("pageerror", lambda error: faults.append(str(error)))
     page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
     yield page
-    page.close()
+    page.context.close()
     assert not faults
 
 

@@ -22,9 +22,15 @@ def pasted(text: str) -> InputError | None:
     summary = {key.lower().replace("mean", "m"): x for key, x in _SUMMARY.findall(text)}
     if "m" in summary:
         pairs = ", ".join(f"{'mean' if key == 'm' else key}: {x}" for key, x in summary.items())
-        message = "this is a group's summary as a paper prints it, and each number needs its key"
-        return refuse(message, f"Under 'groups', write it after the group's name as {{{pairs}}}.")
+        return refuse(
+            "this is a group's summary as a paper prints it",
+            "Give each of its numbers in a place of its own, under 'groups'.",
+            in_yaml=f"Write it after the group's name as {{{pairs}}}.",
+        )
     if _STATEMENT.search(text):
-        message = "this is a result as a paper prints it, which goes under 'statistic'"
-        return refuse(message, f"Give the study as statistic: {text}")
+        return refuse(
+            "this is a whole result as a paper prints it",
+            "Give only the number, or give the study as 'statistic'.",
+            in_yaml=f"That is, statistic: {text}",
+        )
     return None

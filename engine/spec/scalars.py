@@ -8,11 +8,12 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, PlainValidator, WithJsonSchema
 
 from .. import limits
-from ..errors import refuse
+from ..errors import Answer, InputError, Problem, refuse
 from .pasted import pasted
 
 _NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,4})?")
 _DASHES = str.maketrans("−–", "--")
+_BETWEEN_CODES = re.compile(r" *[,;] *|(?<=[0-9]) +(?=[-−]?[0-9])")
 _PLACEHOLDER = {"type": "string", "pattern": r"\$"}
 
 
@@ -41,6 +42,12 @@ def _number(
         return kind(number)
 
     return PlainValidator(convert)
+
+
+def _from_percent(value: object) -> object:
+    if isinstance(value, str) and value.rstrip().endswith("%"):
+        return str(to_decimal(value.rstrip()[:-1]).scaleb(-2))
+    return value
 
 
 def _schema(kind: str = "number", **bounds: float) -> WithJsonSchema:
@@ -76,12 +83,16 @@ def _not_empty(value: Any) -> Any:
 
 def _one_code(value: object) -> object:
     """A code that matches nothing is no error, so a list without its brackets would pass."""
-    if isinstance(value, str) and re.search(r"[,;]|[0-9] +[-−]?[0-9]", value):
-        hint = f"For several values write [{value}], with commas. For one, write ['{value}']."
-        raise refuse(f"'{value}' could be one value or several", hint)
+    if isinstance(value, str) and _BETWEEN_CODES.search(value):
+        several = [part for part in _BETWEEN_CODES.split(value) if part]
+        answers = (Answer("Several values", (), several), Answer("One value", (), [value]))
+        raise InputError(
+            Problem(f"'{value}' could be one value or several", "Which is it?", answers=answers)
+        )
     return value
 
 
+OrPercent = BeforeValidator(_from_percent)
 Listed = BeforeValidator(_to_list)
 NotEmpty = AfterValidator(_not_empty)
 
@@ -143,6 +154,7 @@ Alpha = Annotated[
         "a usable significance level",
         "Give a proportion from 0.0001 to 0.5: 5% is 0.05.",
     ),
+    OrPercent,
     _schema(minimum=1e-4, maximum=0.5),
 ]
 Power = Annotated[
@@ -150,11 +162,13 @@ Power = Annotated[
     _number(
         lambda x: 0 < x < 1, "a possible power", "Give a proportion between 0 and 1: 80% is 0.80."
     ),
+    OrPercent,
     _schema(exclusiveMinimum=0, exclusiveMaximum=1),
 ]
 Loss = Annotated[
     float,
     _number(lambda x: 0 <= x < 1, "a possible share", "Give a proportion below 1: 15% is 0.15."),
+    OrPercent,
     _schema(minimum=0, exclusiveMaximum=1),
 ]
 Seed = Annotated[

@@ -1,7 +1,6 @@
 """What every mapping in a spec has in common, and how its problems are worded."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from functools import cache
 from typing import Annotated, Any, Self, TypeVar
 
@@ -128,7 +127,7 @@ def _problems(error: ValidationError) -> Iterator[Problem]:
         path = found["loc"]
         cause = found.get("ctx", {}).get("error")
         if isinstance(cause, InputError):
-            yield from (replace(p, path=path + p.path) for p in cause.problems)
+            yield from (p.under(*path) for p in cause.problems)
         elif found["type"] == "missing":
             yield Problem(f"'{path[-1]}' is missing", f"Add '{path[-1]}:' with its value.", path)
         elif found["type"] in _SHAPES:

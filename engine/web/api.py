@@ -46,14 +46,10 @@ def create_api(workspace: Workspace, reports: Reports) -> Blueprint:
 
     @api.post("/read")
     def read() -> Json:
-        draft = Draft.model_validate(request.json)
-        tree, example = draft.document().tree, workspace.examples.get(draft.source)
+        tree = Draft.model_validate(request.json).document().tree
         if not isinstance(tree, dict | None):
             raise refuse("this is not a spec", "A spec has lines such as title: and original:.")
-        return {
-            "tree": packed(tree or {}),
-            "is_example": example is not None and example.text == draft.text,
-        }
+        return {"tree": packed(tree or {})}
 
     @api.post("/write")
     def write() -> Json:

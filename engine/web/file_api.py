@@ -15,7 +15,7 @@ from ..spec.document import spec_text
 from ..spec.patterns import expand, is_pattern
 from ..spec.sources import TableFile
 from ..stored import Json
-from .files.archive import pack, unpack
+from .files.archive import is_study, pack, unpack
 from .files.workspace import Draft, Workspace
 from .form import feedback
 from .form.layout import layout
@@ -65,7 +65,7 @@ def create_file_api(workspace: Workspace) -> Blueprint:
     @api.get("/sources/<key>")
     def source(key: str) -> Json:
         found = workspace.sources.get(key) or abort(404, "this spec is no longer being served")
-        return found.read() | {"source": key}
+        return found.read() | {"source": key, "is_example": key in workspace.examples}
 
     @api.get("/room")
     def room() -> Json:
@@ -74,7 +74,11 @@ def create_file_api(workspace: Workspace) -> Blueprint:
     @api.put("/upload")
     def upload() -> Json:
         request.max_content_length = limits.DATA_BYTES
-        return {"id": workspace.uploads.add(request.args["name"], request.stream)}
+        key = workspace.uploads.add(request.args["name"], request.stream)
+        path = workspace.uploads.find(key)
+        assert path
+        spec = workspace.sources.get(request.args.get("source", ""))
+        return {"id": key, "on_disk": spec and spec.name_of(path), "is_study": is_study(path)}
 
     @api.put("/study")
     def open_study() -> Json:

@@ -3,6 +3,7 @@
 from ..analysis.prepare import prepare
 from ..registration.lock import lock_path
 from ..registration.locking import lock_plan
+from ..result.lock import LOCK_STATUS_NAMES
 from ..result.replication import ReplicationResult
 from ..spec.document import Document, Locate
 from ..stored import Json
@@ -11,6 +12,11 @@ _NO_RULES = (
     " This plan has no rules for the data yet. Exclusions, recodings and scale scores that you add "
     "later will be deviations, so first register them under “The plan”."
 )
+_AFTER_DATA = (
+    "The new data are in. If you {} now, every report will say that the analysis is "
+    f"“{LOCK_STATUS_NAMES['locked_after_data']}”."
+)
+_INSTEAD = " If you leave the lock, the report lists the changes beside the registered analysis."
 
 
 def lock_draft(document: Document, locate: Locate, amend: bool) -> Json:
@@ -30,11 +36,10 @@ def lock_status(result: ReplicationResult) -> Json:
     lock = result.registration.lock
     if lock is None:
         words = "Not locked. A lock records the plan, so that a later report can be held to it."
-        if not result.registration.data_rules:
+        if not result.registration.data_rules and not result.new:
             words += _NO_RULES
-        if result.new:
-            words = "Not locked. The new data are in, and a report will say so of a lock made now."
-        return {"words": words, "departures": [], "lockable": True}
+        warning = _AFTER_DATA.format("lock the plan") if result.new else ""
+        return {"words": words, "departures": [], "lockable": True, "warning": warning}
     words = lock.in_words
     if not result.new and not lock.deviations:
         words = (
@@ -45,4 +50,5 @@ def lock_status(result: ReplicationResult) -> Json:
         "words": words,
         "departures": [f"{d.what}: locked {d.registered}; now {d.now}" for d in lock.deviations],
         "lockable": bool(lock.deviations) or lacks_size,
+        "warning": _AFTER_DATA.format("amend the lock") + _INSTEAD if result.new else "",
     }

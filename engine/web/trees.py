@@ -12,9 +12,13 @@ STUDIES = ("original", "new")
 
 
 def get(tree: Any, *path: str | int) -> Any:
-    """The value at `path`, or None."""
+    """The value at `path`, or None. As in the schema, one text counts as a list of one."""
     for step in path:
-        tree = tree.get(step) if isinstance(tree, dict) else None
+        if isinstance(step, int):
+            items = tree if isinstance(tree, list) else [tree]
+            tree = items[step] if step < len(items) else None
+        else:
+            tree = tree.get(step) if isinstance(tree, dict) else None
     return tree
 
 

@@ -4,7 +4,6 @@
 # Of any field:
 #   main       it is shown before it has a value, as required fields always are
 #   plain      it has no label; half: it takes half a line
-#   personal   an example's value is cleared once the original is the user's own
 #   prompt     what is said while it is needed and blank
 # Of a text:
 #   picks      where its choices come from (see pickers.js); open: others can be typed too
@@ -60,7 +59,6 @@ shared:
       item: {code: true, placeholder: a = b}
     section: {title: Values that I give, prompt: Give the values.}
   - &prose
-    personal: true
     list: {title: Paragraphs, item: {long: true}, add: Add a paragraph}
     map: {title: Under headings, name: {title: Heading}, item: {long: true}, add: Add a heading}
   - &file
@@ -97,9 +95,9 @@ shared:
       name: {title: Columns, picks: column, open: true, placeholder: "A column, or Q1..Q9"}
       add: Recode other columns
       item:
-        name: {title: Answer, picks: level, open: true, placeholder: Answer}
+        name: {title: Answer, picks: answer, open: true, placeholder: Answer}
         item: {title: Value, placeholder: Missing}
-        seeded: level
+        seeded: answer
         prompt: Give each answer its number. One that is left blank counts as missing.
         add: Add an answer
     scores: {name: {title: Score, placeholder: Its name}, add: Add a score}
@@ -135,15 +133,13 @@ models:
       h_rf:
         section: {title: One claim}
         map: {title: Several claims, name: {title: Claim, placeholder: Its name}, add: Add a claim}
-      plan: {main: true, plain: true, study: new, personal: true}
-      h_a: {<<: *alternative, main: true, personal: true}
-      alpha: {main: true, half: true, personal: true}
-      target_power: {main: true, half: true, personal: true}
-      equivalence_margin: {personal: true}
-      seed: {personal: true}
-      title: {main: true, personal: true, placeholder: Untitled replication}
-      authors: {main: true, personal: true, add: Add an author}
-      outcome: {main: true, personal: true}
+      plan: {main: true, plain: true, study: new}
+      h_a: {<<: *alternative, main: true}
+      alpha: {main: true, half: true}
+      target_power: {main: true, half: true}
+      title: {main: true, placeholder: Untitled replication}
+      authors: {main: true, add: Add an author}
+      outcome: {main: true}
       registration: {main: true, plain: true}
   Described:
     shorthand: constraints
@@ -154,7 +150,7 @@ models:
         prompt: State the claim, or build it by picking groups.
         item: {long: true, code: true, placeholder: treatment > control}
         add: Type another comparison
-      claim: {main: true, long: true, personal: true}
+      claim: {main: true, long: true}
       h_a: {<<: *alternative, start: null}
   TypedAlternative:
     fields:
@@ -190,7 +186,7 @@ models:
   # Every way to give a study.
   Form:
     fields:
-      label: {main: true, personal: true, placeholder: Authors (year)}
+      label: {main: true, placeholder: Authors (year)}
   TypedGroups:
     fields:
       groups:
@@ -218,7 +214,6 @@ models:
   Group:
     fields:
       ci: {size: 2}
-      label: {personal: true}
   PublishedTest:
     shorthand: test
     fields:
@@ -251,13 +246,17 @@ models:
           - {title: a value and 95% CI, columns: [value, ci, label]}
           - {title: "a value, SE and scale of its own", columns: [value, se, scale, label]}
           - {title: "a value, 95% CI and scale of its own", columns: [value, ci, scale, label]}
+      scale:
+        title: Are these odds ratios?
+        help: ""
+        words: {ratio: "Yes, or risk or hazard ratios", linear: "No"}
       n: {main: true}
       estimate_correlations: *pairs
       covariance: *pairs
   Estimated:
     fields:
+      scale: {title: "Ratio?", words: {ratio: "Yes", linear: "No"}}
       ci: {size: 2}
-      label: {personal: true}
 
   # Files.
   RawData:

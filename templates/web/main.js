@@ -5,7 +5,7 @@ import { setUpDownloads } from "./page/downloads.js";
 import { drawHistory, setUpHistory } from "./page/history.js";
 import { setUpOpening } from "./page/opening.js";
 import { ask } from "./page/server.js";
-import { update } from "./page/update.js";
+import { setUpStopping, update } from "./page/update.js";
 import { setUpViews } from "./page/views.js";
 import { drawYaml } from "./page/yaml.js";
 import { isUnsaved, onChange } from "./study/draft.js";
@@ -22,6 +22,7 @@ function run(start) {
   setUpViews();
   setUpHistory();
   setUpDownloads();
+  setUpStopping();
   setUpOpening(start);
   keepInTouch(start);
   addEventListener("beforeunload", (event) => isUnsaved() && event.preventDefault());

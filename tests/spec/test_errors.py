@@ -69,7 +69,7 @@ def problems(text):
         (CLAIM, f"{CLAIM}\nplan: {{n: 1}}", "13:11", "2 or more"),
         (CLAIM, "h_rf: >\n  low > high\n  –ego > -1", "12:7", "YAML joins these lines"),
         ("Fischer", "Experiment #2 revisited", "1:8", "drops the rest"),
-        (CLAIM, f"{CLAIM}\nplan:\n data:\n  missing: 8, 9", "15:12", "write [8, 9]"),
+        (CLAIM, f"{CLAIM}\nplan:\n data:\n  missing: 8, 9", "15:12", "Which is it?"),
         (CLAIM, f"{CLAIM}\nplan:\n data:\n  where:\n   x: ! bad", "16:7", "{not: value}"),
         (FISCHER, f"```yaml\n{FISCHER}```", "1:1", "Remove the ``` lines"),
         (CLAIM, "", "1:1", "'h_rf' is missing"),

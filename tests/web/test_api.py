@@ -10,6 +10,7 @@ from replicheck.cli.lock import lock_spec
 from replicheck.pipeline import compute
 from replicheck.resources import examples
 from replicheck.spec.document import Document
+from replicheck.web.trees import put, unpacked
 from replicheck.web.turns import Turns
 
 TURN = {"tab": "t", "number": 1}
@@ -215,3 +216,36 @@ def test_a_lock_without_a_size_can_be_amended(client):
     found = client.post("/api/report", json=draft).json
     assert found["lock_status"]["lockable"]
     assert any("press “Amend the lock”" in offer["text"] for offer in found["offers"])
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("outcome: scor, group: g", "outcome: score, group: g"),
+        ("outcome: score, gruop: g", "outcome: score, group: g"),
+        ("outcome: score, where: {scor: {min: 0}}", "outcome: score, where: {score: {min: 0}}"),
+        ("outcome: score, where: {g: [b, contrl]}", "outcome: score, where: {g: [b, control]}"),
+        ("outcome: score, missing: '8, 9'", "outcome: score, missing: [8, 9]"),
+    ],
+)
+def test_a_likely_slip_has_a_button_that_corrects_it(client, typed, meant):
+    rows = ROWS.replace(b"g,y", b"g,score").replace(b"a,", b"control,")
+    uploads = {"d.csv": client.put("/api/upload?name=d.csv", data=rows).json["id"]}
+    typed, meant = (f"original: {{data: {{file: d.csv, {rules}}}}}" for rules in (typed, meant))
+    answer = check(client, typed, uploads=uploads)["problems"][0]["answers"][0]
+    tree = Document.from_text(typed, "").tree
+    assert (
+        put(tree, answer["path"], unpacked(answer["value"])) == Document.from_text(meant, "").tree
+    )
+
+
+def test_the_decimal_mark_is_asked_about_once(client):
+    rows = "y\n" + "".join(f'"1,{200 + i}"\n' for i in range(20))
+    uploads = {"d.csv": client.put("/api/upload?name=d.csv", data=rows).json["id"]}
+    problems = check(client, "original: {data: {file: d.csv, outcome: y}}", uploads=uploads)
+    assert len([problem for problem in problems["problems"] if problem["answers"]]) == 1
+
+
+def test_locking_with_the_data_in_says_what_reports_will_say(client, fischer):
+    status = client.post("/api/report", json={"text": fischer, **TURN}).json["lock_status"]
+    assert "locked after the data were in" in status["warning"]

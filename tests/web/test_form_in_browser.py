@@ -99,7 +99,8 @@ def test_an_error_is_marked_holds_up_the_report_and_goes_with_its_cause(page, us
     expect(page.get_by_text("The report below is out of date")).to_be_visible()
     expect(page.locator("[data-format=pdf]")).to_be_disabled()
 
-    user.claim.fill("low > (high, ego)")
+    user.button("Use 'high'").click()
+    expect(user.claim).to_have_value("low > (high, ego)")
     user.paste(sd, "1\t2\t3\t4")
     expect(user.new).to_contain_text("Nothing was pasted")
     sd.fill("0.47")
@@ -123,6 +124,12 @@ def test_an_older_answer_never_replaces_a_newer_one(page, user, start, fischer):
     while not held:
         page.wait_for_timeout(20)
     expect(page.get_by_text("Out of date", exact=True)).to_be_visible()
+    expect(page.locator("#stage")).to_contain_text(" s")
+    with page.expect_request("**/api/cancel"):
+        user.button("Stop").click()
+    expect(user.status).to_have_text("Stopped.")
+    page.route("**/api/report", lambda route: held.append(route), times=1)
+    user.button("Compute the report").click()
     expect(page.locator("#stage")).to_contain_text(" s")
     with page.expect_request("**/api/cancel"):
         user.title.fill("Newer")
@@ -153,6 +160,12 @@ def test_a_file_s_columns_values_counts_and_questions(user, start, fischer, tmp_
     book.save(tmp_path / "book.xlsx")
     user.upload(user.new, tmp_path / "book.xlsx")
     expect(user.new.locator(".preview th")).to_have_text(HEADER)
+    assert "sheet" not in user.spec()["new"]["data"]
+    book.copy_worksheet(book["Data"]).append([60, "low", "yes", 1])
+    book.save(tmp_path / "book.xlsx")
+    user.upload(user.new, tmp_path / "book.xlsx")
+    user.button("Data", user.new.locator(".question")).first.click()
+    user.upload(user.new, tmp_path / "book.xlsx")
     expect(user.field("Sheet")).to_have_value("Data")
     user.pick("Outcome column", "score")
     user.pick("Group column", "condition")
@@ -196,3 +209,41 @@ def test_an_example_works_on_a_narrow_screen(page, user, start):
     page.get_by_role("button", name="Report", exact=True).click()
     title = Document.read(examples()["factorial"]).tree["title"]
     expect(user.report().get_by_role("heading", name=title)).to_be_visible()
+
+
+def test_what_decides_the_answer_is_asked_and_not_assumed(user, start):
+    start("original: {n: 200, estimates: {treated: {value: 1.8, ci: [1.2, 2.7]}}}")
+    expect(user.original.locator(".problem")).to_contain_text("Is this an odds ratio?")
+    cut_short = "cells => cells.filter(cell => cell.scrollWidth > cell.clientWidth).length"
+    assert user.original.locator("th, input.number").evaluate_all(cut_short) == 0
+    user.button("Yes, or a risk").click()
+    expect(user.field("Compare with")).to_have_value("1")
+    user.page.get_by_title("Add to the claim").click()
+    user.field("Target power").fill("90%")
+    expect(user.report()).to_contain_text("90%")
+
+    user.have(user.original, "A result from a paper")
+    user.claim.fill("")
+    user.field("The result, as printed").fill("r(83) = −.41")
+    user.button("An effect in the original's direction").click()
+    expect(user.field("Compare")).to_have_count(0)
+    expect(user.report()).to_contain_text("−.41")
+
+
+def test_values_typed_before_there_is_a_file_and_picked_after_recoding(user, start, tmp_path):
+    plan = "plan: {data: {outcome: score, recode: {attentive: {yes: 1, no: 0}}, where: {id: 1}}}"
+    start(f"original: {{groups: {{low: {{n: 20, events: 4}}}}}}\n{plan}")
+    user.button("Add a group").click()
+    user.field("Group 2").fill("high")
+    user.field("Group 2: n").fill("20")
+    expect(user.original.locator(".prompt")).to_contain_text("Events")
+
+    for typed, answer, kept in (("19, 20", "2 values", ["19", "20"]), ("a, b", "One", ["a, b"])):
+        user.plan.locator(".entry.boxed .item input").first.fill(typed)
+        user.button(answer, user.plan).click()
+        assert user.spec()["plan"]["data"]["where"]["id"][: len(kept)] == kept
+
+    user.have(user.new, "A data file")
+    user.upload(user.new, write_csv(tmp_path / "rows.csv", [HEADER, *ROWS]))
+    user.pick("Column 1", "attentive")
+    expect(user.plan.get_by_label("1 (54)")).to_be_visible()

@@ -27,6 +27,22 @@ def cells(rows):
         "a\t28\t0.36 ± 1.080\nb\t30\t-0.20±0.53",
         "a 28 0.36 1.080\nb  30  −0.20  0.53",
         "Table 2\nCondition M (SD) n\na 0.36 (1.080) 28\nb -0.20 (0.53) 30",
+        "Group n M SD\na 28 0.36 1.080\nb 30 -0.20 0.53\nNote. M = mean; SD = standard deviation.",
+        "a 28 0.36 1.080\nb 30 -0.20 0.53\nM = mean; SD = standard deviation.",
+        "a\t28\t0.36a (1.080)\nb\t30\t-0.20a,b (0.53)**\n** p < .01, 2 .5",
+        "a 28 0.36ᵃ 1.080\nb 30 -0.20 b 0.53",
+        "\t\tMood\t\nGroup\tn\tM\tSD\na\t28\t0.36\t1.080\nb\t30\t-0.20\t0.53",
+        "\ta\tb\nn\t28\t30\nM\t0.36\t-0.20\nSD\t1.080\t0.53",
+        "Statistic a b\nn 28 30\nM (SD) 0.36 (1.080) -0.20 (0.53)",
+        "\ta (n = 28)\t\tb (n = 30)\t\nMeasure\tM\tSD\tM\tSD\nMood\t0.36\t1.080\t-0.20\t0.53",
+        "a (n = 28) b (n = 30)\nMeasure M SD M SD\nMood 0.36 1.080 -0.20 0.53",
+        "Measure\ta (n = 28)\tb (n = 30)\nMood\t0.36 (1.080)\t-0.20 (0.53)",
+        "a (n = 28) 0.36 (1.080)\nb (n = 30) -0.20 (0.53)",
+        "a, 28, 0.36, 1.080\nb, 30, -0.20, 0.53",
+        "group,n,mean,sd\na,28,0.36,1.080\nb,30,-0.20,0.53",
+        "a;28;0,36;1,080\nb;30;-0,20;0,53",
+        "a 28 0,36 1,080\nb 30 -0,20 0,53",
+        "a (M = 0.36, SD = 1.080, n = 28)\nb (M = -0.20, SD = 0.53, n = 30)",
     ],
 )
 def test_a_new_set_of_groups_replaces_the_table(text):
@@ -61,6 +77,16 @@ def test_numbers_alone_fill_in_from_the_cell():
     assert row.cells == {"mean": "0.36", "sd": "1.08"}
 
 
+def test_a_summary_from_a_sentence_goes_to_the_row_that_it_is_pasted_into():
+    rows, _ = pasted("M = 7.30, SD = 0.95", "ab", row=1, cell="mean")
+    assert [row.cells for row in rows] == [{}, {"mean": "7.30", "sd": "0.95"}]
+
+
+def test_rows_under_spanning_headings_are_crossed_with_them():
+    rows, _ = pasted("\tpre\t\tpost\n\tM\tSD\tM\tSD\nx\t1\t2\t3\t4\ny\t5\t6\t7\t8")
+    assert cells(rows)[1:3] == [("x post", None, "3", "4"), ("y pre", None, "5", "6")]
+
+
 def test_a_table_of_standard_errors_takes_them():
     columns = {"n": "n", "mean": "Mean", "se": "SE"}
     [row] = pasted("g\tn\tM (SE)\na\t9\t1 (0.2)", columns=columns)[0]
@@ -81,6 +107,7 @@ def test_a_table_of_standard_errors_takes_them():
         ("a 28 0.3 1.1\nb 0.4 1.2", "as many numbers"),
         ("a\t1\n" * 100, "more than 64 groups"),
         ("\t\n\t", "empty"),
+        ("no load high load\nM 1 2\nSD 3 4", "names do not fit"),
     ],
 )
 def test_nothing_doubtful_is_guessed(text, said):

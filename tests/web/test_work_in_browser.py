@@ -3,7 +3,7 @@
 import zipfile
 from urllib.parse import urlsplit
 
-from browsing import loosely
+from browsing import User
 from playwright.sync_api import expect
 from web import serving
 
@@ -63,18 +63,48 @@ def test_the_file_is_followed_but_edits_and_drafts_are_kept(page, user, start, s
     expect(user.title).to_have_value("Mine")
 
 
-def test_an_example_s_words_and_decisions_stay_out_of_a_study_of_one_s_own(user, start):
+def test_an_example_is_to_look_at_and_lends_only_its_shape(page, user, start):
     start("")
     user.menu("open", "Music and concentration").click()
-    expect(user.title).to_have_value("Music and concentration (invented data)")
-    before = user.spec()
-    user.field("Group 1: Mean").fill("18.5")
-    assert user.spec().keys() == {"original", "h_rf"}
-    expect(user.report().locator("h1")).to_have_text("Untitled replication")
-    expect(user.report()).not_to_contain_text("headphones")
-    user.button("Put them back").click()
-    before["original"]["groups"]["silence"]["mean"] = "18.5"
-    assert loosely(user.spec()) == loosely(before)
+    expect(user.report().locator("h1")).to_contain_text("Music and concentration")
+    expect(user.field("Group 1: Mean")).to_be_disabled()
+    expect(page.locator("#yaml")).not_to_be_editable()
+    rows = user.original.locator("tbody tr").count()
+    user.button("Start my own like this").click()
+    expect(user.field("Group 1: Mean")).to_be_enabled()
+    expect(user.original.locator("tbody tr")).to_have_count(rows)
+    assert user.spec() == {"original": {}}
+
+
+def test_a_lock_made_in_another_tab_is_never_lost(page, user, start, served, fischer):
+    start(fischer.partition("new:")[0] + "h_rf: low > high\nplan: {n: 50}\n")
+    user.title.fill("Old")
+    other = User(page.context.new_page(), None)
+    other.visit(served[0])
+    user.title.fill("New")
+    user.report()
+    user.button("Lock the plan").click()
+    expect(page.locator("#lock-status")).to_contain_text("Locked")
+    other.button("Go on with it").click()
+    expect(other.title).to_have_value("New")
+
+    status = other.page.locator("#lock-status")
+    expect(status).to_contain_text("Locked")
+    other.button("Go on in a copy without the lock").click()
+    expect(status).to_contain_text("Not locked")
+    other.menu("open", "New locked").click()
+    expect(status).to_contain_text("Locked")
+    other.page.close()
+
+
+def test_a_spec_s_own_data_file_is_still_followed_once_it_is_chosen(user, start, served):
+    (rows := served[1].with_name("own.csv")).write_text("y\n1\n2\n4\n")
+    start("original: {data: {file: own.csv, outcome: y}}\n")
+    expect(user.original).to_contain_text("Analysed: 3")
+    user.upload(user.original, rows)
+    expect(user.page.locator("#undo")).to_have_attribute("title", "Undo: choosing own.csv")
+    save(rows, "y\n1\n2\n4\n3\n")
+    expect(user.original).to_contain_text("Analysed: 4")
 
 
 def test_a_lock_is_amended_and_opens_with_its_spec(page, user, start, fischer, tmp_path):
@@ -85,7 +115,7 @@ def test_a_lock_is_amended_and_opens_with_its_spec(page, user, start, fischer, t
     expect(page.locator(".departures")).to_have_text("α: locked .05; now .01")
     user.button("Amend the lock").click()
     expect(page.locator("#lock-status")).to_contain_text("Locked")
-    with zipfile.ZipFile(user.download("Study (zip)")) as archive:
+    with zipfile.ZipFile(saved := user.download("Study (zip)")) as archive:
         archive.extractall(tmp_path)
     spec, lock = tmp_path / "mine.yaml", tmp_path / "mine.lock.json"
     assert len(read_lock(spec).earlier) == 1
@@ -97,6 +127,11 @@ def test_a_lock_is_amended_and_opens_with_its_spec(page, user, start, fischer, t
     user.menu("open", "Start empty").click()
     user.choose(user.menu("open", "Open a saved study").click, lock, spec)
     expect(page.locator("#lock-status")).to_contain_text("Locked")
+
+    user.have(user.new, "A data file")
+    user.upload(user.new, saved)
+    user.button("Open it").click()
+    expect(user.new.get_by_role("radio", name="Not run yet")).to_be_checked()
 
 
 def test_work_goes_on_while_the_server_is_down_and_after_it_is_back(page, user, tmp_path):

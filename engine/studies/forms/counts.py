@@ -6,13 +6,13 @@ from math import ceil, floor
 from typing import Annotated
 
 import numpy as np
-from pydantic import AfterValidator, BeforeValidator
+from pydantic import AfterValidator
 
 from ...arrays import Floats
 from ...errors import Problems, refuse
 from ...notes import Note
 from ...published.figures import half_unit
-from ...spec.scalars import Typed, to_decimal
+from ...spec.scalars import OrPercent, Typed
 from ...stats.counts import corrected_arcsine, of_counts
 from ...stats.model import Box
 from ..evidence import Evidence
@@ -29,12 +29,6 @@ def _whole(events: Decimal) -> Decimal:
     return events
 
 
-def _from_percent(value: object) -> object:
-    if isinstance(value, str) and value.rstrip().endswith("%"):
-        return str(to_decimal(value.rstrip()[:-1]).scaleb(-2))
-    return value
-
-
 def _share(proportion: Decimal) -> Decimal:
     if not 0 <= proportion <= 1:
         hint = "Give a value from 0 to 1, such as 0.39, or write 39%. For a count use 'events'."
@@ -43,7 +37,7 @@ def _share(proportion: Decimal) -> Decimal:
 
 
 Events = Annotated[Typed, AfterValidator(_whole)]
-Proportion = Annotated[Typed, BeforeValidator(_from_percent), AfterValidator(_share)]
+Proportion = Annotated[Typed, OrPercent, AfterValidator(_share)]
 
 
 def from_proportions(form: str, names: Sequence[str], n: Floats, proportions: Floats) -> Evidence:

@@ -22,6 +22,7 @@ from .spec_file import lock_text
 from .uploads import Uploads
 from .workspace import Draft
 
+_SPECS = (".yaml", ".yml")
 _LOCK_BYTES = 4 * limits.SPEC_BYTES
 
 
@@ -90,6 +91,13 @@ def _renamed(document: Document, renamed: Mapping[str, list[str]]) -> str:
     return rewrite(document, tree or {})[0]
 
 
+def is_study(path: Path) -> bool:
+    """Whether the file is a spec, or a zip that holds one."""
+    with suppress(zipfile.BadZipFile, RuntimeError, ValueError), zipfile.ZipFile(path) as archive:
+        return any(name.lower().endswith(_SPECS) for name in archive.namelist())
+    return path.suffix in _SPECS
+
+
 def unpack(stream: IO[bytes], name: str, uploads: Uploads) -> Draft:
     try:
         with zipfile.ZipFile(stream) as archive:
@@ -101,7 +109,7 @@ def unpack(stream: IO[bytes], name: str, uploads: Uploads) -> Draft:
 
 def _study(archive: zipfile.ZipFile, name: str, uploads: Uploads) -> Draft:
     members = _members(archive.infolist(), name)
-    specs = [path for path in members if path.suffix.lower() in (".yaml", ".yml")]
+    specs = [path for path in members if path.suffix.lower() in _SPECS]
     if len(specs) != 1:
         hint = "A saved study holds one. Unzip this, and open the spec that you want."
         raise refuse(f"{name} holds {len(specs) or 'no'} specs", hint)

@@ -1,5 +1,6 @@
 """A spec on disk that the page starts from: the one given to `serve`, or an example."""
 
+import filecmp
 from contextlib import suppress
 from pathlib import Path
 
@@ -28,6 +29,14 @@ class SpecFile:
         for pattern in filter(is_pattern, self._names):
             names += expand(pattern, locate(pattern))
         return {name: locate(name) for name in names}
+
+    def name_of(self, copy: Path) -> str | None:
+        """Its name for the data file that `copy` is a copy of, if it has one."""
+        for name, path in self.files.items():
+            with suppress(OSError, ValueError):
+                if filecmp.cmp(path, copy, shallow=False):
+                    return name
+        return None
 
     def read(self) -> Json:
         text = read_text(self.path)

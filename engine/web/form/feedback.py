@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 
+from ...analysis.claims import read_claim
 from ...analysis.prepare import Validation, validate
-from ...errors import Location, Problem
+from ...errors import InputError, Location, Problem
+from ...formatting import plain
 from ...hypothesis.syntax import spell
 from ...spec.document import Document, Locate
 from ...stored import Json
 from ..trees import packed
+from .questions import with_questions
 from .remarks import remarks
 from .sentences import with_results
 
@@ -17,10 +20,11 @@ def check(document: Document, locate: Locate) -> Json:
     document = document if document.tree else Document({"title": None})
     found = validate(document, locate)
     problems = [with_results(problem, document.tree) for problem in found.problems]
+    problems = with_questions(problems, document.tree)
     return {
         "problems": describe(problems, document),
         "groups": [{"name": name, "spelt": spell(name)} for name in _names(found)],
-        "is_one_effect": bool(found.original and found.original.stands_alone),
+        "claims": _claims(found),
         "remarks": list(remarks(found, document, locate)),
     }
 
@@ -35,6 +39,28 @@ def _names(found: Validation) -> Sequence[str]:
     if original.contrast:
         return original.contrast.names
     return found.names if len(found.names) > 1 else ()
+
+
+def _claims(found: Validation) -> Json:
+    """Whether to ask for the names of two groups, and the words of the button for `same order`."""
+    if (original := found.original) is None:
+        return {}
+    printed = original.published and original.published.converted
+    is_r = printed.lead.measure.is_correlation if printed else not original.kind.has_sd
+    claims = {
+        "names_groups": original.stands_alone and not is_r,
+        "no_effect": plain(original.kind.scale.shown(0) if original.kind.own_units else 0),
+    }
+    try:
+        read_claim(["same order"], original, found.new)
+    except InputError:
+        return claims
+    same = "An effect in the original's direction"
+    if len(_names(found)) > 1:
+        same = "Or keep the original's order"
+    elif claims["names_groups"]:
+        same = "Or, with no groups, keep its direction"
+    return claims | {"same": same}
 
 
 def describe(problems: Iterable[Problem], document: Document | None = None) -> list[Json]:

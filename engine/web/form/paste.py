@@ -64,7 +64,7 @@ def paste(asked: Pasted) -> tuple[list[PastedRow], str]:
     pasted = [dict(zip(cells, line, strict=True)) for line in zip(*cells.values(), strict=True)]
     if len(pasted) > 1 and TOTAL.fullmatch(name_key(pasted[-1].get("name", ""))):
         notes.append(f"The row '{pasted.pop()['name']}' is left out.")
-    rows = _placed(pasted, asked.names, 0 if has_header else asked.row, notes)
+    rows = _placed(pasted, asked.names, 0 if has_header and len(pasted) > 1 else asked.row, notes)
     return rows, " ".join([f"Pasted as {series([asked.headings[k] for k in columns])}.", *notes])
 
 

@@ -1,5 +1,6 @@
 // Building a claim by picking groups.
 import { button, h } from "../page/dom.js";
+import { nodeOf } from "../study/collect.js";
 import { show, state } from "../study/state.js";
 import { option } from "./fields.js";
 import { goTo, idOf } from "./spots.js";
@@ -22,16 +23,14 @@ const SAME = "same order";
 const picked = new Map();
 
 export function claimBuilder(spot) {
-  const { groups, isOneEffect } = state;
-  const lines = (spot.value ?? []).filter((line) => line?.trim());
+  const { groups, claims } = state;
+  const lines = [nodeOf(spot.field, spot.value) ?? []].flat();
   const add = (line) => {
     const others = lines.filter((other) => other !== line && other !== SAME);
     spot.set([...others, line], `adding ${line}`);
     if (line === SAME) goTo(spot.at);
   };
-  const canBuild = groups.length > 0 || isOneEffect;
-  const same =
-    groups.length > 1 ? "Or keep the original's order" : "Or, with no groups, keep its direction";
+  const canBuild = groups.length > 0 || claims.names_groups;
   const terms = SYNTAX.map(([code, words]) => [
     h("dt", {}, h("code", {}, code)),
     h("dd", {}, words),
@@ -40,7 +39,7 @@ export function claimBuilder(spot) {
     "div",
     { className: "builder" },
     canBuild && comparison(idOf(spot.at), add),
-    canBuild && !lines.length && button(same, () => add(SAME), "add"),
+    claims.same && !lines.length && button(claims.same, () => add(SAME), canBuild ? "add" : ""),
     h("details", { className: "syntax" }, h("summary", {}, "How to type it"), h("dl", {}, terms)),
   );
 }
@@ -81,7 +80,8 @@ function comparison(id, add) {
 function besides(first, names) {
   const others = names.filter(([name]) => name !== first);
   const all = [`(${others.map(([name]) => name).join(", ")})`, "all the others"];
-  return [...others, ...(others.length > 1 ? [all] : []), ["0", "zero"]];
+  const none = state.claims.no_effect ?? "0";
+  return [...others, ...(others.length > 1 ? [all] : []), [none, none === "0" ? "zero" : none]];
 }
 
 function spelt(typed) {

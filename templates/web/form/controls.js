@@ -1,5 +1,6 @@
 // The control for each kind of field. Sections and tables have files of their own.
 import { button, h } from "../page/dom.js";
+import { asWhole } from "../study/trees.js";
 import { choose, chooser, chosenOf, control, option, remover } from "./fields.js";
 import { fileControl } from "./files.js";
 import { notesAt, toneAt } from "./notes.js";
@@ -35,6 +36,7 @@ function text(spot) {
     ...shared,
     placeholder: field.placeholder ?? "",
     autocomplete: "off",
+    style: field.number ? `--length: ${value.length}` : "",
     spellcheck: Boolean(field.long && !field.code),
     oninput: ({ target }) => spot.set(target.value, label, "typed"),
   };
@@ -53,7 +55,9 @@ function list(spot) {
   const items = Array.from({ length }, (_, index) => spot.value?.[index]);
   const lines = items.map((item, index) => {
     const own = length > 1 ? `${label} ${index + 1}` : label;
-    const one = inner(spot, [index], field.item, item, (to) => items.with(index, to), {
+    const isPicked = (to) => choicesFor({ ...spot, field: field.item })?.some(([x]) => x === to);
+    const replaced = (to) => items.with(index, isPicked(to) ? asWhole(to) : to);
+    const one = inner(spot, [index], field.item, item?.whole ?? item, replaced, {
       label: own,
       notesAt: spot.notesAt ?? at,
     });
@@ -80,12 +84,12 @@ function list(spot) {
 function ticks(spot, choices) {
   // Values match whatever their letter case.
   const is = (one) => (other) => one.toLowerCase() === other.toLowerCase();
-  const ticked = (spot.value ?? []).filter(Boolean);
+  const ticked = (spot.value ?? []).filter(Boolean).map((item) => item.whole ?? item);
   const absent = ticked.filter((value) => !choices.map(([choice]) => choice).some(is(value)));
   const boxes = [...choices, ...absent.map((value) => [value])].map(([value, words]) => {
     const checked = ticked.some(is(value));
     const others = ticked.filter((other) => !is(value)(other));
-    const onchange = () => spot.set(checked ? others : [...others, value]);
+    const onchange = () => spot.set((checked ? others : [...others, value]).map(asWhole));
     return h("label", {}, h("input", { type: "checkbox", checked, onchange }), words ?? value);
   });
   return h("div", { className: "ticks", role: "group", "aria-label": spot.label }, boxes);

@@ -1,10 +1,12 @@
 // A study's data files: choosing them, and a look inside.
 import { button, chooseFiles, h } from "../page/dom.js";
+import { openFiles } from "../page/opening.js";
 import { ask, sendFile } from "../page/server.js";
+import { tell } from "../page/views.js";
 import { nodeOf } from "../study/collect.js";
 import { asSent, change, draft } from "../study/draft.js";
 import { show, state } from "../study/state.js";
-import { get, isMap } from "../study/trees.js";
+import { get, isMap, textsIn } from "../study/trees.js";
 import { idOf, latest } from "./spots.js";
 
 // The keys that say how to read one particular file.
@@ -12,19 +14,26 @@ const OF_THE_FILE = ["sheet", "encoding", "decimal"];
 const MOST_COLUMNS = 100;
 const looks = new Map();
 
+const fileNames = ({ field, value }) => [nodeOf(field, value) ?? []].flat();
+
 export function fileControl(spot) {
-  const names = [nodeOf(spot.field, spot.value) ?? []].flat();
+  const names = fileNames(spot);
   const choose = () =>
     chooseFiles((files) => take(spot, files), { multiple: spot.field.kind === "list" });
   const properties = { id: idOf(spot.at), "aria-describedby": `notes:${idOf(spot.at)}` };
   const words = names.length ? "Choose another file" : "Choose a file";
   const preview = state.previews[spot.study];
+  const sheet = preview?.sheets?.length > 1 ? `, sheet “${preview.sheet}”` : "";
   return [
     h(
       "p",
       { className: "under" },
       button(words, choose, "", properties),
-      h("span", { className: "file-name" }, names.join(", ") || "It stays on this computer."),
+      h(
+        "span",
+        { className: "file-name" },
+        names.join(", ") + sheet || "It stays on this computer.",
+      ),
     ),
     names.length > 0 && preview?.columns && firstRows(preview),
   ];
@@ -47,27 +56,39 @@ function firstRows({ columns, rows }) {
 }
 
 async function take(spot, files) {
-  const { id } = draft;
-  show({ passing: [{ at: spot.at, text: `Reading ${files[0].name}…` }] });
+  const { id, source } = draft;
+  const say = (note) => show({ passing: [{ at: spot.at, ...note }] });
+  say({ text: `Reading ${files[0].name}…` });
   try {
-    const uploads = {};
+    const [uploads, names] = [{ ...draft.uploads }, []];
     for (const file of files) {
-      const { id: key } = await sendFile("upload", file);
-      uploads[freeName(file.name, key, spot)] = key;
+      const sent = await sendFile("upload", file, source);
+      if (sent.is_study) {
+        const answers = [{ label: "Open it", act: () => openFiles(files).catch(tell) }];
+        return say({ message: `${file.name} is a saved study, and no data file.`, answers });
+      }
+      // A file that the spec on disk names is read from there, so that its changes are followed.
+      const name = sent.on_disk ?? freeName(file.name, sent.id, spot);
+      if (sent.on_disk) delete uploads[name];
+      else uploads[name] = sent.id;
+      names.push(name);
     }
     forgetLooks();
-    const names = Object.keys(uploads);
-    const found = await look({ ...asSent(), uploads }, { file: names[0] });
+    const { sheets = [] } = await look({ source, uploads }, { file: names[0] });
     const now = latest(spot);
     if (id !== draft.id || !now) return show({ passing: [] });
     const rules = { ...now.section.value, file: spot.field.kind === "list" ? names : names[0] };
-    for (const key of OF_THE_FILE) delete rules[key];
-    if (found.sheets?.length > 1) rules.sheet = found.sheet;
+    const before = fileNames(now).map((path) => path.split(/[\\/]/).at(-1));
+    if (!before.includes(files[0].name)) {
+      delete rules.encoding;
+      delete rules.decimal;
+      if (!sheets.includes(rules.sheet)) delete rules.sheet;
+    }
     now.section.set(rules, `choosing ${names[0]}`);
     // Part of the same change, so that Undo brings back an earlier file of this name.
-    change({ uploads: { ...draft.uploads, ...uploads } });
+    change({ uploads });
   } catch (refusal) {
-    show({ passing: [{ at: spot.at, message: refusal.message }] });
+    say({ message: refusal.message });
   }
 }
 
@@ -105,7 +126,31 @@ export async function previewsOf(tree) {
       const value = get(rules, key) ?? get(planned, key);
       if (typeof value === "string") asked[key] = value;
     }
-    previews[study] = { ...(await look(asSent(), asked)), files, planned };
+    let preview = await look(asSent(), asked);
+    if (!asked.sheet && preview.sheets?.length > 1) {
+      const named = new Set(textsIn([rules, planned]).map((text) => text.toLowerCase()));
+      preview = await amongSheets(asked, preview, named);
+    }
+    previews[study] = { ...preview, files, planned };
   }
   return previews;
+}
+
+/**
+ * The sheet with the columns that are `named`, as the analysis takes it, or else the only one with
+ * data. The spec names a sheet only if the user does, as that is a choice made with the data in.
+ */
+async function amongSheets(asked, first, named) {
+  const looked = await Promise.all(
+    first.sheets.map((sheet) => look(asSent(), { ...asked, sheet })),
+  );
+  const held = ({ columns = [] }) => columns.filter(({ name }) => named.has(name.toLowerCase()));
+  const [fittest] = looked.toSorted((a, b) => held(b).length - held(a).length);
+  if (held(fittest).length) return fittest;
+  const withData = looked.filter(({ columns }) => columns?.some(({ numeric }) => numeric));
+  if (withData.length < 2) return withData[0] ?? first;
+  const path = [...asked.path, "sheet"];
+  const answers = withData.map(({ sheet }) => ({ label: sheet, path, value: sheet }));
+  const message = "Which sheet holds the data?";
+  return { problems: [{ message, path: [...asked.path, "file"], answers }] };
 }

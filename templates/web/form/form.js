@@ -4,16 +4,10 @@ import { draft, editValues } from "../study/draft.js";
 import { isOpen } from "../study/problems.js";
 import { state } from "../study/state.js";
 import { CONTROLS } from "./controls.js";
-import { leaveExample } from "./example.js";
 import { lockAndSave } from "./lock.js";
 import { headline, lineLink, notesAt, startNotes } from "./notes.js";
 import { section, unshown } from "./sections.js";
 import { forgetSpots, goTo } from "./spots.js";
-
-function set(values, what, kind) {
-  editValues(values, what, kind);
-  leaveExample();
-}
 
 function step(title, index, body) {
   const number = h("span", { className: "step", "aria-hidden": "true" }, `${index + 1}`);
@@ -22,14 +16,15 @@ function step(title, index, body) {
 
 export function drawForm() {
   const { layout } = state;
-  const root = { field: layout, value: draft.values, at: [], set, controls: CONTROLS };
+  const root = { field: layout, value: draft.values, at: [], set: editValues, controls: CONTROLS };
   forgetSpots();
   startNotes();
   const steps = layout.steps.map(({ title, keys }, index) =>
     step(title, index, section(root, keys)),
   );
   // Fields that show another text must not be edited: their edits would go to the wrong spec.
-  byId("form").toggleAttribute("disabled", draft.tree === null);
+  byId("form").toggleAttribute("disabled", draft.tree === null || draft.isExample);
+  byId("example").hidden = !draft.isExample;
   draw(byId("form"), steps, step("Lock and save", steps.length, lockAndSave()));
   draw(byId("other-problems"), notesAt([]), unshown(root));
   draw(byId("holding-up"), holdingUp());

@@ -4,16 +4,18 @@ import { saveStudy } from "../page/downloads.js";
 import { whileWanted } from "../page/progress.js";
 import { ask } from "../page/server.js";
 import { notify, tell } from "../page/views.js";
-import { asSent, change, draft } from "../study/draft.js";
+import { asSent, copyWithoutLock, draft, isEdited, isUnsaved, setLock } from "../study/draft.js";
 import { show, state } from "../study/state.js";
 
 async function lock() {
   const amend = draft.lock !== null;
+  const { warning } = state.lockStatus;
+  if (warning && !confirm(`${warning}\n\nGo on?`)) return;
   const found = await whileWanted((turn, signal) =>
     ask("lock", { ...asSent(), ...turn, amend }, signal),
   );
   if (!found) return;
-  change({ lock: found.lock }, amend ? "amending the lock" : "locking the plan");
+  setLock(found.lock);
   notify(
     `${found.words} The lock is kept only once you save the study.`,
     {
@@ -23,10 +25,17 @@ async function lock() {
   );
 }
 
+function leaveLock() {
+  const where = isEdited() ? "among the drafts, under Open" : "in the file that you opened";
+  if (!state.isStored && isUnsaved()) return notify("Save the study first, to keep its lock.");
+  copyWithoutLock();
+  notify(`This is a copy without the lock. The locked study is still ${where}.`);
+}
+
 export const addLock = () =>
   chooseFiles(
     async ([file]) => {
-      change({ lock: await file.text() }, `adding ${file.name}`);
+      setLock(await file.text());
       notify("");
     },
     { multiple: false, accept: ".json" },
@@ -50,7 +59,6 @@ export function lockAndSave() {
     onchange: () => show({ withData: !withData }),
   };
   const hasFiles = Object.keys(state.previews).length > 0;
-  const unlock = () => change({ lock: null }, "setting the lock aside");
   return [
     h(
       "p",
@@ -62,12 +70,13 @@ export function lockAndSave() {
       { className: "departures" },
       departures.map((words) => h("li", {}, words)),
     ),
+    ready && lockStatus.warning && h("p", { className: "help" }, lockStatus.warning),
     h(
       "p",
       { className: "under" },
       locking,
       isLocked
-        ? button("Work without this lock", unlock, "link")
+        ? button("Go on in a copy without the lock", leaveLock, "link")
         : button("Add an existing lock…", addLock, "link"),
     ),
     h(

@@ -58,12 +58,15 @@ function remark({ text, advice = [text], codes = [], changes, action, in_use }) 
 }
 
 function inForm(problem) {
-  const { marked, advice = [problem.hint], answers = [], at } = problem;
-  const answer = ({ label, ...change }) =>
+  const { marked, advice = [problem.hint], answers = [], at, elsewise } = problem;
+  const answer = ({ label, act, ...change }) =>
     button(label, () => {
+      if (act) return act();
       apply([change], label);
       goTo(at ?? []);
     });
+  const otherAnswer =
+    elsewise && button(`Another: ${elsewise.title}`, () => goTo(elsewise.at), "link");
   return h(
     "div",
     { className: problem.isUnfinished || answers.length ? "problem question" : "problem" },
@@ -71,7 +74,7 @@ function inForm(problem) {
     headline(problem),
     marked && h("code", {}, marked[0], h("mark", {}, marked[1]), marked[2]),
     h("span", {}, linked(advice)),
-    answers.length > 0 && h("p", { className: "answers" }, answers.map(answer)),
+    answers.length > 0 && h("p", { className: "answers" }, answers.map(answer), otherAnswer),
   );
 }
 

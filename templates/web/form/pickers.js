@@ -13,9 +13,9 @@ export function choicesFor(spot) {
   if (picks === "sheet") return preview.sheets.map((name) => [name]);
   const rule = (key) =>
     get(nodeOf(spot.rules.field, spot.rules.value), key) ?? get(preview.planned, key);
-  if (picks === "level") return levels(preview, spot.row);
-  if (picks === "group level") return levels(preview, ...[rule("group")].flat());
-  if (picks === "outcome level") return levels(preview, rule("outcome"));
+  if (picks === "answer") return levels(preview, null, spot.row);
+  const named = { level: spot.row, "group level": rule("group"), "outcome level": rule("outcome") };
+  if (picks in named) return levels(preview, rule("recode"), ...[named[picks]].flat());
   const scores = [...(rule("scores")?.keys?.() ?? [])].map((name) => ({ name, numeric: true }));
   const suits = (column) => (picks === "numbers" ? column.numeric : column.levels);
   const columns = [...scores, ...preview.columns];
@@ -26,21 +26,26 @@ export function choicesFor(spot) {
   return ordered.map(({ name }) => [name]);
 }
 
-/** The values of some columns, each with its count. A name can be a range, such as Q1..Q9. */
-function levels({ columns }, ...names) {
-  const position = (name) =>
-    columns.findIndex((column) => column.name.toLowerCase() === name.trim().toLowerCase());
-  const found = names
-    .filter((name) => typeof name === "string")
-    .flatMap((name) => {
-      const ends = (position(name) < 0 ? name.split("..") : [name]).map(position);
-      return ends.includes(-1) ? [] : columns.slice(ends[0], ends.at(-1) + 1);
-    });
-  if (!found.length || found.some((column) => !column.levels)) return null;
+/** The columns that a name stands for. It can be a range, such as Q1..Q9. */
+function called(name, columns) {
+  const position = (one) => columns.findIndex((column) => isAlike(column.name, one));
+  const ends = (position(name) < 0 ? name.split("..") : [name]).map(position);
+  return ends.includes(-1) ? [] : columns.slice(ends[0], ends.at(-1) + 1);
+}
+
+const isAlike = (one, other) => one.trim().toLowerCase() === other.trim().toLowerCase();
+
+/** The values of some columns as the rules see them, after `recode`, each with its count. */
+function levels({ columns }, recode, ...names) {
+  const own = names.flatMap((name) => (typeof name === "string" ? called(name, columns) : []));
+  if (!own.length || own.some((column) => !column.levels)) return null;
   const counts = new Map();
-  for (const column of found) {
+  for (const column of own) {
+    const [, answers] =
+      [...(recode ?? [])].find(([name]) => called(name, columns).includes(column)) ?? [];
     for (const [at, level] of column.levels.entries()) {
-      counts.set(level, (counts.get(level) ?? 0) + column.counts[at]);
+      const value = answers ? [...answers].find(([answer]) => isAlike(answer, level))?.[1] : level;
+      if (value) counts.set(value, (counts.get(value) ?? 0) + column.counts[at]);
     }
   }
   return [...counts].map(([level, count]) => [level, `${level} (${count})`]);

@@ -96,7 +96,8 @@ function table({ field, value }, rows) {
   });
   const headings = [heading("name", field.name), value.columns.map((k) => heading(k, fields[k]))];
   const head = h("tr", {}, headings, h("td", { className: "of-remover" }));
-  return h("table", { className: "rows" }, h("thead", {}, head), h("tbody", {}, lines));
+  const whole = h("table", { className: "rows" }, h("thead", {}, head), h("tbody", {}, lines));
+  return h("div", { className: "scrolls" }, whole);
 }
 
 function columnChooser(spot) {
@@ -117,8 +118,11 @@ function columnChooser(spot) {
 /** Cells pasted into a table of groups. */
 async function paste(event, spot, row, cell) {
   const text = event.clipboardData.getData("text/plain");
-  const isOneValue = !/[\t\n\r]|\d\)?\s+[-−(±.\d]/.test(text.trim());
-  if (isOneValue) return;
+  const isOneValue = !/[\t\n\r]|\d[a-z*]*\)?[,;]?\s+[-−(±.\d]|\d;.*\d|\d,.*,.*\d|= ?[-−.\d]/.test(
+    text.trim(),
+  );
+  const isName = cell === "name" && !/[\t\n\r]|\d.*[\s,;].*\d/.test(text.trim());
+  if (isOneValue || isName) return;
   event.preventDefault();
   const { id } = draft;
   const { fields } = spot.field.item;

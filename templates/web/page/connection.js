@@ -40,7 +40,9 @@ export async function keepInTouch({ run, given, layout }) {
       lost || (!state.isStored && NOT_STORED) || (following && !given.unreadable && compare(given));
     draw(byId("connection"), notice && h("p", { className: "notice" }, notice));
     const words = isEdited() ? "Edited here, but never changed on disk:" : "Following";
-    byId("following").textContent = following ? `${words} ${given.file}` : "";
+    const copies = Object.keys(draft.uploads).join(", ");
+    const but = copies && `, with a copy of ${copies} as you chose it`;
+    byId("following").textContent = following ? `${words} ${given.file}${but}` : "";
   }
 }
 

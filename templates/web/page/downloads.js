@@ -27,7 +27,7 @@ async function downloadReport(format) {
     save(await response.blob(), asked.name + response.headers.get("X-Ending"));
     return true;
   });
-  notify(saved ? "" : "The study changed while the file was being made. Download it again.");
+  notify(saved ? "" : "The download was interrupted. Start it again.");
 }
 
 /** `write` saves what the server makes of the study. Without a server, spec and lock are saved. */

@@ -1,7 +1,7 @@
 // The Open menu: saved studies, drafts, the given spec and the examples.
 import { addLock } from "../form/lock.js";
-import { draft, isUnsaved, open, resume } from "../study/draft.js";
-import { draftOfTab, forget, storedDrafts, taken } from "../study/storage.js";
+import { draft, isUnsaved, open, resume, startAlike } from "../study/draft.js";
+import { draftOfTab, forget, newestOf, storedDrafts } from "../study/storage.js";
 import { button, byId, chooseFiles, draw, h } from "./dom.js";
 import { ask, sendFile } from "./server.js";
 import { notify, tell } from "./views.js";
@@ -9,7 +9,7 @@ import { notify, tell } from "./views.js";
 const openSource = async (source) => open(await ask(`sources/${source}`), "opening another study");
 
 /** A zip, or a spec with its lock and data files. */
-async function openFiles(files) {
+export async function openFiles(files) {
   const specs = files.filter(({ name }) => /\.(ya?ml|zip)$/i.test(name));
   const main = specs.find(({ name }) => !/\.zip$/i.test(name)) ?? specs[0];
   if (!main) return notify("Choose a saved study (.zip) or a spec (.yaml).");
@@ -33,7 +33,13 @@ const titleOf = ({ values, name }) => values.title?.trim() || name;
 const timeOf = (time) =>
   new Date(time).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
 
-const goOnWith = (stored) => resume(taken(stored.draft), "opening a draft");
+const aboutDraft = ({ draft, time }) => `${draft.lock === null ? "" : "locked, "}${timeOf(time)}`;
+
+function deleteDraft({ id }) {
+  const { lock } = storedDrafts().find((stored) => stored.draft.id === id)?.draft ?? {};
+  const warning = lock ? " It holds a lock, which is lost unless you have saved the study." : "";
+  if (confirm(`Delete this draft?${warning}`)) forget(id);
+}
 
 function drawMenu({ given, examples }) {
   const item = (words, small, onclick) => button([words, h("small", {}, small)], onclick);
@@ -41,8 +47,10 @@ function drawMenu({ given, examples }) {
     h(
       "div",
       { className: "line" },
-      item(titleOf(stored.draft), timeOf(stored.time), () => goOnWith(stored)),
-      button("×", () => confirm("Delete this draft?") && forget(stored.draft.id), "remove", {
+      item(titleOf(stored.draft), aboutDraft(stored), () =>
+        resume(stored.draft, "opening a draft"),
+      ),
+      button("×", () => deleteDraft(stored.draft), "remove", {
         "aria-label": `Delete the draft ${titleOf(stored.draft)}`,
       }),
     ),
@@ -64,6 +72,9 @@ export function setUpOpening(start) {
   const { given, examples } = start;
   drawMenu(start);
   byId("open-menu").addEventListener("toggle", () => drawMenu(start));
+  // Another tab has changed the drafts.
+  addEventListener("storage", () => drawMenu(start));
+  byId("start-alike").addEventListener("click", startAlike);
   byId("try-example").addEventListener("click", () => openSource(examples[0].source).catch(tell));
   const own = draftOfTab();
   // This tab may be left over from a server that was given another spec.
@@ -76,5 +87,6 @@ export function setUpOpening(start) {
   );
   if (!last) return;
   const words = `You have a draft from ${timeOf(last.time)}: ${titleOf(last.draft)}.`;
-  notify(words, { "Go on with it": () => goOnWith(last) }, { lasting: true });
+  const goOn = () => resume(newestOf(last.draft), "opening a draft");
+  notify(words, { "Go on with it": goOn }, { lasting: true });
 }

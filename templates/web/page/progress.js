@@ -33,8 +33,13 @@ export async function whileWanted(work) {
   } finally {
     done.abort();
     busy -= 1;
-    if (!busy) byId("stage").textContent = "";
+    if (!busy) showStage("");
   }
+}
+
+function showStage(words) {
+  byId("stage").textContent = words;
+  byId("stop").hidden = !words;
 }
 
 async function showProgress(signal) {
@@ -42,8 +47,7 @@ async function showProgress(signal) {
   for (await sleep(POLL); !signal.aborted; await sleep(POLL)) {
     const { stage, draws } = await ask(`progress/${tab}`, null, signal);
     const simulated = draws ? `${draws.toLocaleString("en")} studies simulated, ` : "";
-    byId("stage").textContent =
-      `${stage}: ${simulated}${Math.round((Date.now() - start) / 1000)} s`;
+    showStage(`${stage}: ${simulated}${Math.round((Date.now() - start) / 1000)} s`);
   }
 }
 

@@ -9,7 +9,7 @@ const loaded = new Promise((done) => {
 });
 let hasReport = false;
 
-/** "working", "current", "incomplete" or "faulty". Only a current report can be downloaded. */
+/** "working", "current", "incomplete", "faulty" or "stopped". Only a current one is saved. */
 export function setState(state, words) {
   const current = state === "current";
   document.body.dataset.state = state;

@@ -57,8 +57,8 @@ export async function ask(path, body, signal) {
   return answer;
 }
 
-export async function sendFile(route, file) {
-  const path = `${route}?name=${encodeURIComponent(file.name)}`;
+export async function sendFile(route, file, source = "") {
+  const path = `${route}?${new URLSearchParams({ name: file.name, source })}`;
   // The server would hang up in the middle of a file that is too large.
   await ask(`room?bytes=${file.size}`);
   const answer = await ask(path, file);

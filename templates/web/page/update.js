@@ -1,10 +1,9 @@
 // From each change to its report. Starting an update cancels the one before it.
-import { isTheExample } from "../form/example.js";
 import { forgetLooks, previewsOf } from "../form/files.js";
 import { inBrief } from "../form/form.js";
 import { asSent, current, draft, remember } from "../study/draft.js";
 import { fill } from "../study/fill.js";
-import { isOpen, placed, placedProblem } from "../study/problems.js";
+import { isOpen, listsAsColumns, placed, placedProblem } from "../study/problems.js";
 import { show, state } from "../study/state.js";
 import { packed, startsWith, unpacked } from "../study/trees.js";
 import { byId, sleep } from "./dom.js";
@@ -32,7 +31,7 @@ export async function update(kind) {
       groups: [],
       revealed: [],
       previews: {},
-      isOneEffect: false,
+      claims: {},
       withData: false,
     });
   }
@@ -52,6 +51,15 @@ export async function update(kind) {
   }
 }
 
+export function setUpStopping() {
+  byId("stop").addEventListener("click", () => {
+    cancelWork();
+    setState("stopped", "Stopped.");
+    byId("resume").focus();
+  });
+  byId("resume").addEventListener("click", () => update("changed"));
+}
+
 async function run(typing, signal) {
   const pause = sleep(typing ? BEFORE_REPORT : 0);
   await sleep(typing ? BEFORE_CHECK : 0);
@@ -64,8 +72,12 @@ async function run(typing, signal) {
   signal.throwIfAborted();
   show({ previews });
   const checked = await ask("check", { ...asSent(), ...turn() }, signal);
-  const { problems, groups, remarks, is_one_effect: isOneEffect } = checked;
-  Object.assign(state, { groups, isOneEffect, remarks: placed(remarks, spec) });
+  const { problems, groups, remarks, claims } = checked;
+  Object.assign(state, {
+    groups,
+    claims,
+    remarks: [...placed(remarks, spec), ...listsAsColumns(spec)],
+  });
   stopAt(withUnreadable(problems, previews));
   byId("waiting").hidden = true;
   show({ problems: [] });
@@ -81,11 +93,8 @@ async function run(typing, signal) {
 
 async function readText(signal) {
   state.remarks = [];
-  const { tree, is_example } = await ask("read", asSent(), signal);
-  const values = fill(state.layout, unpacked(tree), draft.values);
-  // Someone who gives it another original in the YAML has all of its text before them.
-  if (!isTheExample(values)) draft.example = null;
-  remember({ tree, values, example: is_example ? values : draft.example });
+  const { tree } = await ask("read", asSent(), signal);
+  remember({ tree, values: fill(state.layout, unpacked(tree), draft.values) });
   show();
 }
 

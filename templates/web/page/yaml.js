@@ -7,8 +7,8 @@ import { byId, draw, h, yamlBox } from "./dom.js";
 export function drawYaml() {
   const yaml = yamlBox();
   // Typing over a text that lacks the form's last edit would lose that edit.
-  yaml.readOnly = draft.text === null;
-  byId("yaml-held").hidden = !yaml.readOnly || document.body.dataset.state === "working";
+  yaml.readOnly = draft.text === null || draft.isExample;
+  byId("yaml-held").hidden = draft.text !== null || document.body.dataset.state === "working";
   const text = draft.text ?? (yaml.value || draft.base);
   if (yaml.value !== text) yaml.value = text;
   yaml.oninput = () => editText(yaml.value);

@@ -1,5 +1,5 @@
 // From the values of the form, which fill.js describes, to a spec's tree, without blanks.
-import { unpacked } from "./trees.js";
+import { couldBeSeveral, unpacked, valuesIn } from "./trees.js";
 
 /**
  * `places` has every field, with its `path` in the spec and where it is `at` in the values.
@@ -14,12 +14,13 @@ export const nodeOf = (field, value) =>
   visit(field, value, { path: [], at: [], found: { places: [], faults: [] } });
 
 function visit(field, value, here) {
-  here.found.places.push({ path: here.path, at: here.at, field });
+  here.found.places.push({ path: here.path, at: here.at, field, columns: here.columns });
   return COLLECTORS[field.kind](field, value, here);
 }
 
-const into = (here, path, at) => ({
+const into = (here, path, at, columns = null) => ({
   ...here,
+  columns,
   path: [...here.path, ...path],
   at: [...here.at, ...at],
 });
@@ -29,18 +30,33 @@ export const tidy = (typed) => typed?.replaceAll("\u00a0", " ").trim() || undefi
 function text(field, value) {
   const typed = tidy(value);
   // 1,234 could be either of two numbers, so it stays to be refused.
-  const hasDecimalComma = /^[-+−]?\d*,\d+$/.test(typed) && !/^\D?[1-9]\d{0,2},\d{3}$/.test(typed);
+  const hasDecimalComma =
+    /^[-+−]?\d*,\d+ ?%?$/.test(typed) && !/^\D?[1-9]\d{0,2},\d{3}$/.test(typed);
   return field.number && hasDecimalComma ? typed.replace(",", ".") : typed;
 }
 
 function list(field, value, here) {
   const items = [];
-  (value ?? []).forEach((item, index) => {
-    if (nodeOf(field.item, item) === undefined) return;
-    items.push(visit(field.item, item, into(here, [items.length], [index])));
-  });
+  for (const [index, item] of (value ?? []).entries()) {
+    const own = item?.whole ?? item;
+    if (nodeOf(field.item, own) === undefined) continue;
+    items.push(visit(field.item, own, into(here, [items.length], [index])));
+  }
   if (!items.length) return undefined;
-  return field.bare && items.length === 1 ? items[0] : items;
+  // Where there is a file, it shows whether such a value occurs.
+  if (here.path.includes("plan")) askIfSeveral(value, items, here);
+  return field.bare && items.length === 1 && !value.some((item) => item?.whole) ? items[0] : items;
+}
+
+function askIfSeveral(value, items, { path, at, found }) {
+  const doubtful = tidy(value.find(couldBeSeveral));
+  if (!doubtful) return;
+  const split = items.flatMap((item) => (item === doubtful ? valuesIn(item) : item));
+  const answers = [
+    { label: `${valuesIn(doubtful).length} values`, path, value: split },
+    { label: "One value", path, value: items },
+  ];
+  found.faults.push({ message: `Is “${doubtful}” one value or several?`, at, answers });
 }
 
 /** What a table's hidden columns hold is set aside. */
@@ -58,7 +74,11 @@ function map(field, value, here) {
       here.found.faults.push({ message, at: [...here.at, ...at] });
       continue;
     }
-    const node = visit(field.item, item, into(here, [name], ["rows", index, "value"]));
+    const node = visit(
+      field.item,
+      item,
+      into(here, [name], ["rows", index, "value"], value.columns),
+    );
     here.found.places.push({ ...into(here, [name], at), field: field.name, isName: true });
     entries.set(name, node ?? (field.item.kind === "section" ? new Map() : null));
   }

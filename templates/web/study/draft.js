@@ -1,17 +1,24 @@
 // The study in this tab, and its history. Every result is computed from `text`.
 import { collect } from "./collect.js";
-import { fill } from "./fill.js";
+import { fill, shapeOf } from "./fill.js";
 import { state } from "./state.js";
-import { keep, newId } from "./storage.js";
-import { asTyped, get, isMap, plainYaml, put, same, unpacked } from "./trees.js";
+import { keep, newIds, taken } from "./storage.js";
+import { asTyped, get, isMap, packed, plainYaml, put, same, unpacked } from "./trees.js";
 
 export const UNTITLED = "Untitled replication";
 // Keys in one field count as one change until there is a pause of this many milliseconds.
 const PAUSE = 1500;
 const MOST_CHANGES = 500;
 
-const fresh = ({ text = "", source = "", name = UNTITLED, lock = null, uploads = {} }) => ({
-  id: newId(),
+const fresh = ({
+  text = "",
+  source = "",
+  name = UNTITLED,
+  lock = null,
+  uploads = {},
+  is_example = false,
+}) => ({
+  ...newIds(),
   // The text as it was last typed or opened, and its tree, which is null until it has been read.
   base: text,
   tree: null,
@@ -27,8 +34,8 @@ const fresh = ({ text = "", source = "", name = UNTITLED, lock = null, uploads =
   // The text and lock as they were opened or last seen on disk, and as they were last saved.
   opened: [text, lock],
   saved: [text, lock],
-  // The values of an example as it was opened, for as long as this is still that example.
-  example: null,
+  // An example cannot be edited, so that nothing of it ends up in someone's own paper.
+  isExample: is_example,
 });
 
 export const draft = fresh({});
@@ -60,7 +67,10 @@ function travel(from, to) {
   const step = from.pop();
   if (!step) return;
   to.push({ what: step.what, before: { ...draft } });
-  change(step.before, null, step.before.id === draft.id ? "changed" : "opened");
+  if (step.before.id !== draft.id) return change(step.before, null, "opened");
+  // A lock is a record, like what is on disk, and going back to earlier edits does not unmake it.
+  const { lock, opened, saved } = draft;
+  change({ ...step.before, lock, opened, saved });
 }
 
 export const undo = () => travel(past, future);
@@ -69,7 +79,19 @@ export const steps = () => ({ undo: past.at(-1)?.what, redo: future.at(-1)?.what
 
 export const open = (found, what) => change(fresh(found), what, "opened");
 
-export const resume = (stored, what) => change(stored, what, "opened");
+export const resume = (stored, what) => change({ ...fresh({}), ...taken(stored) }, what, "opened");
+
+export const setLock = (lock) => change({ lock });
+
+/** Go on in a copy. The locked study stays among the drafts, or in the file that it came from. */
+export const copyWithoutLock = () => change({ ...newIds(), lock: null }, "leaving the lock");
+
+/** A study of one's own, in the shape of this one and with none of its values. */
+export function startAlike() {
+  const values = shapeOf(state.layout, draft.values);
+  const empty = { ...fresh({}), tree: packed(new Map()), text: null };
+  change({ ...empty, values }, "starting your own", "opened");
+}
 
 export const editValues = (values, what, kind) => change({ values, text: null }, what, kind);
 

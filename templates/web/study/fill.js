@@ -1,11 +1,11 @@
 // From a spec's tree to the values of the form. By kind of field, a value is:
 //   text, choice  the text
-//   list          an array of values
+//   list          an array of values; a text with commas that is one value is {whole: text}
 //   map           {rows: [{name, value}], columns}; `columns` are the keys that a table shows
 //   either        {chosen, options}; the options that are not chosen keep what they held
 //   section       a value by key; `$rest` has the entries that no field can show, and `$own` the
 //                 keys that are given even if they are empty
-import { isMap, packed } from "./trees.js";
+import { asWhole, isMap, packed } from "./trees.js";
 
 const MISFIT = Symbol("no field can show this");
 
@@ -33,7 +33,8 @@ function fixed(field, node) {
 function list(field, node) {
   if (isMap(node)) return MISFIT;
   const items = [node].flat().map((item) => fill(field.item, item));
-  return items.includes(MISFIT) ? MISFIT : items;
+  if (items.includes(MISFIT)) return MISFIT;
+  return Array.isArray(node) ? items.map(asWhole) : items;
 }
 
 function map(field, node) {
@@ -89,3 +90,20 @@ function likeness(option, node) {
 }
 
 const FILLERS = { text, choice: text, fixed, list, map, section, either };
+
+/** `value` with its ways of giving things, its rows and its columns, and with nothing in them. */
+export function shapeOf(field, value) {
+  if (!value) return null;
+  if (field.kind === "section") {
+    const keys = Object.keys(field.fields).filter((key) => value[key]);
+    return Object.fromEntries(keys.map((key) => [key, shapeOf(field.fields[key], value[key])]));
+  }
+  if (field.kind === "map") {
+    const rows = value.rows.map((row) => ({ name: "", value: shapeOf(field.item, row.value) }));
+    return { ...value, rows };
+  }
+  // A choice that `leads` is a decision in itself.
+  if (field.kind !== "either" || field.leads) return null;
+  const options = field.options.map((option, at) => shapeOf(option, value.options[at]));
+  return { ...value, options };
+}

@@ -33,7 +33,9 @@ function fieldCalled(key, path, places) {
     .filter((place) => place.path.at(-1) === key && place.at.at(-1) === key)
     .filter((place) => isAround(place.path))
     .sort((a, b) => b.path.length - a.path.length);
-  return found && { at: found.at, title: found.field.title, isSeeded: found.field.seeded };
+  if (!found) return null;
+  const { title, seeded, item } = found.field;
+  return { at: found.at, title, hasChoices: seeded ?? (item ?? found.field).picks };
 }
 
 /** Another way to give the study. */

@@ -1,9 +1,11 @@
 // From key paths in the spec, which the server speaks of, to the fields of the form.
 import { withLinks } from "./hints.js";
-import { get, isMap, startsWith } from "./trees.js";
+import { couldBeSeveral, get, isMap, startsWith } from "./trees.js";
 
 // How the schema says that something is not there yet.
 const BLANK = /is missing\.$|is empty\.$|has no results\.$|^Expected /;
+
+const picksColumn = ({ picks }) => ["column", "numbers", "groups"].includes(picks);
 
 /** The field at `path` or, failing that, the nearest one around it. */
 function placeOf(places, path, onName = false) {
@@ -20,17 +22,30 @@ export const placed = (items, { places }) =>
     advice: item.names_keys ? withLinks(item.text, item.path, places) : [item.text],
   }));
 
+/** Before there is a file, nothing else would show that "Q1, Q2" is taken for one column. */
+export const listsAsColumns = ({ places, tree }) =>
+  places
+    .filter(({ field, path }) => picksColumn(field) && path.includes("plan"))
+    .map(({ path, at, isName }) => ({ at, name: isName ? path.at(-1) : get(tree, ...path) }))
+    .filter(({ name }) => couldBeSeveral(name))
+    .map(({ at, name }) => ({
+      at,
+      text: `Read as one column, called “${name}”. To average items, add Scale scores.`,
+    }));
+
 /** A problem with its field. What is only still to be filled in gets a `prompt`. */
 export function placedProblem(problem, { places, tree }) {
-  const { path, span } = problem;
-  if (!path?.length) return problem;
+  const { span } = problem;
+  if (!problem.path?.length) return problem;
+  const path = inShownColumn(problem.path, places, tree);
   const node = get(tree, ...path);
   const around = placeOf(places, path);
   const inRow = around.at.at(-1) === "value" && around.field.kind === "section" && node?.size;
   const { at, field, path: own } = placeOf(places, path, Boolean(problem.on_key || inRow));
   if (!at.length) return problem;
   const isBlank = !node || (isMap(node) && !node.size) || field.key;
-  const found = { ...problem, at, advice: withLinks(problem.form_hint, path, places) };
+  const found = { ...problem, at, advice: withLinks(problem.form_hint ?? "", path, places) };
+  found.elsewise = answeredIn(problem, places);
   if (isBlank && own.length === path.length && BLANK.test(problem.message)) {
     const first = firstToFill(field, at);
     found.prompt = field.prompt ?? first.field.prompt ?? `Fill in: ${first.field.title}.`;
@@ -44,6 +59,24 @@ export function placedProblem(problem, { places, tree }) {
     found.marked = [text.slice(0, span[0]), text.slice(...span), text.slice(span[1])];
   }
   return found;
+}
+
+/** The list of columns that a question's answers pick from, in case the right one is not there. */
+function answeredIn({ answers = [] }, places) {
+  const pickers = answers
+    .filter(({ path }) => path)
+    .map(({ path }) => placeOf(places, path))
+    .filter(({ field }) => picksColumn(field.item ?? field));
+  return pickers[0] && { at: pickers[0].at, title: pickers[0].field.title };
+}
+
+/** The schema asks an empty row for its mean, but the table may be one of counts. */
+function inShownColumn(path, places, tree) {
+  const row = path.slice(0, -1);
+  const { columns, path: own } = placeOf(places, row);
+  if (!columns || own.length < row.length || columns.includes(path.at(-1))) return path;
+  const blank = columns.filter((key) => !get(tree, ...row, key));
+  return [...row, blank.find((key) => key !== "n") ?? path.at(-1)];
 }
 
 /** Something to fill in or to answer, and no mistake. */

@@ -10,8 +10,8 @@ export const state = {
   passing: [],
   // The original's groups, each with its `name` and how it is `spelt` in a hypothesis.
   groups: [],
-  // Whether the original is one effect, which can be stated without groups.
-  isOneEffect: false,
+  // Whether a claim `names_groups` that the original lacks, and the words for `same` order.
+  claims: {},
   // The look at each study's file.
   previews: {},
   // How the spec stands to its lock, in the report that is up to date.

@@ -1,11 +1,13 @@
 // Drafts in the browser's storage: one for this tab, and one for each study that has edits.
 // They hold specs and locks, and never the rows of a data file.
 import { state } from "./state.js";
+import { same } from "./trees.js";
 
 const PREFIX = "replicheck-draft-";
 const IN_TAB = `${PREFIX}tab`;
 
-export const newId = () => crypto.randomUUID();
+/** Each copy of a draft has an `id` of its own. Copies of one study share their `study`. */
+export const newIds = () => ({ id: crypto.randomUUID(), study: crypto.randomUUID() });
 
 /** Whether the browser took it. */
 export function keep(draft, isEdited) {
@@ -27,7 +29,7 @@ function read(text) {
   if (layout === state.layout.stamp) return { draft, time };
   // The values belong to another version's form.
   const base = draft.text ?? draft.base;
-  return { draft: { ...draft, base, text: base, tree: null, values: {}, example: null }, time };
+  return { draft: { ...draft, base, text: base, tree: null, values: {} }, time };
 }
 
 /** Newest first. */
@@ -43,14 +45,22 @@ export function storedDrafts() {
 /** The draft from before a reload. */
 export function draftOfTab() {
   try {
-    return taken(read(sessionStorage.getItem(IN_TAB)).draft);
+    return read(sessionStorage.getItem(IN_TAB)).draft;
   } catch {
     return null;
   }
 }
 
-/** Under a new id, so that another tab with the same draft cannot write over this one's edits. */
+/** What has become of a draft, which another tab may have worked on since it was listed. */
+export const newestOf = (listed) =>
+  storedDrafts().find(({ draft }) => draft.study && draft.study === listed.study)?.draft ?? listed;
+
+/**
+ * The draft under a new id, so that no two tabs write to one. The stored copy is removed only if
+ * it is this very one.
+ */
 export function taken(draft) {
-  forget(draft.id);
-  return { ...draft, id: newId() };
+  const isStored = storedDrafts().some((stored) => same(stored.draft, draft));
+  if (isStored) forget(draft.id);
+  return { ...draft, id: newIds().id };
 }

@@ -31,7 +31,7 @@ export function get(node, ...path) {
 export function put(node, path, value) {
   const [step, ...rest] = path;
   const inner = rest.length ? put(get(node, step), rest, value) : value;
-  if (Array.isArray(node) && typeof step === "number") return node.with(step, inner);
+  if (typeof step === "number") return Array.isArray(node) ? node.with(step, inner) : inner;
   const copy = new Map(isMap(node) ? node : []);
   if (inner === null) copy.delete(step);
   else copy.set(step, inner);
@@ -77,3 +77,17 @@ export function inWords(node) {
   if (isMap(node)) return [...node].map(([key, value]) => `${key}: ${inWords(value)}`).join("; ");
   return Array.isArray(node) ? node.map(inWords).join(", ") : (node ?? "");
 }
+
+/** Every key and every value in a tree. */
+export function textsIn(node) {
+  if (isMap(node) || Array.isArray(node)) return [...node].flatMap(textsIn);
+  return node ? [node] : [];
+}
+
+/** The parts of a text such as "19, 20", "19 20" or "Q1; Q2". */
+export const valuesIn = (text) => text.split(/\s*[,;]\s*|(?<=\d) +(?=[-−]?\d)/).filter(Boolean);
+
+export const couldBeSeveral = (node) => typeof node === "string" && valuesIn(node).length > 1;
+
+/** As an item of a list in the form: text that is known to be one value. */
+export const asWhole = (node) => (couldBeSeveral(node) ? { whole: node } : node);
