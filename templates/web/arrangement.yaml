@@ -4,6 +4,7 @@
 # Of any field:
 #   main       it is shown before it has a value, as required fields always are
 #   plain      it has no label; half: it takes half a line
+#   syntax     examples of what to type, each with its meaning
 #   prompt     what is said while it is needed and blank
 # Of a text:
 #   picks      where its choices come from (see pickers.js); open: others can be typed too
@@ -47,7 +48,7 @@ shared:
     item:
       title: Keep
       list: {<<: *levels, title: is one of, prompt: Say which values to keep.}
-      section: {title: "is not, or lies within", prompt: Say which values to leave out.}
+      section: {title: "is not, lies within, or has a reason", prompt: Say which values to leave out.}
   - &alternative
     leads: true
     fixed:
@@ -65,15 +66,26 @@ shared:
     file: {file: true, plain: true, prompt: Choose a data file.}
     sheet: {picks: sheet}
   - &grouped
-    group: {main: true, item: {picks: groups, blank: "None: one group"}, add: Cross with another}
+    group:
+      main: true
+      help: If each person met one condition, the column that says which.
+      item: {picks: groups, blank: "None: one group"}
+      add: Cross with another
+  - &kept
     where: {<<: *where, main: true, rows: 0}
-    where_any: {item: *where, add: Add another set}
     site: {picks: groups}
+    where_any: {item: *where, add: Add another set}
     rename:
       name: {title: Value, picks: group level}
       item: {<<: *group, placeholder: Its group}
       seeded: group level
       sparse: true
+  - &within
+    within:
+      main: true
+      help: If the same people met several conditions, the column that says which.
+      item: {picks: groups, blank: None}
+      add: Cross with another
   - &outcome
     outcome:
       main: true
@@ -89,8 +101,10 @@ shared:
         rows: 2
   # Of merged mappings, the last one stands first.
   - &rules
-    <<: [*grouped, *outcome]
-    missing: {add: Add a code}
+    <<: [*kept, *within, *grouped, *outcome]
+    missing:
+      list: {title: In every column, add: Add a code}
+      map: {title: Column by column, name: *column, item: {add: Add a code}, add: Add a column}
     recode:
       name: {title: Columns, picks: column, open: true, placeholder: "A column, or Q1..Q9"}
       add: Recode other columns
@@ -101,12 +115,24 @@ shared:
         prompt: Give each answer its number. One that is left blank counts as missing.
         add: Add an answer
     scores: {name: {title: Score, placeholder: Its name}, add: Add a score}
-    participant: *columns
-    within: {item: {picks: groups}, add: Cross with another}
+    compute:
+      name: {title: New column, placeholder: Its name}
+      item: {title: Formula, long: true, code: true, placeholder: "-1000 / rt"}
+      add: Add a formula
+      syntax:
+        - [log(rt), "arithmetic, with log, exp, sqrt, abs, min, max and round"]
+        - [response = answer, "1 if it holds, else 0; also !=, <, >, and, or, not"]
+        - ["if(age < 18, 0, 1)", one value or another]
+        - ["left(image, 1)", "part of a text; also right, part and contains"]
+        - [z(score), "standardised; also centre"]
+        - [person_mean(correct), "over a person's rows; also person_sd and person_count"]
+        - ["`Q 1` + 1", a name with a space]
+    participant: {<<: *columns, help: "It says whose each row is, if people have several."}
     conditions: {name: {<<: *group, title: Condition}, item: *column, rows: 2, seeded: group}
     weight: {picks: numbers, open: true}
     event: {picks: outcome level, item: {picks: outcome level}}
     covariates: *columns
+    categories: *columns
     predictors: *columns
     correlate: {item: {picks: numbers}, size: 2}
 
@@ -150,6 +176,14 @@ models:
         prompt: State the claim, or build it by picking groups.
         item: {long: true, code: true, placeholder: treatment > control}
         add: Type another comparison
+        syntax:
+          - [a > b > c, an order of the means]
+          - ["a > (b, c)", a is above both]
+          - ["d(a, b) > 0.5", Cohen's d of at least 0.5]
+          - [a - b > c - d, an interaction]
+          - [a > 50, above a number]
+          - ["`no task` < b", a name with a space]
+          - [same order, as in the original]
       claim: {main: true, long: true}
       h_a: {<<: *alternative, start: null}
   TypedAlternative:
@@ -228,7 +262,14 @@ models:
         map: {<<: *per_group, title: In each group, rows: 2}
       direction: {words: {same: The original's way, opposite: The opposite way}}
       design:
-        words: {paired: Paired, one sample: One sample, between: Separate groups}
+        title: Did the same people meet both conditions?
+        help: ""
+        words:
+          between: "No: separate groups"
+          adjusted: "No: separate groups, and the test has covariates"
+          paired: "Yes: a paired test"
+          mixed: "Yes, in a mixed design or a model of trials"
+          one sample: There was one condition, tested against a number
       higher: {picks: group}
   Correlated:
     fields:
@@ -271,7 +312,7 @@ models:
   SummaryTable:
     rules: true
     fields:
-      <<: [*grouped, *file]
+      <<: [*kept, *grouped, *file]
       n: {main: true, picks: numbers, blank: The column called n}
       mean: {main: true, picks: numbers, blank: The column called mean}
       sd: {main: true, picks: numbers, blank: The column called sd}
@@ -286,7 +327,10 @@ models:
       not: {<<: *levels, main: true}
       min: {main: true, half: true}
       max: {main: true, half: true}
+      reason: {main: true, help: "", title: "Reason, for the report", placeholder: failed the check}
+      is: *levels
       per: {item: {picks: groups}}
+      removes: {words: {participant: The whole person, row: Only the row}}
   Score:
     fields:
       mean: &items

@@ -7,6 +7,8 @@ from ...analysis.prepare import Validation
 from ...data.cells import Filter, Provenance, Stage
 from ...errors import InputError
 from ...formatting import counted, series
+from ...published.convert import lead_of
+from ...published.sentences import read_sentence
 from ...published.understood import understood
 from ...spec.document import Document, Locate
 from ...spec.sources import DataRules
@@ -25,6 +27,11 @@ def remarks(found: Validation, document: Document, locate: Locate) -> Iterator[J
                 alone = text is section or len(section) == 1
                 with suppress(InputError):  # it is among the problems
                     yield {"path": path, "text": understood(text, alone)}
+                    if _leaves_design_open(text):
+                        yield {"path": (study, "statistic", "design"), "asks": True}
+        if rules := get(document.tree, study, "data"):
+            planned = get(document.tree, "plan", "data") if study == "new" else None
+            yield from _formulas(study, rules, planned, locate)
     for question in found.questions:
         codes = [constraint.text for constraint in question.hypothesis.constraints]
         yield {"path": question.spec.path, "text": "Read as:", "codes": codes}
@@ -36,6 +43,26 @@ def remarks(found: Validation, document: Document, locate: Locate) -> Iterator[J
             planned = get(document.tree, "plan", "data") if study == "new" else None
             lines = _flow_so_far(rules, planned, locate)
             yield from ({"path": (study, "data", "where"), "text": line} for line in lines)
+
+
+def _leaves_design_open(text: str) -> bool:
+    printed = read_sentence(text)
+    measure = lead_of(printed, has_n=True).measure
+    return not printed.design and measure.symbol in ("t", "F", "d", "g")
+
+
+def _formulas(study: str, rules: Json, planned: Json | None, locate: Locate) -> Iterator[Json]:
+    """The first values of each formula, beside the cells that they come from."""
+    from ...data.derived.first_values import first_values
+
+    with suppress(InputError):  # the rules themselves are unfinished
+        source = RawFile.read({"data": rules}).under(DataRules.read(planned or {})).data
+        for name in source.compute:
+            with suppress(InputError):
+                first = first_values(source, locate, name, most=3)
+                path = (study if "compute" in rules else "plan", "data", "compute", name)
+                rows = [(*first.inputs, name), *first.rows]
+                yield {"path": path, "text": "Its first values:", "rows": rows}
 
 
 def _flow_so_far(rules: object, planned: object, locate: Locate) -> Iterator[str]:

@@ -10,15 +10,6 @@ const RELATIONS = [
   ["<", "is below"],
   ["=", "equals"],
 ];
-const SYNTAX = [
-  ["a > b > c", "an order of the means"],
-  ["a > (b, c)", "a is above both"],
-  ["d(a, b) > 0.5", "Cohen's d of at least 0.5"],
-  ["a - b > c - d", "an interaction"],
-  ["a > 50", "above a number"],
-  ["`no task` < b", "a name with a space"],
-  ["same order", "as in the original"],
-];
 const SAME = "same order";
 const picked = new Map();
 
@@ -31,16 +22,11 @@ export function claimBuilder(spot) {
     if (line === SAME) goTo(spot.at);
   };
   const canBuild = groups.length > 0 || claims.names_groups;
-  const terms = SYNTAX.map(([code, words]) => [
-    h("dt", {}, h("code", {}, code)),
-    h("dd", {}, words),
-  ]);
   return h(
     "div",
     { className: "builder" },
     canBuild && comparison(idOf(spot.at), add),
     claims.same && !lines.length && button(claims.same, () => add(SAME), canBuild ? "add" : ""),
-    h("details", { className: "syntax" }, h("summary", {}, "How to type it"), h("dl", {}, terms)),
   );
 }
 

@@ -7,11 +7,11 @@ import { nodeOf } from "../study/collect.js";
 import { asSent, change, draft } from "../study/draft.js";
 import { show, state } from "../study/state.js";
 import { get, isMap, textsIn } from "../study/trees.js";
+import { firstRows } from "./notes.js";
 import { idOf, latest } from "./spots.js";
 
 // The keys that say how to read one particular file.
 const OF_THE_FILE = ["sheet", "encoding", "decimal"];
-const MOST_COLUMNS = 100;
 const looks = new Map();
 
 const fileNames = ({ field, value }) => [nodeOf(field, value) ?? []].flat();
@@ -35,24 +35,10 @@ export function fileControl(spot) {
         names.join(", ") + sheet || "It stays on this computer.",
       ),
     ),
-    names.length > 0 && preview?.columns && firstRows(preview),
+    names.length > 0 &&
+      preview?.columns &&
+      firstRows([preview.columns.map(({ name }) => name), ...preview.rows]),
   ];
-}
-
-function firstRows({ columns, rows }) {
-  const line = (tag, cells) =>
-    h(
-      "tr",
-      {},
-      cells.slice(0, MOST_COLUMNS).map((cell) => h(tag, {}, cell)),
-    );
-  const head = line(
-    "th",
-    columns.map(({ name }) => name),
-  );
-  const lines = rows.map((row) => line("td", row));
-  const properties = { className: "preview", tabIndex: 0, role: "group" };
-  return h("div", { ...properties, "aria-label": "The first rows" }, h("table", {}, head, lines));
 }
 
 async function take(spot, files) {

@@ -7,6 +7,8 @@ import { state } from "../study/state.js";
 import { startsWith } from "../study/trees.js";
 import { goTo, idOf } from "./spots.js";
 
+const MOST_COLUMNS = 100;
+
 let waiting = [];
 
 /** Each note goes to the innermost field that is drawn around it, so none can be hidden. */
@@ -41,13 +43,14 @@ export function toneAt(at) {
 const linked = (advice) =>
   advice.map((part) => (part?.title ? button(part.title, () => goTo(part.at), "link") : part));
 
-function remark({ text, advice = [text], codes = [], changes, action, in_use }) {
+function remark({ text, advice = [text], codes = [], rows, changes, action, in_use }) {
   const words = h(
     "span",
     {},
     linked(advice),
     codes.map((code) => h("code", {}, code)),
   );
+  if (rows) return [h("p", { className: "remark" }, words), firstRows(rows)];
   if (!changes) return h("p", { className: "remark" }, words);
   // An offer belongs to the report that made it.
   const usable = state.lockStatus !== null && !in_use;
@@ -76,6 +79,19 @@ function inForm(problem) {
     h("span", {}, linked(advice)),
     answers.length > 0 && h("p", { className: "answers" }, answers.map(answer), otherAnswer),
   );
+}
+
+/** A small table, whose first row is its header. */
+export function firstRows(rows) {
+  const lines = rows.map((cells, at) =>
+    h(
+      "tr",
+      {},
+      cells.slice(0, MOST_COLUMNS).map((cell) => h(at ? "td" : "th", {}, cell)),
+    ),
+  );
+  const properties = { className: "preview", tabIndex: 0, role: "group" };
+  return h("div", { ...properties, "aria-label": "The first rows" }, h("table", {}, lines));
 }
 
 export const headline = ({ message, elsewhere }) =>

@@ -15,10 +15,18 @@ export function choicesFor(spot) {
     get(nodeOf(spot.rules.field, spot.rules.value), key) ?? get(preview.planned, key);
   if (picks === "answer") return levels(preview, null, spot.row);
   const named = { level: spot.row, "group level": rule("group"), "outcome level": rule("outcome") };
-  if (picks in named) return levels(preview, rule("recode"), ...[named[picks]].flat());
-  const scores = [...(rule("scores")?.keys?.() ?? [])].map((name) => ({ name, numeric: true }));
+  if (picks in named) {
+    const names = [named[picks]].flat();
+    // The values of a formula that replaces a column are not those in the file.
+    const isComputed = names.some((name) => get(rule("compute"), name));
+    return isComputed ? null : levels(preview, rule("recode"), ...names);
+  }
+  const derived = ["compute", "scores"].flatMap((key) => [...(rule(key)?.keys?.() ?? [])]);
   const suits = (column) => (picks === "numbers" ? column.numeric : column.levels);
-  const columns = [...scores, ...preview.columns];
+  const columns = [
+    ...derived.map((name) => ({ name, numeric: true, levels: [] })),
+    ...preview.columns.filter(({ name }) => !derived.includes(name)),
+  ];
   const ordered =
     picks === "column"
       ? columns

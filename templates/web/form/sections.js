@@ -66,7 +66,24 @@ function member(spot, key) {
   const beside = inherited
     ? button("Use the plan's", remove, "link")
     : !field.main && remover(field.title, remove);
-  return [labelled(part, beside), field.builder && claimBuilder(part)];
+  return [
+    labelled(part, beside),
+    field.builder && claimBuilder(part),
+    field.syntax && howToType(field),
+  ];
+}
+
+function howToType({ syntax }) {
+  const terms = syntax.map(([code, words]) => [
+    h("dt", {}, h("code", {}, code)),
+    h("dd", {}, words),
+  ]);
+  return h(
+    "details",
+    { className: "syntax" },
+    h("summary", {}, "How to type it"),
+    h("dl", {}, terms),
+  );
 }
 
 /** What `plan.data` gives for a key of the new study's file. */

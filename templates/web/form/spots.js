@@ -23,12 +23,13 @@ export const latest = (spot) => drawn.get(idOf(spot.at));
 
 export const forgetSpots = () => drawn.clear();
 
-/** By the user, by a problem in it, or by a hint that it has ready-made rows or choices for. */
+/** By the user, by a problem or question in it, or by a hint that it has ready-made rows or choices for. */
 export function isAskedFor(at) {
   const hinted = state.problems.flatMap(({ advice = [] }) =>
     advice.filter((part) => part.hasChoices),
   );
-  const wanted = [...state.revealed, ...[...state.problems, ...hinted].map((one) => one.at)];
+  const asking = [...state.problems, ...hinted, ...state.remarks.filter(({ asks }) => asks)];
+  const wanted = [...state.revealed, ...asking.map((one) => one.at)];
   return wanted.some((place) => place && startsWith(place, at));
 }
 
