@@ -7,10 +7,17 @@ from . import progress
 from .analysis.analyse import analyse
 from .analysis.prepare import prepare
 from .errors import InputError
-from .registration.lock import read_lock, with_locked_test
+from .registration.lock import lock_of, with_locked_test
 from .registration.size import locked_size
 from .registration.status import add_registration
-from .report.files.output import Written, document_stamps, path_of, write_document
+from .report.files.output import (
+    Written,
+    files_at,
+    not_up_to_date,
+    path_of,
+    stamps_at,
+    write_document,
+)
 from .report.files.owners import Owner
 from .report.files.preregistrations import make_room, plan_of
 from .report.render import Renderer
@@ -21,7 +28,7 @@ from .spec.document import Document, Locate
 def compute(document: Document, locate: Locate | None = None) -> ReplicationResult:
     """The result of a spec, compared with the lock beside it if there is one."""
     replication = prepare(document, locate)
-    lock = read_lock(document.path)
+    lock = lock_of(replication, document.path)
     replication = with_locked_test(replication, lock)
     progress.report("Analysing")
     result = analyse(replication, locked_size(lock, replication))
@@ -49,9 +56,9 @@ def publish(
     owner, remarks = Owner.of_spec(spec), []
     if result.new is None:
         remarks = [
-            f"Not up to date: {file}: the spec no longer has a new study."
-            for file, stamp in document_stamps(stem).items()
-            if owner.owns(stamp, stem.parent)
+            not_up_to_date(path, "the spec no longer has a new study")
+            for path in files_at(stem)
+            if all(owner.owns(stamp, stem.parent) for stamp in stamps_at(path).values())
         ]
         try:
             stem, said = make_room(result, stem, owner)

@@ -1,9 +1,13 @@
 """What is kept of a data file: summaries and a count of its rows, never the rows."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+from pydantic import Field, SkipValidation
+from pydantic.json_schema import SkipJsonSchema
 
 from ..notes import Note
+from .disclosure import Disclosure
 
 # The notes on a file that a reader should see beside the conclusion.
 DOUBTS = frozenset(
@@ -99,6 +103,10 @@ class Provenance:
     flow: tuple[Stage, ...] = ()  # for raw data
     scores: tuple[Reliability, ...] = ()
     personal: tuple[str, ...] = ()  # columns that identify people, whose values are never shown
+    # It holds participants' words, so it is never stored.
+    disclosure: Annotated[SkipJsonSchema[SkipValidation[Disclosure]], Field(exclude=True)] = field(
+        default_factory=Disclosure, compare=False, repr=False
+    )
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,24 +7,26 @@ fewer than three people have. Everything that quotes a rule or a file's levels a
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+import numpy as np
+
+from ..arrays import Indices
 from ..formatting import counted
 from ..text import level_key, name_key
 from .table.identifiers import is_identifier
-from .table.numbers import NO_VALUE, is_number
+from .table.numbers import NO_VALUE, as_text
 
 if TYPE_CHECKING:
-    from ..arrays import Indices
     from .table.columns import Column
 
 # With fewer, a mean and SD give away each score, and a word may be one person's name.
 FEWEST_PEOPLE = 3
-
-# Stands for the column where a list, such as `rename` or `missing`, applies to several.
-ANY_COLUMN = ""
+_MOST_NEW_NAMES = 12
+_LONGEST_STOCK = 40
 
 _PERSONAL_COLUMN = re.compile(
     r"(^|[\W_])(id|pid|name|code|ip|nr|token|initials)$|e-?mail|ipaddress|(first|last|sur)name"
@@ -41,48 +43,70 @@ _DESIGN = re.compile(r"item|stim|trial|block|cond|group|lab|site|list|version|st
 _STOCK_WORDS = re.compile(
     r"yes|no|not?|true|false|none|other|total|mean|sd|pass(ed)?|fail(ed)?|(in)?(correct|valid)"
     r"|(in|ex)clude[ds]?|(in)?completed?|(un)?finished|withdrew|withdrawn|refused|missing|timeout"
-    r"|survey|preview|spam|test|pilot|practice|control|(dis)?agree|strongly|somewhat|slightly"
+    r"|survey|preview|spam|test|pilot|practice|control|high|low|(dis)?agree|strongly|somewhat|slightly"
     r"|neither|n?or|neutral|definitely|probably|unsure|very|extremely|at|all|never|rarely"
-    r"|sometimes|often|always|don.?t|do|know|prefer|to|say|answer|\w"
+    r"|sometimes|often|always|don.?t|do|know|prefer|to|say|answer|[^\W\d]"
 )
+
+
+class Withheld(str):
+    """Words such as "one of 3 listed IDs", in the place of those values."""
+
+    @property
+    def are_ids(self) -> bool:
+        return self.endswith(("ID", "IDs"))
 
 
 @dataclass(frozen=True, slots=True)
 class Disclosure:
     """What a file shows to be private. Without a file, only names and spelling can tell.
 
-    The `personal` columns identify people. `rare` has the keys of a column and of its value.
+    The `personal` columns identify people, and `rename` applies to the `grouping` ones. `people`
+    says how many have each text, by its key.
     """
 
     personal: tuple[str, ...] = ()
-    rare: frozenset[tuple[str, str]] = frozenset()
+    grouping: tuple[str, ...] = ()
+    people: Mapping[str, int] = field(default_factory=dict, repr=False)
 
-    def listed(self, column: str, values: Sequence[str], excluded: bool = False) -> list[str]:
+    def listed(
+        self, column: str, values: Sequence[str], excluded: bool = False, in_part: bool = False
+    ) -> list[str]:
         """The values to print, of which the last may stand for those that are withheld."""
-        withheld = self.withheld(column, values, excluded)
+        withheld = self.withheld(column, values, excluded, in_part)
         shown = [value for value in values if value not in withheld]
         if not withheld:
             return shown
         noun = "ID" if self._are_people(column, values, excluded) else "value"
         many = f"one of {len(withheld):,} listed {noun}s"
-        return [*shown, many if len(withheld) > 1 else f"the 1 listed {noun}"]
+        return [*shown, Withheld(many if len(withheld) > 1 else f"the 1 listed {noun}")]
 
-    def mapped(self, column: str, mapping: Mapping[str, str]) -> dict[str, str]:
-        """The same, for values that are given new ones. Those withheld are counted by the new."""
-        withheld = self.withheld(column, list(mapping))
-        shown = {old: new for old, new in mapping.items() if old not in withheld}
-        targets = [new for old, new in mapping.items() if old in withheld]
-        for index, new in enumerate(dict.fromkeys(targets)):
-            # The keys must differ, even where the counts are equal.
-            count = counted(targets.count(new), "listed value")
-            shown[f"{count} (set {index + 1})" if len(set(targets)) > 1 else count] = new
-        return shown
+    def mapped(self, mapping: Mapping[str, str], *columns: str) -> str:
+        """Such as "1 → low, 6 listed values → high", for a mapping on any of those columns."""
+        withheld = {x for column in columns or [""] for x in self.withheld(column, list(mapping))}
+        pairs = [(old, new) for old, new in mapping.items() if old not in withheld]
+        counts = Counter(new for old, new in mapping.items() if old in withheld)
+        # People who are given new names may be known by those too.
+        if len(counts) > _MOST_NEW_NAMES:
+            counts = Counter({"other values": counts.total()})
+        pairs += [(counted(count, "listed value"), new) for new, count in counts.items()]
+        return ", ".join(f"{old} → {new or 'missing'}" for old, new in pairs)
 
-    def withheld(self, column: str, values: Sequence[str], excluded: bool = False) -> set[str]:
+    def withheld(
+        self, column: str, values: Sequence[str], excluded: bool = False, in_part: bool = False
+    ) -> set[str]:
+        """A rule may have `excluded` the values, or look for them `in_part` of a cell."""
         filled = {value for value in values if level_key(value) not in NO_VALUE}
         if self._are_people(column, values, excluded):
             return filled
-        return {value for value in filled if (name_key(column), level_key(value)) in self.rare}
+        return {value for value in filled if self._is_rare(level_key(value), in_part)}
+
+    def _is_rare(self, key: str, in_part: bool) -> bool:
+        people = self.people.get(key, 0)
+        if in_part:
+            people = sum(count for text, count in self.people.items() if key in text)
+        is_stock = all(map(_STOCK_WORDS.fullmatch, re.findall(r"[\w'’]+", key)))
+        return 0 < people < FEWEST_PEOPLE and not (is_stock and len(key) < _LONGEST_STOCK)
 
     def _are_people(self, column: str, values: Sequence[str], excluded: bool) -> bool:
         """A rule that keeps a name or a code is more likely to be choosing a study or a task."""
@@ -95,31 +119,21 @@ class Disclosure:
         return excluded and (len(keys) > 8 or coded or bool(_PERSONAL_COLUMN.search(column)))
 
 
-def rare_values(
-    columns: Iterable[Column], values: Iterable[str], person: Indices | None, starts: bool = False
-) -> set[str]:
-    """The keys of those `values` that are text which some people have, but too few.
+def people_per_text(columns: Iterable[Column], person: Indices | None) -> Counter[str]:
+    """How many people have each text in these columns, counted no further than matters.
 
-    `person` numbers each row's person, if people have several rows. With `starts`, the values are
-    how the cells begin.
+    `person` numbers each row's person, if people have several rows.
     """
-    import numpy as np
-
-    keys = {key for key in map(level_key, values) if not _is_stock(key)}
-    people = dict.fromkeys(keys, 0)
-    for column in columns if keys else ():
-        if column.stores_numbers:
-            continue
-        codes = column.codes % len(column.values)
-        if person is not None:
-            codes = np.unique(person * len(column.values) + codes) % len(column.values)
-        counts = np.bincount(codes, minlength=len(column.values)).tolist()
-        for level, count in zip(column.levels, counts, strict=True):
-            own = level.keys[-1]
-            for key in [key for key in keys if own.startswith(key)] if starts else keys & {own}:
-                people[key] += count
-    return {key for key, count in people.items() if 0 < count < FEWEST_PEOPLE}
-
-
-def _is_stock(key: str) -> bool:
-    return is_number(key) or all(map(_STOCK_WORDS.fullmatch, re.findall(r"[\w'’]+", key)))
+    people: Counter[str] = Counter()
+    for column in (column for column in columns if not column.stores_numbers):
+        rows = np.flatnonzero(column.numbers()[1])
+        codes, who = column.codes[rows], rows if person is None else person[rows]
+        for _ in range(FEWEST_PEOPLE):
+            # Each round finds one more person for every text, and drops their rows with it.
+            one = np.full(len(column.values), -2)
+            one[codes] = who
+            found = np.flatnonzero(one > -2).tolist()
+            people.update(level_key(as_text(column.values[code])) for code in found)
+            others = who != one[codes]
+            codes, who = codes[others], who[others]
+    return people

@@ -94,7 +94,8 @@ class Ledger:
             missing=missing,
             analysed=counts,
             files=len(selection.table.files) or 1,
-            personal=selection.personal,
+            personal=selection.disclosure.personal,
+            disclosure=selection.disclosure,
         )
 
     def flow(self, analysed: Flags) -> tuple[Stage, ...]:

@@ -1,14 +1,15 @@
 """How an analysis departs from its lock."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from .. import formatting as fmt
 from ..analysis.prepare import Replication
+from ..data.disclosure import Disclosure
 from ..result.lock import Deviation
 from ..text import name_key
 from .lock import LockedPlan
-from .rules import describe_rules, in_words, layout, personal_columns
+from .rules import describe_rules, disclosure_of, in_words, layout
 
 _NONE = "none"
 _SETTINGS = {
@@ -42,7 +43,7 @@ def departures(
         rules = {key: value for key, value in rules.items() if key not in excused}
     decisions = now.decisions.model_copy(update={"data": rules})
     now = now.model_copy(update={"decisions": decisions})
-    return changes(registered, now, personal_columns(replication))
+    return changes(registered, now, disclosure_of(replication))
 
 
 def planned_without_search(
@@ -62,11 +63,14 @@ def planned_without_search(
     return replication.per_group(replication.sizing.sizes(n))
 
 
-def changes(before: LockedPlan, after: LockedPlan, personal: Sequence[str]) -> list[Deviation]:
+def changes(before: LockedPlan, after: LockedPlan, disclosure: Disclosure) -> list[Deviation]:
     # The only hypothesis needs no name to be recognised, so naming it changes nothing.
     names = [list(plan.decisions.hypotheses) for plan in (before, after)]
     renamed = {names[0][0]: names[1][0]} if len(names[0]) == len(names[1]) == 1 else {}
-    old, new = dict(_statements(before, renamed, personal)), dict(_statements(after, {}, personal))
+    old, new = (
+        dict(_statements(before, renamed, disclosure)),
+        dict(_statements(after, {}, disclosure)),
+    )
     if before.printed or after.printed:
         old, new = _as_printed(before, old), _as_printed(after, new)
     if (words := dict(_words(before, renamed))) or before.covers_words:
@@ -125,7 +129,7 @@ def _words(plan: LockedPlan, renamed: dict[str, str]) -> Iterator[_Statement]:
 
 
 def _statements(
-    plan: LockedPlan, renamed: dict[str, str], personal: Sequence[str]
+    plan: LockedPlan, renamed: dict[str, str], disclosure: Disclosure
 ) -> Iterator[_Statement]:
     decisions = plan.decisions
     groups, kind, is_means = decisions.groups, decisions.kind, decisions.kind.has_sd
@@ -168,7 +172,7 @@ def _statements(
     yield "Seed", (decisions.seed, str(decisions.seed))
     if decisions.exclusions:
         yield "Exclusions", (decisions.exclusions, " ".join(decisions.exclusions))
-    for what, value, text in describe_rules(decisions.data, personal):
+    for what, value, text in describe_rules(decisions.data, disclosure):
         yield what, (value, text)
     if margin := decisions.equivalence_margin:
         yield "Equivalence margin", (margin, fmt.plain(margin))

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 from typing import Literal
 
 from ..analysis.prepare import Replication
+from ..errors import InputError
 from ..formatting import plain
 from ..stored import file_error, read_json, to_json, write_atomically
 from ..studies.evidence import Evidence
@@ -14,6 +16,7 @@ from ..version import GENERATOR, VERSION
 from .decisions import Decisions, Stored, decide
 
 RULE = "0.3"
+_SUFFIX = ".lock.json"
 _RESTORE = "Restore it from version control or from the deposited copy. Never edit a lock by hand."
 
 
@@ -103,7 +106,7 @@ def with_locked_test(replication: Replication, lock: Lock | None) -> Replication
 
 
 def lock_path(spec: Path) -> Path:
-    return spec.with_name(f"{spec.stem}.lock.json")
+    return spec.with_name(spec.stem + _SUFFIX)
 
 
 def read_lock(spec: Path | None) -> Lock | None:
@@ -115,6 +118,38 @@ def read_lock(spec: Path | None) -> Lock | None:
         message = "this lock is damaged: its decisions do not match its fingerprint"
         raise file_error(path, message, _RESTORE)
     return lock
+
+
+def lock_of(replication: Replication, spec: Path | None) -> Lock | None:
+    """The spec's lock. One that was left behind when the spec was renamed is an error."""
+    lock = read_lock(spec)
+    if lock or spec is None:
+        return lock
+    for earlier in _specs_that_are_gone(spec):
+        try:
+            left = read_lock(earlier)
+        except InputError:
+            continue
+        if left and left.plan.decisions.original == decide(replication.as_given, None).original:
+            raise file_error(
+                lock_path(earlier),
+                f"this lock has no spec, and holds a plan for the same original as {spec.name}",
+                f"If the spec was renamed, rename the lock to {lock_path(spec).name}. "
+                "Otherwise move it to another folder.",
+            )
+    return None
+
+
+def _specs_that_are_gone(spec: Path) -> list[Path]:
+    """A name for each spec of which only the lock is left in this one's folder."""
+    try:
+        names = [name for name in os.listdir(spec.parent) if name != spec.name]  # noqa: PTH208
+    except OSError:
+        return []
+    stems = {name.removesuffix(_SUFFIX) for name in names if name.endswith(_SUFFIX)}
+    if stems:
+        stems -= {x.rpartition(".")[0] for x in names if x.lower().endswith((".yaml", ".yml"))}
+    return [spec.with_name(f"{stem}.yaml") for stem in sorted(stems)]
 
 
 def write_lock(spec: Path, plan: LockedPlan, replacing: Lock | None) -> None:

@@ -8,7 +8,7 @@ from ..analysis.prepare import Replication
 from ..result.lock import Deviation
 from .deviations import departures, planned_without_search
 from .judges import other_parts
-from .lock import Lock, LockedPlan, read_lock, write_lock
+from .lock import Lock, LockedPlan, lock_of, with_locked_test, write_lock
 from .size import locked_size
 
 
@@ -26,7 +26,8 @@ class Locking:
 
 def lock_plan(replication: Replication, spec: Path, amend: bool) -> Locking:
     """Write the lock beside `spec`, unless there is one already and `amend` is not set."""
-    existing, replication = read_lock(spec), replication.as_given
+    existing = lock_of(replication, spec)
+    replication = with_locked_test(replication, existing).as_given
     plan = LockedPlan.of(replication, _planned_n(replication, existing, amend))
     changes = departures(existing.plan, plan, replication) if existing else []
     if existing and amend and not changes:

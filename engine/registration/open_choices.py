@@ -7,7 +7,7 @@ from ..analysis.prepare import Replication
 from ..result.lock import RuleInWords
 from ..studies.forms.summary_file import SummaryFile
 from .coverage import as_typed
-from .rules import Rules, describe_rules, layout, rules_in_force
+from .rules import Rules, describe_rules, disclosure_of, layout, rules_in_force
 
 # Keys of a summary table that say where it is, or that are deviations unless they were planned.
 _NOT_LAYOUT = ("file", "sheet", "encoding", "decimal", "site", "where", "where_any")
@@ -26,8 +26,12 @@ def open_choices(registered: Rules, replication: Replication) -> dict[str, list[
         if not chosen:
             # A table whose columns have the usual names can be read in only one way.
             rules.pop("table", None)
+    disclosure = disclosure_of(replication)
     choices = {
-        key: [RuleInWords(what=what, rule=text) for what, _, text in describe_rules({key: value})]
+        key: [
+            RuleInWords(what=what, rule=text)
+            for what, _, text in describe_rules({key: value}, disclosure)
+        ]
         for key, value in rules.items()
     }
     # Where the spec names no sheet, only one has the columns.

@@ -1,18 +1,21 @@
 """The rules for the new study's file: as they are locked, as they read, and which are decisions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from .. import formatting as fmt
 from ..analysis.prepare import Replication
+from ..data.disclosure import Disclosure
 from ..data.steps.rule_words import (
     concealed,
-    recoding_in_words,
+    formula_in_words,
     rule_in_words,
     score_in_words,
     sets_in_words,
 )
 from ..spec import formulas
+from ..spec.analyses import factors
 from ..spec.sources import Condition, DataRules, Grouped
 from ..studies.forms.raw_file import RawFile
 from ..studies.forms.summary_file import SummaryFile
@@ -158,14 +161,17 @@ def _in_one_order(rules: Rules) -> Rules:
     return found
 
 
-def personal_columns(replication: Replication) -> Sequence[str]:
-    """The columns that the new study's file shows to identify people."""
+def disclosure_of(replication: Replication) -> Disclosure:
+    """What the new study's file shows to be private."""
     new = replication.new
-    return new.source.personal if new and new.source else ()
+    return new.source.disclosure if new and new.source else Disclosure()
 
 
-def describe_rules(rules: Rules, personal: Sequence[str] = ()) -> Iterator[tuple[str, Any, str]]:
-    """Each rule's name, its value, and that value in words, which only count people."""
+def describe_rules(rules: Rules, disclosure: Disclosure) -> Iterator[tuple[str, Any, str]]:
+    """Each rule's name, a value that is equal for equivalent rules, and the rule in words."""
+    disclosure = replace(
+        disclosure, personal=(*rules.get("participant", ())[-1:], *disclosure.personal)
+    )
     for key, name in _NAMES.items():
         if (value := rules.get(key)) is None:
             continue
@@ -173,7 +179,20 @@ def describe_rules(rules: Rules, personal: Sequence[str] = ()) -> Iterator[tuple
             yield name, value, fmt.weighted_sum(value.items())
         elif key == "predictors":
             method = "logistic" if "event" in rules else "least squares"
-            yield name, value, f"{in_words(value)}; {method}, with the columns as they stand"
+            terms = sorted(sorted(factors(predictor)) for predictor in value)
+            yield name, terms, f"{in_words(value)}; {method}, with the columns as they stand"
+        elif key == "correlate":
+            yield name, sorted(value), in_words(value)
+        elif key == "rename":
+            yield (
+                name,
+                value,
+                disclosure.mapped(value, *rules.get("group", ()), *disclosure.grouping),
+            )
+        elif key == "missing" and isinstance(value, list):
+            yield name, value, in_words(disclosure.listed("", value))
+        elif key == "missing":
+            yield name, value, in_words({x: disclosure.listed(x, value[x]) for x in value})
         elif key == "covariates" and "predictors" not in rules:
             yield name, value, f"{in_words(value)}; by analysis of covariance, with common slopes"
         elif key == "participant" and value != ["none"]:
@@ -186,11 +205,11 @@ def describe_rules(rules: Rules, personal: Sequence[str] = ()) -> Iterator[tuple
         else:
             yield name, value, in_words(value)
     for columns, answers in rules.get("recode", {}).items():
-        yield f"Answers recoded in {columns}", answers, recoding_in_words(answers)
+        yield f"Answers recoded in {columns}", answers, disclosure.mapped(answers, columns)
     for score, how in rules.get("scores", {}).items():
         yield f"Score “{score}”", how, score_in_words(how)
     for column, formula in rules.get("compute", {}).items():
-        yield f"Computed column “{column}”", formula, formula
+        yield f"Computed column “{column}”", formula, formula_in_words(formula, disclosure)
     for key in sorted(rules.keys() - {*_NAMES, *_WORDED_APART}):
         yield key, rules[key], in_words(rules[key])
     if table := rules.get("table"):
@@ -200,13 +219,27 @@ def describe_rules(rules: Rules, personal: Sequence[str] = ()) -> Iterator[tuple
             {**table, "rename": None},
             ", ".join(f"{key}: {in_words(table[key])}" for key in keys if key in table),
         )
-        for name, value, text in describe_rules({"rename": table["rename"] or None}):
+        for name, value, text in describe_rules({"rename": table["rename"] or None}, disclosure):
             yield f"{name} in the summary table", value, text
-    people = [*rules.get("participant", ())[-1:], *personal]
     for column, rule in rules.get("where", {}).items():
-        yield f"Rows kept, by {column}", rule, rule_in_words(concealed(column, rule, people))
+        yield (
+            f"Rows kept, by {column}",
+            _unordered(rule),
+            rule_in_words(concealed(column, rule, disclosure)),
+        )
     if sets := rules.get("where_any"):
-        yield "Rows kept, by one of several sets of rules", sets, sets_in_words(sets, people)
+        yield (
+            "Rows kept, by one of several sets of rules",
+            _unordered(sets),
+            sets_in_words(sets, disclosure),
+        )
+
+
+def _unordered(value: Any) -> Any:
+    """No list in a rule has an order, but fingerprints depend on the one that was typed."""
+    if isinstance(value, dict):
+        return {key: _unordered(value[key]) for key in sorted(value)}
+    return sorted(map(_unordered, value), key=repr) if isinstance(value, list) else value
 
 
 def in_words(value: Any) -> str:

@@ -14,7 +14,7 @@ from .lock import RULE, Lock, LockedPlan, with_locked_test
 from .named_later import without_its_names
 from .open_choices import open_choices
 from .reanalysis import registered_analysis
-from .rules import describe_rules, personal_columns, plain_rules
+from .rules import describe_rules, disclosure_of, plain_rules
 
 
 def add_registration(
@@ -24,7 +24,7 @@ def add_registration(
     registration, rules = result.registration, plain_rules(replication.spec.plan.data)
     registration.data_rules = [
         RuleInWords(what=what, rule=text)
-        for what, _, text in describe_rules(rules, personal_columns(replication))
+        for what, _, text in describe_rules(rules, disclosure_of(replication))
     ]
     # A finished study has only its lock's fingerprint: a new one would prove nothing.
     if result.plan:
@@ -78,6 +78,6 @@ def compare_with_lock(
 
 
 def _amendment(old: LockedPlan, later: LockedPlan, replication: Replication) -> Amendment:
-    found = changes(old, later, personal_columns(replication))
+    found = changes(old, later, disclosure_of(replication))
     found = found or list(other_wordings(old, later).values())
     return Amendment(replaced=old.fingerprint, changes=found)

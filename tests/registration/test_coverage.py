@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from replicheck.analysis.prepare import prepare
+from replicheck.data.disclosure import Disclosure
 from replicheck.registration.coverage import as_typed, settings
 from replicheck.registration.decisions import Decisions, decide
 from replicheck.registration.rules import describe_rules, plain_rules
@@ -161,7 +162,7 @@ def test_a_later_rule_for_data_is_locked_and_described():
 
     assert as_typed(Later.read({})) == {}
     rules = plain_rules(Later.read({"trim": "10%"}))
-    assert [text for _, _, text in describe_rules(rules)] == ["10%"]
+    assert [text for _, _, text in describe_rules(rules, Disclosure())] == ["10%"]
 
 
 def test_a_later_field_of_the_lock_leaves_fingerprints_alone_while_it_holds_its_default():

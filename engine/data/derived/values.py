@@ -10,8 +10,7 @@ import pandas as pd
 from ...arrays import Flags, Floats, Indices
 from ...text import level_key
 from ..table.columns import Column
-from ..table.matching import truth_of
-from ..table.numbers import as_text, plain_numbers
+from ..table.numbers import as_text, plain_numbers, truth_of
 
 # For each row, its index among some distinct texts, of which "" is missing.
 Words = tuple[Indices, Sequence[str]]

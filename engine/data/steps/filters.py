@@ -12,6 +12,7 @@ from ...errors import Answer, InputError, KeyPath, Problem, Problems
 from ...notes import Note
 from ...spec.sources import Condition, DataRules, Filtered, RawData, as_condition, plain_rule
 from ...text import level_key, name_key
+from ..disclosure import Disclosure, people_per_text
 from ..questions.answers import ask_unless_confirmed, with_rule
 from ..table.columns import Column, Fault
 from ..table.matching import Matcher
@@ -62,35 +63,43 @@ def _sets(source: Filtered) -> Iterator[tuple[KeyPath, Where]]:
     yield from ((("where_any", index), where) for index, where in enumerate(source.where_any))
 
 
-def _personal_columns(table: Table, source: Filtered) -> tuple[str, ...]:
-    """The columns of the rules that identify people, whatever they are called."""
+def _disclosure(table: Table, source: Filtered, as_read: Table, people: People) -> Disclosure:
+    """What the file shows about the columns whose values the spec may quote."""
     if not isinstance(source, RawData):
-        return ()
-    names = [
+        return Disclosure()
+    grouping = (*source.group, *source.within, *filter(None, [source.site]))
+    listing = [
         name
         for _, where in _sets(source)
         for name, rule in where.items()
-        if (as_condition(rule).listed or as_condition(rule).excluded)
-        and table.columns[name].tells_rows_apart
+        if as_condition(rule).listed or as_condition(rule).excluded
     ]
-    return tuple(dict.fromkeys([*source.identifiers[-1:], *names]))
+    personal = [name for name in listing if table.columns[name].tells_rows_apart]
+    for name in (*source.recode, *(grouping if source.rename else ())):
+        if name in as_read.columns and as_read.columns[name].tells_rows_apart:
+            personal.append(name)
+    person = people.of_row if people.identified else None
+    texts = people_per_text(as_read.columns.values(), person) if people.counts is None else {}
+    return Disclosure(tuple(dict.fromkeys([*source.identifiers[-1:], *personal])), grouping, texts)
 
 
 class Sieve:
     """Applies the rules in turn. A rule on a fact about people removes people, and others rows.
 
     A row with a cell that a rule cannot read stays, since another rule may remove it. Those
-    cells are in `faults`. What a rule names in the `personal` columns is only counted.
+    cells are in `faults`. `disclosure` says which of the values that the spec names are printed.
     """
 
-    def __init__(self, table: Table, source: Filtered, rows: Rows, notes: list[Note]) -> None:
+    def __init__(
+        self, table: Table, as_read: Table, source: Filtered, rows: Rows, notes: list[Note]
+    ) -> None:
         self._table, self._source, self._rows, self._notes = table, source, rows, notes
         self._rules = source if isinstance(source, DataRules) else DataRules()
         self.kept = rows.filled
         self.steps: list[Step] = []
         self.faults: list[Fault] = []
         self._problems = Problems()
-        self.personal = _personal_columns(table, source)
+        self.disclosure = _disclosure(table, source, as_read, rows.people)
         where = {name: as_condition(rule) for name, rule in source.where.items()}
         for name, rule in where.items():
             if parts := _parts(rule, "is", "not", "min", "max", "starts_with"):
@@ -112,8 +121,8 @@ class Sieve:
     def _keep(self, name: str, rule: Condition, parts: dict[str, Any], meets: Flags) -> None:
         self.kept = self.kept & meets
         where = {name: parts | _parts(rule, "removes")}
-        reason = exclusion_in_words(where, rule.reason, self.personal)
-        self.steps.append(Step(where_in_words(where, self.personal), reason, self.kept))
+        reason = exclusion_in_words(where, rule.reason, self.disclosure)
+        self.steps.append(Step(where_in_words(where, self.disclosure), reason, self.kept))
 
     def _keep_sets(self) -> None:
         met, sets = [], self._source.where_any
@@ -124,8 +133,8 @@ class Sieve:
         self.kept = reduce(np.logical_or, met)
         plain = [{name: plain_rule(rule) for name, rule in where.items()} for where in sets]
         reasons = (as_condition(rule).reason for where in sets for rule in where.values())
-        reason = exclusion_in_words({}, next(filter(None, reasons), None))
-        self.steps.append(Step(sets_in_words(plain, self.personal), reason, self.kept))
+        reason = exclusion_in_words({}, next(filter(None, reasons), None), self.disclosure)
+        self.steps.append(Step(sets_in_words(plain, self.disclosure), reason, self.kept))
 
     def _applied(self, name: str, rule: Condition) -> Flags:
         rows, path, column = self._rows, ("where", name), self._table.columns[name]
@@ -184,7 +193,7 @@ class Sieve:
 
     def _meets(self, path: KeyPath, rule: Condition, among: Flags) -> Flags:
         column, meets = self._table.columns[str(path[-1])], among
-        matcher = Matcher(column, self._source, path, self._notes, self.personal)
+        matcher = Matcher(column, self._source, path, self._notes, self.disclosure)
         with self._problems.collect():
             if rule.listed is not None:
                 meets = meets & matcher.kept(rule.listed)

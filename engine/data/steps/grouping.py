@@ -10,6 +10,7 @@ import pandas as pd
 from ... import limits
 from ...arrays import Indices
 from ...errors import Answer, InputError, Problem, refuse
+from ...formatting import counted
 from ...notes import Note
 from ...spec.sources import Grouped, RawData
 from ...text import level_key, listing, suggest
@@ -133,7 +134,10 @@ def find_groups(
         raise _too_many(columns)
     places = [*columns, table.columns[source.site]] if source.site else columns
     if unused := [level for level in source.rename if not _occurs(level, namer, places)]:
-        selection.notes.append(Note.of("rename_unmatched", levels=list(map(repr, unused))))
+        disclosure = selection.disclosure
+        withheld = any(disclosure.withheld(x, list(source.rename)) for x in disclosure.grouping)
+        levels = [counted(len(unused), "value")] if withheld else list(map(repr, unused))
+        selection.notes.append(Note.of("rename_unmatched", levels=levels))
     order = {key: index for index, key in enumerate(names)}
     indices = [order[keys[i]] if i in keys else -1 for i in range(len(first_rows))]
     groups = Partition(list(names.values()), np.array(indices, dtype=np.intp).take(of_row))

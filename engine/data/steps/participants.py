@@ -9,10 +9,10 @@ from ...arrays import Flags, Floats, Indices
 from ...errors import refuse
 from ...notes import Note
 from ...spec.document import Locate
-from ...spec.formulas import parse, spelt
 from ...spec.sources import RawData
 from ..cells import Provenance, Reliability
 from ..derived.scoring import odd_ranges
+from ..disclosure import Disclosure
 from ..ledger import Ledger
 from ..questions.codes import check_codes
 from ..questions.repeats import ask_about_repeats, ids_in_several_files
@@ -29,7 +29,7 @@ from .measures import (
     read_outcomes,
 )
 from .people import people_columns, require_frequencies
-from .rule_words import recoding_in_words, score_in_words
+from .rule_words import formula_in_words, score_in_words
 from .selection import Selection, over_sample, select
 from .site_column import find_sites
 
@@ -155,7 +155,7 @@ def _participants(
         {name: people.numbers(x)[each] for name, x in numbers.items()},
         {name: people.levels(name, x, each) for name, x in levels.items()},
         provenance,
-        (*dict.fromkeys(selection.notes), *_steps(source, people.within)),
+        (*dict.fromkeys(selection.notes), *_steps(source, people.within, selection.disclosure)),
         ledger.bad_sites(analysed),
         people.observations(values, of_rows) if per_row else None,
     )
@@ -183,10 +183,10 @@ def _check_measures(
     return tuple(found)
 
 
-def _steps(source: RawData, within: Sequence[str]) -> list[Note]:
+def _steps(source: RawData, within: Sequence[str], disclosure: Disclosure) -> list[Note]:
     """What was done to the rows, for the report to state."""
     notes = [
-        Note.of("answers_recoded", columns=name, answers=recoding_in_words(answers))
+        Note.of("answers_recoded", columns=name, answers=disclosure.mapped(answers, name))
         for name, answers in source.recode.items()
     ]
     for name, score in source.scores.items():
@@ -198,7 +198,9 @@ def _steps(source: RawData, within: Sequence[str]) -> list[Note]:
             )
         )
     for name, formula in source.compute.items():
-        notes.append(Note.of("column_computed", name=name, formula=spelt(parse(formula))))
+        notes.append(
+            Note.of("column_computed", name=name, formula=formula_in_words(formula, disclosure))
+        )
     if source.identifiers:
         by = source.identifiers
         notes.append(Note.of("rows_averaged", by=by, aggregate=source.aggregate, within=within))

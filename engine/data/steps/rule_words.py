@@ -1,17 +1,18 @@
 """The rules for a file's rows in words, as reports and pre-registrations print them.
 
-Rules come as the plain lists and mappings of a spec. People that they name are only counted.
+Rules come as the plain lists and mappings of a spec. What is private is only counted.
 """
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from ...formatting import counted, plain, series
+from ...spec.formulas import Node, parse, spelt
 from ...text import level_key, name_key
-from ..table.identifiers import names_people
-from ..table.matching import truth_of
-from ..table.numbers import NO_VALUE, is_number
+from ..disclosure import Disclosure, Withheld
+from ..table.numbers import NO_VALUE, is_number, truth_of
 
 PlainRule = list[str] | Mapping[str, Any]
 
@@ -19,23 +20,21 @@ _WHOM = {"participant": ", wherever a participant has it", "row": ", row by row"
 _FOLLOWS_A_VERB = re.compile(r"(because|for|as|since|after|due to|owing to) ")
 
 
-def concealed(column: str, rule: PlainRule, personal: Sequence[str] = ()) -> PlainRule:
-    """The rule with any list of people replaced by their number."""
+def concealed(column: str, rule: PlainRule, disclosure: Disclosure) -> PlainRule:
+    """The rule with the values that may not be printed replaced by their number."""
     if isinstance(rule, list):
-        return {"ids": len(set(rule))} if names_people(column, rule, False, personal) else rule
-    if "is" in rule:
-        rule = {**rule, "is": concealed(column, rule["is"], personal)}
-    if names_people(column, rule.get("not", []), True, personal):
-        return {**rule, "not": {"ids": len(set(rule["not"]))}}
-    return rule
+        return disclosure.listed(column, rule)
+    lists = {
+        key: disclosure.listed(column, rule[key], key == "not", key == "starts_with")
+        for key in rule.keys() & {"is", "not", "starts_with"}
+    }
+    return {**rule, **lists}
 
 
 def rule_in_words(rule: PlainRule) -> str:
     """Such as "a or b", or "not 0 and at most 5"."""
     if isinstance(rule, list):
         return series([value or "blank" for value in rule], "or")
-    if "ids" in rule:
-        return "the 1 listed ID" if rule["ids"] == 1 else f"one of {rule['ids']:,} listed IDs"
     words = [rule_in_words(rule["is"])] if "is" in rule else []
     words += [f"not {rule_in_words(rule['not'])}"] if rule.get("not") else []
     if "starts_with" in rule:
@@ -49,16 +48,16 @@ def rule_in_words(rule: PlainRule) -> str:
 
 
 def exclusion_in_words(
-    where: Mapping[str, PlainRule], reason: str | None, personal: Sequence[str] = ()
+    where: Mapping[str, PlainRule], reason: str | None, disclosure: Disclosure
 ) -> str:
     """What follows "3 were excluded", for one rule or, with none, for the sets of `where_any`."""
     if reason := (reason or "").rstrip("."):
         return reason if _FOLLOWS_A_VERB.match(reason) else f"({reason})"
     for column, rule in where.items():
-        rule = concealed(column, rule, personal)
+        rule = concealed(column, rule, disclosure)
         assert not isinstance(rule, list)
         for key in ("is", "not"):
-            if isinstance(rule.get(key), Mapping):
+            if (values := rule.get(key)) and isinstance(values[0], Withheld) and values[0].are_ids:
                 return "by their ID"
             if usual := _usual_reason(column, key == "is", rule.get(key, ())):
                 return usual
@@ -86,12 +85,15 @@ def _usual_reason(column: str, keeps: bool, values: Sequence[str]) -> str:
     )
 
 
+def _quoted(value: str) -> str:
+    if level_key(value) in NO_VALUE:
+        return "blank"
+    return value if is_number(value) or isinstance(value, Withheld) else f"“{value}”"
+
+
 def _failings(rule: Mapping[str, Any]) -> Iterator[str]:
     def quoted(values: Sequence[str]) -> str:
-        words = (
-            "blank" if level_key(x) in NO_VALUE else x if is_number(x) else f"“{x}”" for x in values
-        )
-        return series(words, "or")
+        return series(map(_quoted, values), "or")
 
     if "is" in rule:
         yield f"was not {quoted(rule['is'])}"
@@ -108,19 +110,29 @@ def _failings(rule: Mapping[str, Any]) -> Iterator[str]:
         yield f"was more than {counted(rule['within_sd'], 'SD')} from the mean{per}"
 
 
-def where_in_words(where: Mapping[str, PlainRule], personal: Sequence[str] = ()) -> str:
+def where_in_words(where: Mapping[str, PlainRule], disclosure: Disclosure) -> str:
     return " and ".join(
-        f"{column} is {rule_in_words(concealed(column, rule, personal))}"
+        f"{column} is {rule_in_words(concealed(column, rule, disclosure))}"
         for column, rule in where.items()
     )
 
 
-def sets_in_words(sets: Sequence[Mapping[str, PlainRule]], personal: Sequence[str] = ()) -> str:
-    return "; or ".join(where_in_words(where, personal) for where in sets)
+def sets_in_words(sets: Sequence[Mapping[str, PlainRule]], disclosure: Disclosure) -> str:
+    return "; or ".join(where_in_words(where, disclosure) for where in sets)
 
 
-def recoding_in_words(answers: Mapping[str, str]) -> str:
-    return ", ".join(f"{old} → {new or 'missing'}" for old, new in answers.items())
+def formula_in_words(formula: str, disclosure: Disclosure) -> str:
+    """The formula in its one spelling, with "…" for a value that may not be printed."""
+
+    def hidden(node: Node, column: str) -> Node:
+        if node.kind == "text" or (node.kind == "number" and column):
+            is_withheld = disclosure.withheld(column, [node.word], in_part=node.kind == "text")
+            return Node("text", "…") if is_withheld else node
+        is_test = node.word in ("=", "!=", "contains")
+        tested = next((x.word for x in node.arguments if is_test and x.kind == "column"), "")
+        return replace(node, arguments=tuple(hidden(x, tested) for x in node.arguments))
+
+    return spelt(hidden(parse(formula), ""))
 
 
 def score_in_words(score: Mapping[str, Any]) -> str:

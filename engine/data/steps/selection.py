@@ -19,6 +19,7 @@ from ..cells import Filter
 from ..derived.columns import Derived, depends_on, file_columns
 from ..derived.recoding import recoded, with_missing_codes
 from ..derived.scoring import ItemScores
+from ..disclosure import Disclosure
 from ..questions.marks import ask_about_numbers
 from ..questions.misreadings import description_problem, description_rows, sheet_errors
 from ..questions.totals import totals_row
@@ -44,8 +45,7 @@ class Selection:
     # Keys of the names that the spec spells out, which are never taken for "missing" or "total".
     named: frozenset[str]
     notes: list[Note]
-    # The columns whose values are people.
-    personal: tuple[str, ...]
+    disclosure: Disclosure
     people: People
     # The rows that have an outcome of their own, and not only a copy from another row.
     have_outcome: Flags
@@ -128,7 +128,7 @@ def select(
     have_outcome = np.zeros(len(filled), dtype=bool)
     for name in outcomes:
         have_outcome |= answered(table.columns[name]) & derived.facts.get(name_key(name), True)
-    sieve = Sieve(table, source, Rows(filled, have_outcome, people, derived.facts), notes)
+    sieve = Sieve(table, as_read, source, Rows(filled, have_outcome, people, derived.facts), notes)
     kept = sieve.kept
 
     descriptions = description_rows(as_read, inputs, in_file)
@@ -145,7 +145,7 @@ def select(
         derived.scales,
         named,
         notes,
-        sieve.personal,
+        sieve.disclosure,
         people,
         have_outcome,
         inputs,

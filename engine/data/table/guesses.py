@@ -10,7 +10,7 @@ import numpy as np
 
 from ...arrays import Indices
 from ...text import letters
-from ..disclosure import FEWEST_PEOPLE, Disclosure, rare_values
+from ..disclosure import FEWEST_PEOPLE, Disclosure, people_per_text
 from .columns import Column
 from .files import read_file
 from .identifiers import counts_trials, is_identifier
@@ -104,21 +104,21 @@ def _participant(columns: Mapping[ColumnPreview, Column]) -> tuple[str | None, I
 
 
 def _may_quote(seen: ColumnPreview, column: Column, person: Indices | None) -> bool:
-    if not seen.levels or Disclosure().withheld(seen.name, seen.levels, excluded=True):
+    if not seen.levels:
         return False
     # A file of one or two people is a group's file, or a session's, and shows nothing to be rare.
     if person is not None and person.max() + 1 < FEWEST_PEOPLE:
         person = None
-    return not rare_values([column], seen.levels, person)
+    disclosure = Disclosure(people=people_per_text([column], person))
+    return not disclosure.withheld(seen.name, seen.levels, excluded=True)
 
 
 def _is_a_scale(
     run: Sequence[ColumnPreview], columns: Mapping[ColumnPreview, Column], person: Indices | None
 ) -> bool:
     """Unlike open questions, its items share their answers."""
-    answers = _answers(run)
-    is_rare = rare_values([columns[item] for item in run], answers, person)
-    return not is_rare and not Disclosure().withheld(run[0].name, answers)
+    disclosure = Disclosure(people=people_per_text([columns[item] for item in run], person))
+    return not disclosure.withheld(run[0].name, _answers(run))
 
 
 def _ticks(column: Column) -> bool:

@@ -1,7 +1,6 @@
 """Columns and values that identify people, as far as their spelling tells."""
 
 import re
-from collections.abc import Collection, Sequence
 
 from ...text import letters, name_key
 
@@ -29,16 +28,6 @@ _TRIAL = re.compile(r"trial(index|nr|no|num|number)?|.+this(trial)?n")
 _PLACEHOLDER = re.compile(
     r"\$?\{.*\}|%\w+%|[-*x?]{3,}|\[?(redacted|anonymi[sz]ed|removed)\]?|undefined|sv_\w+"
 )
-_PERSONAL = re.compile(
-    r"(^|[\W_])(id|pid|name|code|ip|nr|token|initials)$|e-?mail|ipaddress|(first|last|sur)name"
-)
-# Qualtrics' responses, Prolific's and MTurk's workers, addresses, and the time of a response.
-_PERSONAL_VALUE = re.compile(
-    r"r_\w{8,}|[-0-9a-f]{24,}|a(?=.*\d)[0-9a-z]{11,13}|.+@.+|(\d+\.){3}\d+|.+[ t]\d\d?:\d\d.*"
-)
-# Such as AB12, x8f3 or 48213. In a column that describes the design, those are items or labs.
-_CODE = re.compile(r"(?=(.*\d){2})(?=.*[a-z])[-\w]{3,}|(?!(\d)\2+.$)\d{5,}")
-_DESIGN = re.compile(r"item|stim|trial|block|cond|group|lab|site|list|version|study|exp|task")
 
 
 def is_identifier(column: str) -> bool:
@@ -69,22 +58,3 @@ def counts_trials(column: str) -> bool:
 def tells_of_people(column: str) -> bool:
     """Whether it may show that a file has several rows for one person."""
     return may_be_identifier(column) or counts_trials(column)
-
-
-def names_people(
-    column: str, values: Sequence[str], excluded: bool, personal: Collection[str] = ()
-) -> bool:
-    """Whether the values of a rule are people, who are not named in anything published.
-
-    The `personal` columns are known to identify people. Otherwise a rule that keeps a name or a
-    code is more likely to be choosing a study or a task.
-    """
-    column, keys = name_key(column), set(map(name_key, values)) - {"", "na"}
-    if not keys:
-        return False
-    if is_identifier(column) or column in map(name_key, personal):
-        return True
-    if any(map(_PERSONAL_VALUE.fullmatch, keys)):
-        return True
-    coded = all(map(_CODE.fullmatch, keys)) and not _DESIGN.search(column)
-    return excluded and (len(keys) > 8 or coded or bool(_PERSONAL.search(column)))

@@ -2,8 +2,8 @@
 
 import difflib
 import re
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -12,24 +12,15 @@ from ...errors import Answer, InputError, KeyPath, Problem, refuse
 from ...notes import Note
 from ...spec.sources import Filtered
 from ...text import letters, level_key, listing, suggest
+from ..disclosure import Disclosure
 from ..questions.answers import excluding
 from .columns import Column, Level
-from .identifiers import names_people
-from .numbers import NO_VALUE, is_number
+from .numbers import NO_VALUE, TRUTHS, is_number
 
 # Only a short list of levels is searched for slips: in a column of ids each is near another.
 _FEW_LEVELS = 100
 # What turns a word into its opposite, as in incorrect and female.
 _OPPOSITE = "(in|im|ir|un|non|not|dis|fe|wo)"
-_TRUTHS = (
-    {"true", "yes", "1", "t", "y", "wahr", "waar", "vrai", "verdadero", "ja", "oui", "sí"},
-    {"false", "no", "0", "f", "n", "falsch", "onwaar", "faux", "falso", "nein", "nee", "non"},
-)
-
-
-def truth_of(text: str) -> bool | None:
-    key = level_key(text)
-    return key in _TRUTHS[0] if key in _TRUTHS[0] or key in _TRUTHS[1] else None
 
 
 @dataclass(frozen=True)
@@ -40,8 +31,7 @@ class Matcher:
     source: Filtered
     path: KeyPath
     notes: list[Note]
-    # The columns that are known to identify people.
-    personal: Collection[str] = ()
+    disclosure: Disclosure = field(default_factory=Disclosure)
 
     def kept(self, values: Sequence[str]) -> Flags:
         found, unmatched = self._find(values)
@@ -58,7 +48,9 @@ class Matcher:
         levels = self._levels
         numbers = sum(is_number(level.keys[-1]) for level in levels)
         worded = any(not is_number(level.name) for level in levels)
-        truths = any(level.keys[0] in truth for level in levels for truth in _TRUTHS)
+        truths = any(level.keys[0] in truth for level in levels for truth in TRUTHS)
+        # A rule may name the header, to drop its repeats, which the reader has done.
+        unmatched = [x for x in unmatched if level_key(x) != level_key(self.column.name)]
         for value in unmatched if levels and not found.any() else ():
             kind = ""
             if is_number(value):
@@ -96,8 +88,8 @@ class Matcher:
         known = present | NO_VALUE | {level_key(label) for label in self.column.labels.values()}
         keys = {level_key(value) for value in values}
         # True is 1 is yes, in a column that holds nothing else.
-        if all(any(level.keys[0] in truth for truth in _TRUTHS) for level in self._levels):
-            for truth in _TRUTHS:
+        if all(any(level.keys[0] in truth for truth in TRUTHS) for level in self._levels):
+            for truth in TRUTHS:
                 if keys & truth - known and truth & present:
                     keys |= {level.keys[0] for level in levels} & truth
                     known |= truth
@@ -141,7 +133,7 @@ class Matcher:
     def _note(self, values: Sequence[str], unmatched: Sequence[str], excluded: bool) -> None:
         name, levels = self.column.name, self.column.levels
         if unmatched:
-            hidden = names_people(name, values, excluded, self.personal)
+            hidden = self.disclosure.withheld(name, values, excluded)
             shown = "" if hidden else listing(map(repr, unmatched))
             self.notes.append(
                 Note.of("where_unmatched", column=name, shown=shown, n=len(unmatched))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from ...text import unlisted, visible
+from ...text import level_key, unlisted, visible
 
 # What a cell holds: text as typed, or a number from a format that stores numbers.
 Value = str | float
@@ -13,6 +13,11 @@ Value = str | float
 # "None" is not among these, as it is also a common name for a condition.
 NO_VALUE = frozenset({"", ".", "na", "n/a", "<na>", "nan", "null", "#n/a", "#null!"})
 NO_NUMBER = NO_VALUE | {"none"}
+
+TRUTHS = (
+    {"true", "yes", "1", "t", "y", "wahr", "waar", "vrai", "verdadero", "ja", "oui", "sí"},
+    {"false", "no", "0", "f", "n", "falsch", "onwaar", "faux", "falso", "nein", "nee", "non"},
+)
 
 # Stands in for a workbook's formula whose result was never stored.
 UNCALCULATED = "(a formula without its result)"
@@ -43,6 +48,11 @@ def as_text(value: Value) -> str:
     if isinstance(value, str):
         return visible(value).strip()
     return str(int(value)) if value.is_integer() and abs(value) < 1e18 else f"{value:.15g}"
+
+
+def truth_of(text: str) -> bool | None:
+    key = level_key(text)
+    return key in TRUTHS[0] if key in TRUTHS[0] or key in TRUTHS[1] else None
 
 
 def is_number(text: str) -> bool:

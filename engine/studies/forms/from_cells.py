@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...arrays import Floats
-from ...data.cells import Cell, FileSummary
+from ...data.cells import Cell, FileSummary, Provenance
 from ...errors import refuse
 from ...formatting import series
 from ...notes import Note
@@ -24,8 +24,10 @@ from .form import few_enough
 _Site = dict[str, Cell]
 
 
-def renaming(source: Grouped) -> list[Note]:
-    return [Note.of("levels_renamed", rename=source.rename)] if source.rename else []
+def renaming(source: Grouped, provenance: Provenance) -> list[Note]:
+    disclosure = provenance.disclosure
+    levels = disclosure.mapped(source.rename, *disclosure.grouping)
+    return [Note.of("levels_renamed", levels=levels)] if levels else []
 
 
 def from_cells(

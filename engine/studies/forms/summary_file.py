@@ -24,5 +24,7 @@ class SummaryFile(Form):
 
         with within(self.key):
             found = read_summaries(self.summaries, context.locate, context.names)
-            found = replace(found, notes=(*found.notes, *renaming(self.summaries)))
+            found = replace(
+                found, notes=(*found.notes, *renaming(self.summaries, found.provenance))
+            )
             return from_cells(self.key, found, context.names)

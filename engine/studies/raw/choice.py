@@ -38,7 +38,7 @@ def analysed(form: str, source: RawData, context: Context) -> Evidence:
     names = None if source.predictors else context.names
     people = read_participants(source, context.locate, names, wanted_terms(source), source.event)
     require_event(people, source, context.original)
-    people = replace(people, notes=(*people.notes, *renaming(source)))
+    people = replace(people, notes=(*people.notes, *renaming(source, people.provenance)))
     if source.predictors:
         found = regression(form, people, source, context)
     else:
