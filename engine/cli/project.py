@@ -11,7 +11,7 @@ from .. import progress
 from ..project.build import Build
 from ..project.members import gather
 from ..project.problems import by_rows
-from ..project.standing import Standing
+from ..project.status import MemberStatus
 from ..project.worker import Settings
 from ..verdicts import CONCLUSION_NAMES
 from .console import complain, say
@@ -40,10 +40,10 @@ def _run(paths: list[Path], settings: Settings, jobs: int | None) -> int:
     say(f"Replications: {len(project.members):,}, of which {len(build.pending):,} to run.")
     with _progress(len(build.pending)) as tell:
         build.run(jobs, tell)
-    standings = build.standings
-    problems = by_rows((x.member.row, problem) for x in standings for problem in x.problems)
+    statuses = build.statuses
+    problems = by_rows((x.member.row, problem) for x in statuses for problem in x.problems)
     complain(problems)
-    conclusions = Counter(name for standing in standings for name in _conclusions(standing))
+    conclusions = Counter(name for status in statuses for name in _conclusions(status))
     for name, times in conclusions.most_common():
         say(f"{times:>7,}  {name}")
     progress.report("Writing the overview")
@@ -56,16 +56,15 @@ def _run(paths: list[Path], settings: Settings, jobs: int | None) -> int:
     return 1 if problems or index.problems else 0
 
 
-def _conclusions(standing: Standing) -> list[str]:
-    if standing.extract is None:
+def _conclusions(status: MemberStatus) -> list[str]:
+    if status.summary is None:
         return ["not analysed"]
-    return [
-        CONCLUSION_NAMES.get(h["conclusion"], "planned") for h in standing.extract["hypotheses"]
-    ]
+    conclusions = [hypothesis.conclusion for hypothesis in status.summary.hypotheses]
+    return [CONCLUSION_NAMES[conclusion] if conclusion else "planned" for conclusion in conclusions]
 
 
 @contextmanager
-def _progress(total: int) -> Iterator[Callable[[Standing], None]]:
+def _progress(total: int) -> Iterator[Callable[[MemberStatus], None]]:
     if not (total and sys.stdout.isatty()):
         finished = count(1)
         yield lambda x: say(

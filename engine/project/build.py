@@ -12,12 +12,12 @@ from .inputs import input_digest, typed_as
 from .members import Member, Project
 from .names import SUMMARY
 from .pool import cores, spread
-from .standing import Standing
-from .worker import Done, Settings, work
+from .status import MemberStatus
+from .worker import Attempt, Settings, work
 
 
 class Build:
-    """`pending` are the members with work to do. The others' standings come from the cache."""
+    """`pending` are the members with work to do. The others' statuses come from the cache."""
 
     def __init__(self, project: Project, settings: Settings) -> None:
         refuse_others(stamps_at(settings.output / SUMMARY), settings.output, project.owner)
@@ -27,27 +27,29 @@ class Build:
         self._basis = digest(program_digest(), report_templates)
         # Many rows may share one large data file.
         self._input_digest = cache(input_digest)
-        self._standings: dict[str, Standing] = {}
+        self._statuses: dict[str, MemberStatus] = {}
         self.pending: list[Member] = []
         self.remarks: list[str] = []
         for member in project.members:
-            if done := self._known(member):
-                self._standings[member.stem] = Standing.of(member, done, settings)
+            if attempt := self._cached(member):
+                self._statuses[member.stem] = MemberStatus.of(member, attempt, settings)
             else:
                 self.pending.append(member)
 
     @property
-    def standings(self) -> list[Standing]:
-        return [self._standings[member.stem] for member in self._project.members]
+    def statuses(self) -> list[MemberStatus]:
+        return [self._statuses[member.stem] for member in self._project.members]
 
-    def run(self, jobs: int | None, tell: Callable[[Standing], None]) -> None:
-        def finish(member: Member, done: Done | None) -> None:
-            done = done or Done.failed(_died(member))
-            self.remarks += done.remarks
-            if not done.mishaps:
-                self._cache.put(member.stem, done.entry | {"key": self._key(member)})
-            self._standings[member.stem] = Standing.of(member, done, self._settings)
-            tell(self._standings[member.stem])
+    def run(self, jobs: int | None, tell: Callable[[MemberStatus], None]) -> None:
+        def finish(member: Member, attempt: Attempt | None) -> None:
+            attempt = attempt or Attempt.failed(_died(member))
+            self.remarks += attempt.remarks
+            if not attempt.uncached:
+                self._cache.put(
+                    member.stem, attempt.record.model_copy(update={"key": self._key(member)})
+                )
+            self._statuses[member.stem] = MemberStatus.of(member, attempt, self._settings)
+            tell(self._statuses[member.stem])
 
         if self.pending:
             self._cache.open()
@@ -55,7 +57,7 @@ class Build:
 
     def write_index(self) -> Written:
         basis = digest(self._basis, self._overview_templates)
-        published = write_index(self._project, self.standings, self._settings, self._cache, basis)
+        published = write_index(self._project, self.statuses, self._settings, self._cache, basis)
         self._cache.tidy()
         return published
 
@@ -64,18 +66,18 @@ class Build:
         cells = member.row and member.row.cells
         return digest(self._basis, member.id, member.spec.name, member.text, cells)
 
-    def _known(self, member: Member) -> Done | None:
+    def _cached(self, member: Member) -> Attempt | None:
         if member.problems:
-            return Done.failed(*member.problems)
-        entry = self._cache.get(member.stem, self._key(member))
-        if entry is None:
+            return Attempt.failed(*member.problems)
+        record = self._cache.get(member.stem, self._key(member))
+        if record is None:
             return None
-        for name, seen in entry["inputs"].items():
+        for name, seen in record.inputs.items():
             file = typed_as(name, member)
             if file is None or self._input_digest(file, member.spec.parent) != seen:
                 return None
-        formats = self._settings.formats if entry["extract"] else ()
-        return Done(entry) if self._cache.intact(entry, formats) else None
+        formats = self._settings.formats if record.summary else ()
+        return Attempt(record) if self._cache.intact(record, formats) else None
 
 
 def _died(member: Member) -> Problem:

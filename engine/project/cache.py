@@ -7,12 +7,35 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from ..result.part import Part
 from ..spec.patterns import expand, is_pattern
-from ..stored import Json, write_atomically
+from ..stored import write_atomically
 from ..version import GENERATOR, VERSION
 from .discovery import files_in
+from .problems import StoredProblem
+from .summaries import ResultSummary
 
 FILE = f".{GENERATOR}-cache.jsonl"
+
+
+class OutputFile(Part):
+    """A file that a run wrote, by its path inside the output folder."""
+
+    name: str
+    digest: str | None
+
+
+class Record(Part):
+    """What was made of one replication, or of the overview, and from what."""
+
+    # The digest of its spec, the templates and the program; and that of each file that it read.
+    key: str = ""
+    inputs: dict[str, str] = {}
+    # Null if it could not be analysed.
+    summary: ResultSummary | None = None
+    # By format.
+    files: dict[str, OutputFile] = {}
+    problems: list[StoredProblem] = []
 
 
 def digest(*parts: object) -> str:
@@ -59,7 +82,7 @@ class Cache:
 
     def __init__(self, output: Path) -> None:
         self._output, self._path = output, output / FILE
-        self._entries: dict[str, Json] = {}
+        self._records: dict[str, Record] = {}
         self._changed = False
         with suppress(OSError), self._path.open("rb") as lines:
             for line in lines:
@@ -67,16 +90,16 @@ class Cache:
                 with suppress(ValueError, TypeError):
                     stem, entry, seal = json.loads(line)
                     if seal == digest(VERSION, stem, entry):
-                        self._entries[stem] = entry
+                        self._records[stem] = Record.model_validate(entry)
 
-    def get(self, stem: str, key: str) -> Json | None:
-        entry = self._entries.get(stem)
-        return entry if entry and entry["key"] == key else None
+    def get(self, stem: str, key: str) -> Record | None:
+        record = self._records.get(stem)
+        return record if record and record.key == key else None
 
-    def intact(self, entry: Json, formats: Iterable[str]) -> bool:
-        """Whether the entry's file in each format is still the one that was written."""
-        files = [entry["files"].get(suffix) for suffix in formats]
-        return all(f and _output_digest(self._output / f["name"]) == f["digest"] for f in files)
+    def intact(self, record: Record, formats: Iterable[str]) -> bool:
+        """Whether the record's file in each format is still the one that was written."""
+        files = [record.files.get(suffix) for suffix in formats]
+        return all(f and _output_digest(self._output / f.name) == f.digest for f in files)
 
     def open(self) -> None:
         """Fails before any work is done if the folder cannot be written to."""
@@ -84,9 +107,9 @@ class Cache:
             self._changed = True
             self.tidy()
 
-    def put(self, stem: str, entry: Json) -> None:
+    def put(self, stem: str, record: Record) -> None:
         self.open()
-        self._entries[stem] = entry
+        self._records[stem] = record
         # If the disk is full, `tidy` will say so.
         with suppress(OSError), self._path.open("ab") as file:
             file.write(self._line(stem))
@@ -94,20 +117,20 @@ class Cache:
     def tidy(self) -> None:
         """Leave a file that does not depend on the order in which the work was finished."""
         if self._changed:
-            write_atomically(self._path, b"".join(map(self._line, sorted(self._entries))))
+            write_atomically(self._path, b"".join(map(self._line, sorted(self._records))))
 
     def _line(self, stem: str) -> bytes:
-        entry = self._entries[stem]
+        entry = self._records[stem].to_dict()
         return json.dumps([stem, entry, digest(VERSION, stem, entry)]).encode() + b"\n"
 
 
-def written(paths: Iterable[Path], output: Path) -> Json:
-    """The `files` of an entry."""
-    files = {}
-    for path in paths:
-        name = path.relative_to(output).as_posix()
-        files[path.suffix[1:]] = {"name": name, "digest": _output_digest(path)}
-    return files
+def output_files(paths: Iterable[Path], output: Path) -> dict[str, OutputFile]:
+    return {
+        path.suffix[1:]: OutputFile(
+            name=path.relative_to(output).as_posix(), digest=_output_digest(path)
+        )
+        for path in paths
+    }
 
 
 def _output_digest(path: Path) -> str | None:

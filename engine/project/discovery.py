@@ -9,14 +9,14 @@ _SUFFIXES = (".yaml", ".yml")
 
 def find_specs(paths: Iterable[Path], output: Path | None) -> list[Path]:
     """Each spec once. A folder that is empty or unreadable stands for itself, to be reported."""
-    found: dict[str, Path] = {}
+    distinct: dict[str, Path] = {}
     for path in paths:
         inside = files_in(path, output) if path.is_dir() else ()
         specs = [file for file in inside if file.suffix.lower() in _SUFFIXES or file.is_dir()]
         for spec in specs or [path]:
             # Links to one spec from two folders read different data, so both count.
-            found.setdefault(str(Path(os.path.realpath(spec.parent), spec.name)), spec)
-    return list(found.values())
+            distinct.setdefault(str(Path(os.path.realpath(spec.parent), spec.name)), spec)
+    return list(distinct.values())
 
 
 def files_in(folder: Path, output: Path | None) -> Iterator[Path]:

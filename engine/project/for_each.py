@@ -32,20 +32,20 @@ def expand(document: Document) -> Expansion:
         problems.raise_any()
         columns = list(dict.fromkeys(use.column for use in uses))
         try:
-            found = read_replications(source, document.locate, columns)
+            table = read_replications(source, document.locate, columns)
         except InputError as error:
             raise InputError(*(_placed(problem, uses) for problem in error.problems)) from None
     labels = [
-        "-".join(filter(None, (row.cells[c].strip() for c in source.id))) for row in found.rows
+        "-".join(filter(None, (row.cells[c].strip() for c in source.id))) for row in table.rows
     ]
-    ids = row_ids(labels, [row.number for row in found.rows])
-    rows = [
-        TableRow(own, source.file, row.number, row.line, row.cells, row.kept, source.by)
-        for own, row in zip(ids, found.rows, strict=True)
-    ]
+    ids = row_ids(labels, [row.number for row in table.rows])
     title = pattern.get("title")
     title = fill(title, {}) if isinstance(title, str) and not find_uses(title) else None
-    return Expansion(source.file, title, rows, found.skipped, [note.text for note in found.notes])
+    rows = [
+        TableRow(id, source.file, x.number, x.line, x.cells, x.kept, source.by, bool(title))
+        for id, x in zip(ids, table.rows, strict=True)
+    ]
+    return Expansion(source.file, title, rows, table.skipped, [note.text for note in table.notes])
 
 
 def _placed(problem: Problem, uses: list[Use]) -> Problem:

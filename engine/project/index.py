@@ -1,37 +1,46 @@
 """Writing summary.csv and the overview, unless they already say what there is to say."""
 
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import PureWindowsPath
 
 from ..errors import InputError
 from ..report.files.output import Content, Written, write_document, write_output
 from ..report.render import Page, Renderer
-from .cache import Cache, digest, written
+from .cache import Cache, Record, digest, output_files
 from .members import Project
 from .names import OVERVIEW, SUMMARY, printable
-from .spreadsheet import summary_csv
-from .standing import Standing
+from .status import MemberStatus
+from .summaries import TableSummary
 from .worker import Settings
 
 
 def write_index(
-    project: Project, standings: Sequence[Standing], settings: Settings, cache: Cache, basis: str
+    project: Project, statuses: Sequence[MemberStatus], settings: Settings, cache: Cache, basis: str
 ) -> Written:
     tables = [
-        {"spec": printable(spec.name), "file": PureWindowsPath(table.file).name}
-        | {"rows": len(table.rows), "title": table.title}
-        | {"skipped": table.skipped, "notes": table.notes}
+        TableSummary(
+            spec=printable(spec.name),
+            file=PureWindowsPath(table.file).name,
+            rows=len(table.rows),
+            title=table.title,
+            skipped=table.skipped,
+            notes=table.notes,
+        )
         for spec, table in project.tables.items()
     ]
-    content = project.title, tables, [standing.listed() for standing in standings]
-    key, formats = digest(basis, content), ["csv", *settings.formats]
+    replications = [(status.listing(i), status.summary) for i, status in enumerate(statuses, 1)]
+    parts = chain(tables, *replications)
+    key = digest(basis, project.title, [part.model_dump_json() for part in parts if part])
+    formats = ["csv", *settings.formats]
     if (earlier := cache.get(OVERVIEW, key)) and cache.intact(earlier, formats):
-        return Written([settings.output / earlier["files"][x]["name"] for x in formats])
+        return Written([settings.output / earlier.files[suffix].name for suffix in formats])
 
-    from .overview import overview
+    # These load SciPy, which a run in which nothing changed does without.
+    from .overview.assemble import assemble
+    from .overview.summary_csv import summary_csv
 
-    data, renderer = overview(*content), Renderer(settings.templates)
-
+    data, renderer = assemble(project.title, tables, replications), Renderer(settings.templates)
     stem, summary = settings.output / OVERVIEW, settings.output / SUMMARY
     on_screen = Page(renderer, "project/overview.html", data).beside(stem, settings.formats)
 
@@ -45,5 +54,5 @@ def write_index(
         published.paths.append(summary)
     except InputError as error:
         published.problems.extend(error.problems)
-    cache.put(OVERVIEW, {"key": key, "files": written(published.paths, settings.output)})
+    cache.put(OVERVIEW, Record(key=key, files=output_files(published.paths, settings.output)))
     return published

@@ -17,7 +17,6 @@ from ..spec.document import Document, read_text
 from ..stored import file_error
 from .discovery import find_specs
 from .names import file_stems, printable, spec_names
-from .placeholders import fill
 from .problems import unexpected
 from .row_spec import RowDocument, TableRow
 
@@ -50,7 +49,7 @@ class Member:
         with suppress(InputError):
             tree = _parse(self.text, self.spec).tree
             if isinstance(tree, dict) and isinstance(title := tree.get("title"), str):
-                return printable((fill(title, self.row.cells) if self.row else title) or self.id)
+                return printable((self.row.title(title) if self.row else title) or self.id)
         return self.id
 
     def document(self) -> Document:

@@ -2,11 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path, PureWindowsPath
 
 from ..errors import Location, Problem
-from ..stored import Json
 from ..text import listing
 from .names import printable
 from .row_spec import TableRow
@@ -37,18 +36,25 @@ def beside(problem: Problem, spec: Path, data: Collection[str]) -> Problem:
     return replace(problem, location=place)
 
 
-def stored(problem: Problem) -> Json:
-    """A problem in a spec, without the spec's path or text, which `restored` has at hand."""
-    place = problem.location or Location("")
-    position = {"line": place.line, "column": place.column, "width": place.width}
-    return {"message": problem.message, "hint": problem.advice, "position": position}
+@dataclass(frozen=True, slots=True)
+class StoredProblem:
+    """A problem in a spec as the cache holds it: without the spec's path or text."""
 
+    message: str
+    hint: str
+    line: int | None
+    column: int | None
+    width: int
 
-def restored(entry: Json, spec: Path, text: str) -> Problem:
-    place = Location(str(spec), **entry["position"])
-    if place.line:
-        place = replace(place, text="".join(text.split("\n")[place.line - 1 : place.line]))
-    return Problem(entry["message"], entry["hint"], location=place)
+    @classmethod
+    def of(cls, problem: Problem) -> "StoredProblem":
+        place = problem.location or Location("")
+        return cls(problem.message, problem.advice, place.line, place.column, place.width)
+
+    def restored(self, spec: Path, text: str) -> Problem:
+        quoted = "".join(text.split("\n")[self.line - 1 : self.line]) if self.line else ""
+        place = Location(str(spec), self.line, self.column, quoted, self.width)
+        return Problem(self.message, self.hint, location=place)
 
 
 def reason(problem: Problem, of_row_in: Path | None) -> str:
@@ -61,10 +67,10 @@ def reason(problem: Problem, of_row_in: Path | None) -> str:
     return printable(text)
 
 
-def by_rows(found: Iterable[tuple[TableRow | None, Problem]]) -> list[Problem]:
+def by_rows(problems: Iterable[tuple[TableRow | None, Problem]]) -> list[Problem]:
     """Each problem once, naming the rows that have it."""
     rows: dict[Problem, list[TableRow]] = defaultdict(list)
-    for row, problem in found:
+    for row, problem in problems:
         rows[problem].extend([row] if row else [])
     return [_naming(problem, having) if having else problem for problem, having in rows.items()]
 

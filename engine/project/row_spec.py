@@ -28,6 +28,13 @@ class TableRow:
     cells: dict[str, str]
     kept: dict[str, str]
     by: list[str]
+    # Whether the spec gives every row the same title.
+    shares_title: bool
+
+    def title(self, pattern: str) -> str | None:
+        """The spec's title for this row. One that all rows share gets the row's id."""
+        title: str | None = fill(pattern, self.cells)
+        return f"{title}: {self.id}" if self.shares_title else title
 
 
 def pattern_of(document: Document) -> dict[str, Any]:
@@ -46,6 +53,8 @@ class RowDocument(Document):
     @classmethod
     def of(cls, spec: Document, row: TableRow, id: str) -> "RowDocument":
         tree = fill(pattern_of(spec), row.cells)
+        if row.shares_title:
+            tree["title"] = row.title(spec.tree["title"])
         document = cls(tree, None, spec.source, spec=spec, row=row, id=id)
         with spec.located():
             # Without its cell, "a > $margin + 1" would still parse, as another claim.

@@ -6,12 +6,11 @@ from pathlib import Path
 
 from ..errors import InputError, Problem
 from ..report.render import Renderer
-from ..stored import Json
-from .cache import written
+from .cache import Record, output_files
 from .inputs import files_of, input_digest, input_name
 from .members import Member
 from .names import OVERVIEW
-from .problems import beside, is_about_spec, site_left_out, stored, unexpected
+from .problems import StoredProblem, beside, is_about_spec, site_left_out, unexpected
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,42 +21,42 @@ class Settings:
 
 
 @dataclass(frozen=True, slots=True)
-class Done:
-    """`entry` follows from the inputs, and is cached unless there are `mishaps`.
+class Attempt:
+    """`record` follows from the inputs, and is cached unless there are `uncached` problems.
 
-    Those are the problems that might not happen again, or that only the terminal may show.
+    Those might not happen again, or may be shown only in the terminal.
     """
 
-    entry: Json
-    mishaps: list[Problem] = field(default_factory=list)
+    record: Record
+    uncached: list[Problem] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
 
     @classmethod
-    def failed(cls, *mishaps: Problem) -> "Done":
-        return cls(_blank_entry(), list(mishaps))
+    def failed(cls, *problems: Problem) -> "Attempt":
+        return cls(Record(), list(problems))
 
 
-def work(settings: Settings, member: Member) -> Done:
+def work(settings: Settings, member: Member) -> Attempt:
     try:
         return _run(settings, member)
     except Exception as error:
-        return Done.failed(unexpected(error, member.spec))
+        return Attempt.failed(unexpected(error, member.spec))
 
 
-def _run(settings: Settings, member: Member) -> Done:
+def _run(settings: Settings, member: Member) -> Attempt:
     # The parent imports this module too, and has no use for SciPy.
     from ..pipeline import compute, publish
     from ..registration.lock import lock_path
-    from .extract import extract_of
+    from .extract import summarise
 
-    entry, lock, folder = _blank_entry(), lock_path(member.spec), member.spec.parent
+    record, lock, folder = Record(), lock_path(member.spec), member.spec.parent
     if member.row is None:
-        entry["inputs"][lock.name] = input_digest(lock.name, folder)
+        record.inputs[lock.name] = input_digest(lock.name, folder)
     data: set[str] = set()
 
     def locate(file: str) -> Path:
         if file not in data:
-            entry["inputs"][input_name(file)] = input_digest(file, folder)
+            record.inputs[input_name(file)] = input_digest(file, folder)
             data.update([file, *files_of(file, folder)])
         return document.locate(file)
 
@@ -67,21 +66,20 @@ def _run(settings: Settings, member: Member) -> Done:
     except InputError as error:
         # Once a data file has been read, any part of a problem may quote it.
         if data or not all(is_about_spec(problem, member.spec) for problem in error.problems):
-            return Done.failed(*(beside(problem, member.spec, data) for problem in error.problems))
-        return Done(entry | {"problems": list(map(stored, error.problems))})
+            return Attempt.failed(
+                *(beside(problem, member.spec, data) for problem in error.problems)
+            )
+        record.problems = list(map(StoredProblem.of, error.problems))
+        return Attempt(record)
     stem = settings.output / member.stem
     overview = "../" * member.stem.count("/") + f"{OVERVIEW}.html"
     renderer = _renderer(settings.templates)
     published = publish(result, stem, settings.formats, renderer, member.spec, overview)
     left_out = [site_left_out(*site, member.spec) for site in result.site_problems.items()]
-    entry["extract"] = extract_of(result)
-    entry["files"] = written(published.paths, settings.output)
-    entry["problems"] = list(map(stored, left_out))
-    return Done(entry, published.problems, published.remarks)
-
-
-def _blank_entry() -> Json:
-    return {"inputs": {}, "extract": None, "files": {}, "problems": []}
+    record.summary = summarise(result)
+    record.files = output_files(published.paths, settings.output)
+    record.problems = list(map(StoredProblem.of, left_out))
+    return Attempt(record, published.problems, published.remarks)
 
 
 @cache

@@ -22,6 +22,7 @@ from .formats.archive import zipped
 if TYPE_CHECKING:
     from jinja2 import Environment
 
+    from ..result.part import Part
     from ..result.replication import ReplicationResult
     from .figures.canvas import Drawing
 
@@ -84,7 +85,7 @@ class Page:
 
     renderer: Renderer
     template: str
-    data: ReplicationResult | Json
+    data: Part | Json
     # Where Markdown finds the figures' files, and the page's way back to its project's overview.
     figure_folder: str | None = None
     overview: str | None = None

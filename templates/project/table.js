@@ -3,7 +3,10 @@ if (table) {
   const rows = [...table.tBodies[0].rows];
   const headings = [...table.tHead.rows[0].cells];
   const form = /** @type {HTMLFormElement} */ (document.querySelector(".filters"));
-  const { find, conclusion, verdict } = form;
+  const { find } = form;
+  const selects = [...form.querySelectorAll("select")];
+  const title = document.getElementById("replications");
+  const unfiltered = title.textContent;
   const texts = new Intl.Collator("en", { numeric: true });
   const searched = new Map(
     rows.map((row) => [
@@ -16,15 +19,27 @@ if (table) {
   );
   let order = null;
 
+  // An option ends in its count.
+  const chosen = (select) => select.selectedOptions[0].text.replace(/ \([\d,]+\)$/, "");
+
   const filter = () => {
     const words = find.value.toLowerCase().split(/\s+/);
     for (const row of rows) {
       const under = ["", ...row.dataset.under.split(" ")];
-      const wanted = under.includes(conclusion.value) && under.includes(verdict.value);
+      const wanted = selects.every((select) => under.includes(select.value));
       row.hidden = !(wanted && words.every((word) => searched.get(row).includes(word)));
     }
     const count = rows.filter((row) => !row.hidden).length;
     document.getElementById("shown").textContent = `${count} of ${rows.length} shown`;
+    // Paper has no form to show that rows are missing.
+    const choices = selects
+      .filter((select) => select.value)
+      .map((select) => `${select.labels[0].firstChild.textContent.trim()}: ${chosen(select)}`);
+    if (find.value.trim()) choices.unshift(`Find: “${find.value.trim()}”`);
+    const note = document.getElementById("filtered");
+    note.textContent = `Filtered to ${count} of ${rows.length} rows. ${choices.join("; ")}.`;
+    note.hidden = count === rows.length;
+    title.textContent = note.hidden ? unfiltered : "Selected replications";
   };
 
   const sort = () => {
@@ -45,19 +60,30 @@ if (table) {
     for (const index of [...rows.keys()].sort(compare)) table.tBodies[0].append(rows[index]);
   };
 
-  // The view belongs to this entry of the browser's history, so Back and Reload return to it.
+  // The tab keeps the view, so Back, Reload and a report's link all return to it.
+  const key = `overview ${location.pathname}`;
+  const inStorage = (use) => {
+    try {
+      return use(sessionStorage);
+    } catch {
+      // The reader has blocked storage.
+      return null;
+    }
+  };
+
   const remember = () => {
     const fields = Object.fromEntries(new FormData(form));
-    history.replaceState({ fields, order }, "");
+    inStorage((storage) => storage.setItem(key, JSON.stringify({ fields, order })));
   };
 
   const restore = () => {
-    for (const [name, value] of Object.entries(history.state?.fields ?? {})) {
-      form.elements[name].value = value;
+    const view = JSON.parse(inStorage((storage) => storage.getItem(key)));
+    for (const field of [find, ...selects]) {
+      field.value = view?.fields[field.name] ?? "";
       // The project may have changed since.
-      if (form.elements[name].selectedIndex < 0) form.elements[name].value = "";
+      if (field.selectedIndex < 0) field.value = "";
     }
-    const earlier = history.state?.order;
+    const earlier = view?.order;
     if (earlier && earlier.column < headings.length) {
       order = earlier;
       sort();
@@ -80,8 +106,6 @@ if (table) {
     remember();
   });
   form.addEventListener("submit", (event) => event.preventDefault());
-  // A link within the page makes a new entry.
-  window.addEventListener("hashchange", remember);
   window.addEventListener("pageshow", restore);
   form.hidden = false;
   restore();

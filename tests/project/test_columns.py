@@ -21,7 +21,14 @@ def test_kept_columns_reach_the_summary_and_the_table(project):
     project.table(ROWS, source="id: id, keep: [title, score], by: field")
     project.run("t.yaml", formats="html")
     rows = project.summary()
-    assert list(rows[0])[20:] == ["conclusion", "table_title", "score", "field", "stamp"]
+    assert list(rows[0])[20:] == [
+        "conclusion",
+        "in_words",
+        "table_title",
+        "score",
+        "field",
+        "stamp",
+    ]
     assert [(row["table_title"], row["score"]) for row in rows[::4]] == [
         ("'=1+1", "-0.5"),
         ("Fifth", "3"),

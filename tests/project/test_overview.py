@@ -4,15 +4,13 @@ from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
-
-# benchmarks/web.py, which knows how to start the browser.
 from bs4 import BeautifulSoup
 from playwright.sync_api import Error as PlaywrightError
 from pypdf import PdfReader
 
 from replicheck import limits
-from replicheck.project.overview import overview
-from replicheck.project.spreadsheet import summary_csv
+from replicheck.project.overview import assemble as assembling
+from replicheck.project.overview.summary_csv import summary_csv
 from replicheck.report.render import Page, Renderer
 from replicheck.resources import packaged
 
@@ -36,6 +34,27 @@ def data(project):
     project.table(ROWS)
     project.run("t.yaml")
     return project.json()
+
+
+@pytest.fixture
+def replications(project, monkeypatch):
+    """What the overview of ROWS is assembled from."""
+    given, assemble = [], assembling.assemble
+
+    def watched(title, tables, replications):
+        given.extend(replications)
+        return assemble(title, tables, replications)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(assembling, "assemble", watched)
+        project.table(ROWS)
+        project.run("t.yaml")
+    return given
+
+
+@pytest.fixture
+def overview(replications):
+    return assembling.assemble("t", [], replications)
 
 
 def test_counts_power_and_effects(data):
@@ -76,15 +95,34 @@ def test_overwhelming_rejections_would_pass_holm_in_the_largest_project(project)
     assert max(row["p_value"] for row in data["rows"]) < 0.05 / limits.REPLICATIONS
 
 
-def test_holm_by_hand_with_bounds_carried_over(data):
-    def entry(p, is_bound=False):
-        row = data["rows"][2] | {"p_value": p, "p_value_is_bound": is_bound}
-        return {"errors": [], "stale": [], "kept": {}, "extract": row | {"hypotheses": [{}]}}
+def test_holm_by_hand_with_bounds_carried_over(replications):
+    tests = [(0.04, False), (0.01, True), (0.011, False), (0.5, False)]
+    for (_, summary), (p, is_bound) in zip(replications[:4], tests, strict=True):
+        summary.hypotheses[0].p_value, summary.hypotheses[0].p_value_is_bound = p, is_bound
+    overview = assembling.assemble("t", [], replications)
+    assert [row.p_holm for row in overview.rows] == pytest.approx([0.08, 0.04, 0.04, 0.5])
+    assert [row.p_holm_is_bound for row in overview.rows] == [False, True, True, False]
+    assert overview.counts.rejected_after_holm == 2
 
-    found = overview("", [], [entry(0.04), entry(0.01, True), entry(0.011), entry(0.5)])
-    assert [row["p_holm"] for row in found["rows"]] == pytest.approx([0.08, 0.04, 0.04, 0.5])
-    assert [row["p_holm_is_bound"] for row in found["rows"]] == [False, True, True, False]
-    assert found["counts"]["rejected_after_holm"] == 2
+
+def test_a_plan_for_one_direction_is_said_to_have_a_size(project):
+    project.write("s/plan.yaml", f"original: {GROUPS}\nh_rf: a > b")
+    project.run("s")
+    (row,) = project.summary()
+    assert row["verdict"] == "unsuitable"
+    assert row["in_words"].startswith(f"a plan for N = {row['n_new']} (unsuitable says only")
+
+
+def test_rows_that_share_a_title_say_which_they_are(project):
+    project.table(ROWS, "title: Our project")
+    project.run("t.yaml", formats="html")
+    report, overview = (
+        BeautifulSoup(project.files()[name], "html.parser")
+        for name in ("t/gone.html", "index.html")
+    )
+    assert (report.h1.text, overview.h1.text) == ("Our project: gone", "Our project")
+    assert overview.select_one("#rows a").text == "t/same"
+    assert project.by_id()["t/bad"]["title"] == "Our project: bad"
 
 
 def test_plans_scales_and_claims_of_likeness(project):
@@ -105,15 +143,16 @@ def test_plans_scales_and_claims_of_likeness(project):
     ("text", "cell"),
     [("=1+1", "'=1+1"), ("\t@x", "'@x"), ("-2+3", "'-2+3"), ("a;=1", "a;'=1"), ("a\n=1", "a =1")],
 )
-def test_text_cannot_become_a_formula(data, text, cell):
-    data["rows"][0] |= {"id": text, "f_bar": None, "p_value": 1e-05}
-    head, first, *_ = summary_csv(data).split(b"\r\n")
+def test_text_cannot_become_a_formula(overview, text, cell):
+    row = overview.rows[0]
+    row.id, row.f_bar, row.p_value = text, None, 1e-05
+    head, first, *_ = summary_csv(overview).split(b"\r\n")
     assert head.startswith(b"\xef\xbb\xbfid,hypothesis,f_bar,p_value,power,verdict,error,")
     assert first.startswith(f"{cell},main,Inf,1e-05,".encode())
 
 
-def test_the_page_reads_without_scripts_and_its_links_work(project, data):
-    page = BeautifulSoup(Page(Renderer(), "project/overview.html", data).html, "html.parser")
+def test_the_page_reads_without_scripts_and_its_links_work(overview):
+    page = BeautifulSoup(Page(Renderer(), "project/overview.html", overview).html, "html.parser")
     links = page.select("#rows a")
     assert [link.text for link in links] == ["t/same", "t/a #1?", "t/gone", "t/<b>weak"]
     assert links[1]["href"] == "t/a%20%231_.json"
@@ -130,19 +169,19 @@ def test_a_project_in_which_all_fails_still_has_an_overview(project):
 
 
 @pytest.mark.parametrize("copies", [1, 63])
-def test_the_pdf_lists_every_row(data, copies):
-    data["rows"] *= copies
-    pdf = PdfReader(io.BytesIO(Page(Renderer(), "project/print.html", data).content("pdf")))
+def test_the_pdf_lists_every_row(overview, copies):
+    overview.rows *= copies
+    pdf = PdfReader(io.BytesIO(Page(Renderer(), "project/print.html", overview).content("pdf")))
     text = "".join(page.extract_text() for page in pdf.pages)
     assert text.count("t/gone") == text.count("t/<b>weak") == copies
     assert "&lt;" not in text
 
 
-def test_conclusions_come_first_and_confirmed_never_stands_alone(project, data):
+def test_conclusions_come_first_and_confirmed_never_stands_alone(project, overview):
     found = [row["conclusion"] for row in project.summary()]
     assert found == ["replicated", "not_replicated", "not_replicated", "replicated", ""]
     assert list(project.summary()[0])[19:21] == ["stale", "conclusion"]
-    page = BeautifulSoup(Page(Renderer(), "project/overview.html", data).html, "html.parser")
+    page = BeautifulSoup(Page(Renderer(), "project/overview.html", overview).html, "html.parser")
     sentences = " ".join(page.main.text.split()).split(". ")
     assert all("not thereby shown" in text for text in sentences if "confirmed" in text.lower())
     assert "rejected at all" not in page.text
@@ -157,7 +196,8 @@ def test_a_failed_row_has_its_title_and_its_place(project):
     assert "Study bad (t/bad) Not analysed" in " ".join(rows[4].text.split())
 
 
-def test_filters_and_order_survive_a_visit_to_a_report(project, page):
+@pytest.mark.parametrize("way_back", ["history.back()", "document.querySelector('nav a').click()"])
+def test_filters_and_order_survive_a_visit_to_a_report(project, page, way_back):
     project.table(ROWS)
     project.run("t.yaml", formats="html")
     page.goto(Path("reports/index.html").resolve().as_uri())
@@ -176,7 +216,9 @@ def test_filters_and_order_survive_a_visit_to_a_report(project, page):
     page.get_by_role("link", name="Go to the list").click()
     page.get_by_role("link", name="t/gone").click()
     page.wait_for_selector("text=For your paper")
-    page.evaluate("history.back()")
+    # The page may be gone before the script's answer arrives.
+    with suppress(PlaywrightError):
+        page.evaluate(way_back)
     # Playwright is not told when Firefox restores a page, so locators would wait for ever.
     for _ in range(200):
         page.wait_for_timeout(50)
@@ -184,6 +226,25 @@ def test_filters_and_order_survive_a_visit_to_a_report(project, page):
             if page.evaluate("document.getElementById('shown')?.textContent"):
                 break
     assert page.evaluate(VIEW) == ["t/", "2 of 5 shown", "t/a #1?", "t/gone"]
+
+
+def test_a_by_column_has_its_own_filter_and_a_print_names_it(project, page):
+    fields = ["field", "Social", "social", "Social Cognition", "", "Social"]
+    rows = [f"{row},{field}" for row, field in zip(ROWS.splitlines(), fields, strict=True)]
+    project.table("\n".join(rows), source="id: id, by: field")
+    project.run("t.yaml", formats="html")
+    page.goto(Path("reports/index.html").resolve().as_uri())
+    page.get_by_label("Field").select_option(label="Social (3)")
+    assert page.locator("#rows tbody tr:visible th").all_inner_texts() == [
+        "t/same",
+        "t/a #1?",
+        "t/bad",
+    ]
+    assert not page.is_visible("#filtered")
+    page.emulate_media(media="print")
+    assert page.is_visible("#filtered")
+    assert page.inner_text("#filtered") == "Filtered to 3 of 5 rows. Field: Social."
+    assert page.inner_text("#replications") == "Selected replications"
 
 
 def test_a_phone_shows_every_column_and_a_report_leads_back(project, page):

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from replicheck.project.spreadsheet import COLUMNS
+from replicheck.project.overview.summary_csv import COLUMNS
 from support import ROOT, SHARED_DATA, needs_shared_data
 
 MANUAL = (ROOT / "docs" / "projects.md").read_text(encoding="utf-8")

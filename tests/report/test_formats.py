@@ -131,6 +131,11 @@ def test_citations_follow_apa():
     assert cite("mathur2020", narrative=True).striptags() == "Mathur and VanderWeele (2020)"
 
 
+def test_bibtex_keeps_the_capitals_of_names():
+    titles = [work.bibtex for work in works().values() if "ANOVAreplication" in work.title]
+    assert ["title = {{ANOVAreplication}: {Test} {ANOVA} repl" in x for x in titles] == [True]
+
+
 @needs_pandoc
 def test_every_bibtex_entry_can_be_read():
     text = to_bibtex("".join(map(cite, works()))).encode()

@@ -7,7 +7,6 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from ... import formatting as fmt
-from ...stored import Json
 from .canvas import ALERT, INK, NEW, ORIGINAL, RULE, canvas, drawn
 
 # A conclusion, x and y.
@@ -26,13 +25,7 @@ _MOST_AS_SHAPES = 500
 
 
 @drawn
-def effects(overview: Json, kind: str, unit: str) -> Figure:
-    points = [
-        (row["conclusion"], effect["original"], effect["new"])
-        for row in overview["rows"]
-        for effect in row["effects"]
-        if effect["kind"] == kind
-    ]
+def effects(points: list[Point], unit: str) -> Figure:
     figure, axes = canvas(3.6, left=1.25, right=1.15, top=0.53, bottom=0.47)
     values = [0, *(value for _, *pair in points for value in pair)]
     margin = 0.06 * (max(values) - min(values)) or 0.1
@@ -48,12 +41,14 @@ def effects(overview: Json, kind: str, unit: str) -> Figure:
 
 
 @drawn
-def p_against_power(overview: Json) -> Figure:
-    tested = [row for row in overview["rows"] if row["p_value"] is not None]
+def p_against_power(
+    tests: list[Point], smallest_alpha: float, alpha: float | None, target_power: float | None
+) -> Figure:
+    """`alpha` and `target_power` are drawn as lines, if all tests share them."""
     # The floor stays below every α, so that no point is moved across the line.
-    decades = 3 if min(row["alpha"] for row in tested) > 0.001 else 5
+    decades = 3 if smallest_alpha > 0.001 else 5
     floor = 10.0**-decades
-    points = [(x["conclusion"], x["power"], np.log10(max(x["p_value"], floor))) for x in tested]
+    points = [(conclusion, power, np.log10(max(p, floor))) for conclusion, power, p in tests]
     figure, axes = canvas(3.4, left=0.85, top=0.53)
     labels = ["1", *(fmt.proportion(10.0**-k, k) for k in range(1, decades + 1))]
     axes.set_yticks(range(0, -decades - 1, -1), [*labels[:-1], f"≤ {labels[-1]}"])
@@ -61,10 +56,10 @@ def p_against_power(overview: Json) -> Figure:
     axes.set_xticks(shares, ["0", *map(fmt.proportion, shares[1:-1]), "1"])
     axes.set(xlim=(-0.03, 1.03), ylim=(-decades - 0.18, 0.18), xlabel="Power")
     axes.set_ylabel("p", style="italic", rotation=0)
-    if overview["alpha"]:
-        axes.axhline(np.log10(overview["alpha"]), color=INK, lw=0.8, ls="--")
-    if overview["target_power"]:
-        axes.axvline(overview["target_power"], color=INK, lw=0.8, ls=":")
+    if alpha:
+        axes.axhline(np.log10(alpha), color=INK, lw=0.8, ls="--")
+    if target_power:
+        axes.axvline(target_power, color=INK, lw=0.8, ls=":")
     _scatter(figure, axes, points)
     return figure
 
@@ -73,7 +68,7 @@ def _scatter(figure: Figure, axes: Axes, points: list[Point]) -> None:
     size = float(np.interp(len(points), (20, 1000), (6, 3)))
     matplotlib.rcParams["savefig.dpi"] = 220
     for name, conclusion, colour, marker in _SERIES:
-        if own := [pair for found, *pair in points if found == conclusion]:
+        if own := [pair for series, *pair in points if series == conclusion]:
             axes.plot(
                 *np.array(own).T,
                 marker,

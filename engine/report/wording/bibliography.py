@@ -40,7 +40,7 @@ class Work:
             name if re.search(",|^others", name) else _kept(name) for name in names
         )
         # Styles put a title in lower case, but for what is in braces.
-        title = re.sub(r"(?<= )[A-Z]\w*", lambda word: _kept(word[0]), self.title)
+        title = re.sub(r"(?<!^)\b[A-Z]\w*|\b\w+[A-Z]\w*", lambda word: _kept(word[0]), self.title)
         fields = {
             "author": author,
             "title": re.sub(r"<sub>(\w+)</sub>", r"\\textsubscript{\1}", title),

@@ -4,13 +4,16 @@ import csv
 import io
 import re
 
-from ..stored import Json
+from ...formatting import plain
+from ...verdicts import CONCLUSION_NAMES
+from .model import Overview
+from .table import Failure, Row, TestedRow
 
 COLUMNS = (
     *("id", "hypothesis", "f_bar", "p_value", "power", "verdict", "error"),
     *("p_value_is_bound", "p_holm", "p_holm_is_bound", "alpha", "target_power"),
     *("too_little_power", "n_original", "n_new", "doubts", "lock", "title", "report", "stale"),
-    "conclusion",
+    *("conclusion", "in_words"),
 )
 # The last column is left empty here: it gets the file's stamp.
 _STAMP = "stamp"
@@ -19,15 +22,14 @@ _NUMBER = re.compile(r"[-+]?[0-9]*\.?[0-9]+([eE][-+]?[0-9]+)?")
 _FORMULA = re.compile(r"""(^|;\s*)(?=["\s]*[-=+@＝＋－＠])""")
 
 
-def summary_csv(overview: Json) -> bytes:
-    failed = [entry for entry in overview["problems"] if not entry["analysed"]]
+def summary_csv(overview: Overview) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
-    kept = overview["kept"]
+    kept = overview.kept
     writer.writerow([*COLUMNS, *(_cell(_heading(column, kept)) for column in kept), _STAMP])
-    for row in sorted([*overview["rows"], *failed], key=lambda row: row["position"]):
-        fields = row | _worded(row)
-        carried = (row["kept"].get(column, "") for column in kept)
+    for line in overview.lines:
+        fields = _fields(line)
+        carried = (line.kept.get(column, "") for column in kept)
         writer.writerow(
             [
                 *(_cell(fields.get(column)) for column in COLUMNS),
@@ -47,21 +49,35 @@ def _heading(column: str, kept: list[str]) -> str:
     return heading
 
 
-def _worded(row: Json) -> Json:
-    error = " | ".join(row["errors"])
-    if error and (place := row["row"]):
-        error = "row {number} (line {line}) of {table}: ".format(**place) + error
-    if row["stale"]:
+def _fields(line: Row | Failure) -> dict[str, object]:
+    """By column. Most columns are the line's fields of the same name."""
+    error = " | ".join(line.errors)
+    if error and (place := line.row):
+        error = f"row {place.number} (line {place.line}) of {place.table}: {error}"
+    if line.stale:
         error += " | an earlier report is stale"
-    infinite = row.get("p_value") is not None and row["f_bar"] is None
-    return {
-        "hypothesis": row.get("name"),
-        "f_bar": "Inf" if infinite else row.get("f_bar"),
+    fields: dict[str, object] = dict(line) | {
         "error": error,
-        "doubts": " ".join(row.get("doubts", ())),
-        "report": next(iter([*row["reports"].values(), *row["stale"]]), None),
-        "stale": bool(row["stale"]),
+        "report": next(iter([*line.reports.values(), *line.stale]), None),
+        "stale": bool(line.stale),
+        "in_words": _in_words(line),
     }
+    if isinstance(line, Row):
+        fields |= {"hypothesis": line.name, "doubts": " ".join(line.doubts)}
+    if isinstance(line, TestedRow) and line.f_bar is None:
+        fields["f_bar"] = "Inf"
+    return fields
+
+
+def _in_words(line: Row | Failure) -> str:
+    if isinstance(line, Failure):
+        return "not analysed"
+    if line.conclusion:
+        return CONCLUSION_NAMES[line.conclusion]
+    words = f"a plan for N = {plain(line.n_new)}" if line.n_new else "a plan without a size"
+    if line.verdict == "unsuitable":
+        words += " (unsuitable says only that the prior predictive check cannot reach its power)"
+    return words
 
 
 def _cell(value: object) -> object:

@@ -1,0 +1,1 @@
+"""What a project adds up to: the overview and summary.csv."""
