@@ -44,7 +44,7 @@ def relative_error(rng: np.random.Generator) -> tuple[float, float]:
     p = min(p, exact(0) / 2)
     observed = brentq(lambda f_bar: log(exact(f_bar) / p + 1e-300), 0, 1e8)
     misfit = simulation(h_rf, means, sizes).predicted().misfit
-    value, se = Tail(misfit, observed, int(rng.integers(10**6))).chance()
+    value, se = Tail(misfit, observed, int(rng.integers(10**6))).probability()
     return value / p - 1, (value - p) / se
 
 

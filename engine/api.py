@@ -52,7 +52,12 @@ class Result:
     def write(
         self, path: str | PathLike[str], templates: str | PathLike[str] | None = None
     ) -> Path:
-        """Write the report in the format that the suffix names: .html, .docx and so on."""
+        """Write the report in the format that the suffix names: .html, .docx and so on.
+
+        Files in the folder `templates` take the place of the packaged ones of the same name.
+        Returns the path. Raises `InputError` rather than replace a file that was edited, or that
+        belongs to another spec.
+        """
         path = Path(path)
         if path.suffix[1:] not in FORMATS:
             raise refuse(f"unknown format '{path.suffix}'", f"Use one of: {', '.join(FORMATS)}.")
@@ -64,10 +69,10 @@ class Result:
         return path
 
     def __repr__(self) -> str:
-        found = ", ".join(
+        outcomes = ", ".join(
             f"{h.name}: {h.conclusion or h.verdict}" for h in self._content.hypotheses
         )
-        return f"<Result {self._content.title!r}, {found}>"
+        return f"<Result {self._content.title!r}, {outcomes}>"
 
     def _repr_html_(self) -> str:
         # In a frame, so that the report's styles and the notebook's leave each other alone.
@@ -146,14 +151,37 @@ class SampleSize:
 
 
 def run(spec: str | PathLike[str] | Mapping[str, Any]) -> Result:
-    """Analyse a spec, given as a path or as the mapping that its YAML would hold."""
+    """Analyse a spec: a finished replication if it has a `new` study, and otherwise a plan.
+
+    `spec` is the path of a YAML file, or the mapping that the file would hold. A file is compared
+    with the lock beside it, if there is one. Nothing is written until `Result.write`. Raises
+    `InputError`, with every problem located, if the spec or its data are not valid.
+
+    >>> import replicheck
+    >>> spec = {
+    ...     "original": {"correlation": {"r": 0.40, "n": 60}},
+    ...     "new": {"correlation": {"r": 0.35, "n": 200}},
+    ...     "h_rf": "r > 0",
+    ... }
+    >>> replicheck.run(spec).conclusions
+    {'main': 'replicated'}
+    """
     if isinstance(spec, Mapping):
         return Result(compute(Document.from_mapping(spec)))
     return Result(compute(Document.read(Path(spec))), Path(spec))
 
 
 def parse_hypothesis(hypothesis: HypothesisLike, groups: Sequence[str]) -> Hypothesis:
-    """The constraints, with their matrices R, r, S and s. Columns follow `groups`."""
+    """Turn a hypothesis into constraints on the means μ: Rμ ≥ r and Sμ = s.
+
+    `hypothesis` is one text in the language of `h_rf`, or several that must all hold. The columns
+    of R and S follow `groups`. Raises `InputError`, pointing at the mistake, if it cannot be read.
+
+    >>> import replicheck
+    >>> hypothesis = replicheck.parse_hypothesis("a - b > 2 & b = c", ["a", "b", "c"])
+    >>> hypothesis.R.tolist(), hypothesis.r.tolist(), hypothesis.S.tolist()
+    ([[1.0, -1.0, 0.0]], [2.0], [[0.0, 1.0, -1.0]])
+    """
     names = few_enough([str(group) for group in groups])
     return parse(hypothesis, distinct_names(names))
 
@@ -161,11 +189,29 @@ def parse_hypothesis(hypothesis: HypothesisLike, groups: Sequence[str]) -> Hypot
 def prior_predictive_check(
     original: StudyLike, new: StudyLike, h_rf: HypothesisLike, **settings: Any
 ) -> Check:
-    """The conclusion, with the check's F̄, p, power and verdict.
+    """The conclusion on a finished replication, with the check's F̄, p, power and verdict.
 
-    A study is `{group: {"n": …, "mean": …, "sd": …}}`, a result as it is printed, or any
-    study section of a spec.
-    `settings` are the spec's `h_a`, `alpha`, `target_power` and `seed`.
+    The check (Zondervan-Zwijnenburg, van de Schoot & Hoijtink) asks whether `new` breaks the claim
+    `h_rf` by more than `original` predicts. A study is `{group: {"n": …, "mean": …, "sd": …}}`, a
+    result as it is printed, or any study section of a spec. `settings` are keys of a spec, such as
+    `h_a`, `alpha`, `target_power` and `seed`. Raises `InputError` for bad input.
+
+    For the replication of Fischer et al., the paper prints p = .003:
+
+    >>> import replicheck
+    >>> original = {
+    ...     "low": {"n": 28, "mean": 0.36, "sd": 1.08},
+    ...     "high": {"n": 28, "mean": -0.19, "sd": 0.53},
+    ...     "ego": {"n": 28, "mean": -0.18, "sd": 0.81},
+    ... }
+    >>> new = {
+    ...     "low": {"n": 48, "mean": -0.07, "sd": 0.45},
+    ...     "high": {"n": 47, "mean": -0.05, "sd": 0.47},
+    ...     "ego": {"n": 45, "mean": 0.13, "sd": 0.64},
+    ... }
+    >>> check = replicheck.prior_predictive_check(original, new, "low > (high, ego)")
+    >>> check.conclusion, round(check.p_value, 3)
+    ('not_replicated', 0.003)
     """
     replication, question = _prepared(original, h_rf, new=_study(new), **settings)
     assert replication.new is not None
@@ -175,7 +221,19 @@ def prior_predictive_check(
 def power(
     original: StudyLike, n: int | Mapping[str, int], h_rf: HypothesisLike, **settings: Any
 ) -> Power:
-    """Power with `n` in every group, or with one n for each."""
+    """The power of the prior predictive check, with `n` in every group or one n for each.
+
+    This is the probability that the check rejects replication if `h_a` is true; by default, that
+    there is no effect. For the power to show the claim, see `sample_size`. The other arguments are
+    those of `prior_predictive_check`.
+
+    Without an effect, a claim of one direction holds half the time, so power cannot exceed .50:
+
+    >>> import replicheck
+    >>> original = {"a": {"n": 50, "mean": 0.5, "sd": 1}, "b": {"n": 50, "mean": 0, "sd": 1}}
+    >>> round(replicheck.power(original, 1000, "a > b").power, 2)
+    0.5
+    """
     replication, question = _prepared(original, h_rf, plan={"n": n}, **settings)
     assert replication.chosen_n is not None
     return _picked(Power, at_size(replication, question, replication.chosen_n).to_dict())
@@ -192,7 +250,21 @@ def sample_size(
     attrition: float | None = None,
     **settings: Any,
 ) -> SampleSize:
-    """The size to plan for, and the size on every basis. Printing it gives the table."""
+    """The size to plan for, and the size on every basis. Printing it gives the table.
+
+    `basis` names the true effect to plan for, and `smallest_effect` the least that would matter.
+    `allocation` gives the groups' relative sizes, `max_n` the largest size to search, and
+    `attrition` the share of people expected to drop out. They are the keys of a spec's `plan`. The
+    other arguments are those of `prior_predictive_check`.
+
+    A d of 0.5 needs 64 in each group for a power of .80:
+
+    >>> import replicheck
+    >>> original = {"a": {"n": 50, "mean": 0.5, "sd": 1}, "b": {"n": 50, "mean": 0, "sd": 1}}
+    >>> plan = replicheck.sample_size(original, "a > b", basis="original", target_power=0.8)
+    >>> plan.planned_n
+    {'a': 64, 'b': 64}
+    """
     plan = {
         "allocation": allocation,
         "max_n": max_n,

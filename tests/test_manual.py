@@ -4,6 +4,7 @@ A comment `<!-- save: name -->` or `<!-- append: name -->` puts the block after 
 `# exit 3` after a command gives its expected status.
 """
 
+import doctest
 import re
 import shlex
 from pathlib import Path
@@ -71,3 +72,12 @@ def test_the_table_of_syntax_parses():
     shown = [x for cell in cells for x in re.findall(r"`(.+?)`", cell) if not x.startswith("same")]
     assert len(shown) > 8
     assert all(replicheck.parse_hypothesis(text, list("abcd")).constraints for text in shown)
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in replicheck.__all__ if name.islower() and name[0] != "_"]
+)
+def test_the_example_of_each_public_function(name):
+    [example] = doctest.DocTestFinder().find(getattr(replicheck, name), name, globs={})
+    failed, attempted = doctest.DocTestRunner().run(example)
+    assert attempted and not failed

@@ -45,7 +45,7 @@ def parse(
 ) -> Hypothesis:
     """The hypothesis that all of `texts` hold. Problems in a list carry its index as their path."""
     problems = Problems()
-    found: dict[object, Constraint] = {}
+    constraints: dict[object, Constraint] = {}
     expanded = 0
     for part, text in enumerate([texts] if isinstance(texts, str) else texts):
         path = () if isinstance(texts, str) else (part,)
@@ -57,23 +57,23 @@ def parse(
                 for constraint in _expand(claim, Evaluator(text, groups), original):
                     if (expanded := expanded + 1) > limits.CONSTRAINTS:
                         raise too_many_constraints()
-                    found.setdefault(_identity(constraint), replace(constraint, part=part))
+                    constraints.setdefault(_identity(constraint), replace(constraint, part=part))
             if expanded > limits.CONSTRAINTS or len(problems.found) > limits.CONSTRAINTS:
                 problems.raise_any()
     problems.raise_any()
-    if not found:
+    if not constraints:
         raise mistake("the hypothesis is empty", "State a claim such as a > b.", None)
-    return Hypothesis(tuple(groups), tuple(found.values()))
+    return Hypothesis(tuple(groups), tuple(constraints.values()))
 
 
 def names_in(texts: Sequence[str]) -> list[str]:
     """The names that `texts` use, in the order in which they first do."""
-    found: dict[str, str] = {}
+    names: dict[str, str] = {}
     for text in texts:
         for tree in sorted(parse_tree(text, ()).find_data("name"), key=span_of):
             name = text[slice(*span_of(tree))].strip("`")
-            found.setdefault(name_key(name), name)
-    return list(found.values())
+            names.setdefault(name_key(name), name)
+    return list(names.values())
 
 
 def _identity(constraint: Constraint) -> object:

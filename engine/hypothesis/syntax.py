@@ -53,8 +53,8 @@ def _products_as_names(text: str, groups: Sequence[str]) -> str:
     """
     known = set(map(term_key, groups))
 
-    def plain(found: re.Match[str]) -> str:
-        return "_" * len(found[0]) if term_key(found[0]) in known or not known else found[0]
+    def plain(match: re.Match[str]) -> str:
+        return "_" * len(match[0]) if term_key(match[0]) in known or not known else match[0]
 
     return _PRODUCT.sub(plain, text)
 
@@ -87,7 +87,7 @@ def parse_tree(text: str, groups: Sequence[str]) -> ParseTree:
 
 @lru_cache(maxsize=16)
 def _parsed(text: str) -> ParseTree:
-    """The rows of a table, and the remedies of a plan, ask for the same text again and again."""
+    """Cached, since the rows of a table and the remedies of a plan all parse the same text."""
     return _parser().parse(text)
 
 
@@ -118,16 +118,16 @@ def _check_unambiguous(bare: str, groups: Sequence[str]) -> None:
         if spell(group) == group or not re.search(r"\w", group):
             continue
         spelt = r"\s*".join(map(re.escape, group.split()))
-        if found := re.search(rf"(?<![\w.]){spelt}(?![\w.])", bare, re.IGNORECASE):
+        if match := re.search(rf"(?<![\w.]){spelt}(?![\w.])", bare, re.IGNORECASE):
             number = f" For the number, write {group}.0." if group.isdigit() else ""
             message, hint = f"the group '{group}' needs backticks here", f"Write `{group}`.{number}"
             quote = "Put the whole hypothesis in single quotes if it starts with a backtick."
-            raise InputError(Problem(message, hint, span=found.span(), in_yaml=quote))
-    if found := re.search(r"(?<![\w.])[0-9]+,[0-9]+", bare):
+            raise InputError(Problem(message, hint, span=match.span(), in_yaml=quote))
+    if match := re.search(r"(?<![\w.])[0-9]+,[0-9]+", bare):
         raise mistake(
-            f"'{found[0]}' looks like a decimal comma",
-            f"Write {found[0].replace(',', '.')}, or put a space after the comma for a list.",
-            found.span(),
+            f"'{match[0]}' looks like a decimal comma",
+            f"Write {match[0].replace(',', '.')}, or put a space after the comma for a list.",
+            match.span(),
         )
 
 
@@ -141,11 +141,13 @@ def _unreadable(text: str, error: UnexpectedInput) -> InputError:
             (max(end - 1, 0), max(end, 1)),
         )
     start = error.pos_in_stream or 0
-    found = str(token) if token else text[start]
+    unexpected = str(token) if token else text[start]
     hint = next(
         (hint for pattern, hint in _HINTS.items() if re.match(pattern, text[start:])),
         "Use group names, numbers, + - * /, brackets and <, > or =.",
     )
     if text.count("|", 0, start) % 2 or text[:start].rstrip().endswith("|"):
         hint = _BARS
-    return mistake(f"unexpected '{found}' in the hypothesis", hint, (start, start + len(found)))
+    return mistake(
+        f"unexpected '{unexpected}' in the hypothesis", hint, (start, start + len(unexpected))
+    )

@@ -1,4 +1,6 @@
-"""The worked examples, run from the specs that come with the package."""
+"""The first paper's studies: its worked examples, run from their specs, and its made-up ones."""
+
+from collections.abc import Iterable
 
 from ..api import power, run, sample_size
 from ..resources import examples
@@ -6,11 +8,20 @@ from ..stored import Json
 from . import published
 
 
+def named(means: Iterable[float]) -> dict[str, float]:
+    return dict(zip(("m1", "m2", "m3"), map(float, means), strict=True))
+
+
+def study(means: Iterable[float], n: int, sd: float) -> Json:
+    """A made-up study: three groups of one size and one SD."""
+    return {name: {"n": n, "mean": mean, "sd": sd} for name, mean in named(means).items()}
+
+
 def worked_examples() -> Json:
     results = {name: run(examples()[name]).to_dict() for name in published.EXAMPLES}
-    found = {name: _example(name, result) for name, result in results.items()}
-    found["monin"]["sample_size"] = _monin_sample_size(results["monin"])
-    return found
+    worked = {name: _example(name, result) for name, result in results.items()}
+    worked["monin"]["sample_size"] = _monin_sample_size(results["monin"])
+    return worked
 
 
 def distribution(hypothesis: Json) -> Json:

@@ -1,22 +1,24 @@
 """The second paper's Figures 1 to 4, the numbers that it quotes, and its misprinted formula."""
 
 from dataclasses import fields
-from math import sqrt
+from math import exp, pi, sqrt
 
 import numpy as np
+from scipy.integrate import quad
 from scipy.optimize import brentq
-from scipy.special import ndtr
+from scipy.special import log_ndtr, ndtr
 
 from ..analysis.p_rep import p_rep
-from ..stats.p_rep import Bias
+from ..stats.p_rep import Bias, p_same
 from ..stored import Json
 from . import published
-from .observed_sign import mean_p_same_if_positive
 
 # Four times as fine as the paper's grid, so that the curves are smooth.
 _DELTAS = np.linspace(-published.LARGEST_DELTA, published.LARGEST_DELTA, 161).round(3).tolist()
 _PLOTTED = (*(field.name for field in fields(Bias)), "p_close")
 _MEDIUM_EFFECT = 0.5
+# Standard errors beyond which the normal density adds nothing.
+_REACH = 10
 
 
 def p_rep_accuracy() -> Json:
@@ -41,12 +43,29 @@ def misprinted_formula(accuracy: Json) -> Json:
     }
 
 
+def mean_p_same_if_positive(delta: float) -> float:
+    """The mean of p_same over z > 0, for z ~ N(delta, 1).
+
+    Owen's T gives a closed form, but it cancels where a positive z is rare, as in Figure 1.
+    """
+    log_positive = float(log_ndtr(delta))
+
+    def weighted(z: float) -> float:
+        return p_same(z) * exp(-((z - delta) ** 2) / 2 - log_positive) / sqrt(2 * pi)
+
+    return float(quad(weighted, max(delta - _REACH, 0), max(delta, 0) + _REACH)[0])
+
+
 def _observed_positive(n: int) -> Json:
     """Figure 1. After a positive result, the same sign is a positive one."""
 
     def at(delta: float) -> Json:
-        found = p_rep(delta, n)
-        return {"delta": delta, "true": found.true_p_pos, "mean": mean_p_same_if_positive(found.z)}
+        forecast = p_rep(delta, n)
+        return {
+            "delta": delta,
+            "true": forecast.true_p_pos,
+            "mean": mean_p_same_if_positive(forecast.z),
+        }
 
     points = [at(delta) for delta in _DELTAS]
     return {
@@ -61,8 +80,8 @@ def _curves(n: int) -> Json:
     """Figures 2 to 4 at one sample size."""
 
     def excess(delta: float) -> float:
-        found = p_rep(delta, n)
-        return found.mean_p_same - found.true_p_same
+        point = p_rep(delta, n)
+        return point.mean_p_same - point.true_p_same
 
     points = [p_rep(delta, n) for delta in _DELTAS]
     worst = max(points, key=lambda point: point.true_p_same - point.mean_p_same)
@@ -84,13 +103,13 @@ def _close(delta: float) -> Json:
 
 
 def _worked() -> Json:
-    found, null = p_rep(published.WORKED_DELTA, published.WORKED_N), p_rep(0, published.WORKED_N)
-    gap = found.median_p_pos - found.mean_p_pos
+    worked, null = p_rep(published.WORKED_DELTA, published.WORKED_N), p_rep(0, published.WORKED_N)
+    gap = worked.median_p_pos - worked.mean_p_pos
     return {
-        "delta": found.d,
-        "n": found.n,
+        "delta": worked.d,
+        "n": worked.n,
         "quoted": {
-            **{key: value.beside(getattr(found, key)) for key, value in published.WORKED.items()},
+            **{key: value.beside(getattr(worked, key)) for key, value in published.WORKED.items()},
             "median_minus_mean": published.WORKED_MEDIAN_MINUS_MEAN.beside(gap),
             "mean_without_effect": published.P_POS_WITHOUT_EFFECT.beside(null.mean_p_pos),
             "median_without_effect": published.P_POS_WITHOUT_EFFECT.beside(null.median_p_pos),

@@ -43,8 +43,8 @@ def reproduce() -> Json:
 
 
 def _tally(part: Any) -> Json:
-    found = list(_agreements(part))
-    return {"count": len(found), "agreeing": sum(found), "agrees": all(found)}
+    agreements = list(_agreements(part))
+    return {"count": len(agreements), "agreeing": sum(agreements), "agrees": all(agreements)}
 
 
 def _agreements(part: Any) -> Iterator[bool]:

@@ -5,7 +5,7 @@ from statistics import fmean
 from ..api import power, sample_size
 from ..stored import Json
 from . import published
-from .groups import named, study
+from .examples import named, study
 
 # Rounding and three binomial standard errors make .02 for 10,000 draws. Each published cell also
 # rests on a simulated critical value, whose error passes into power.
@@ -67,13 +67,13 @@ def _block(h_rf: int, h_a: int, means: Means) -> Json:
 
 
 def _cell(original: Json, new_n: int, h_rf: int, means: Means, printed: float) -> Json:
-    found = power(original, new_n, published.H_RF[h_rf], h_a={"means": named(means)})
-    difference = found.power - printed
+    ours = power(original, new_n, published.H_RF[h_rf], h_a={"means": named(means)})
+    difference = ours.power - printed
     return {
         "new_n": new_n,
         "published": printed,
-        "ours": found.power,
-        "se": found.power_se,
+        "ours": ours.power,
+        "se": ours.power_se,
         "difference": difference,
         "agrees": abs(difference) <= TOLERANCE,
     }
@@ -99,5 +99,5 @@ def _agreement(blocks: list[Json]) -> Json:
 def _ceiling(h_rf: int) -> float:
     """Where power against equal means levels off, for the table's most precise original."""
     f, n = max(published.TABLE_3)
-    found = sample_size(study(published.ORIGINAL_MEANS[f], n, 1.0), published.H_RF[h_rf])
-    return found.peak_power
+    search = sample_size(study(published.ORIGINAL_MEANS[f], n, 1.0), published.H_RF[h_rf])
+    return search.peak_power

@@ -9,8 +9,7 @@ from ..api import power, prior_predictive_check, run
 from ..arrays import Floats
 from ..stored import Json
 from . import published
-from .examples import distribution
-from .groups import study
+from .examples import distribution, study
 
 # The printed variance, read as an SD.
 SD = published.UNIFORMITY_VARIANCE_AS_PRINTED
@@ -52,9 +51,9 @@ def uniformity(rng: np.random.Generator) -> Json:
 
 def misprinted_variance(example: Json) -> Json:
     sd = sqrt(published.UNIFORMITY_VARIANCE_AS_PRINTED)
-    found = power(study(published.UNIFORMITY_MEANS, _N, sd), _N, _H_RF)
+    rule = power(study(published.UNIFORMITY_MEANS, _N, sd), _N, _H_RF)
     return {
-        "as_printed": {"sd": sd, **published.UNIFORMITY_ALPHA0.beside(found.alpha0)},
+        "as_printed": {"sd": sd, **published.UNIFORMITY_ALPHA0.beside(rule.alpha0)},
         "corrected": {"sd": SD, **example["quoted"]["alpha0"]},
     }
 

@@ -71,8 +71,8 @@ def equal(
 ) -> Finding:
     """The part's field of this name against the one value that it may have."""
     values = getattr(part, name), recomputed
-    stored, found = (x if isinstance(x, str) else json.dumps(x) for x in values)
-    return Finding(quantity, stored, found, minor=minor).of(part, name)
+    stored, expected = (x if isinstance(x, str) else json.dumps(x) for x in values)
+    return Finding(quantity, stored, expected, minor=minor).of(part, name)
 
 
 def holds(quantity: str, is_true: bool) -> Finding:

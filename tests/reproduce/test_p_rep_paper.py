@@ -7,7 +7,7 @@ import pytest
 from scipy import integrate, stats
 from scipy.special import ndtr, ndtri
 
-from replicheck.reproduce.observed_sign import mean_p_same_if_positive
+from replicheck.reproduce.p_rep_accuracy import mean_p_same_if_positive
 from replicheck.stats.p_rep import bias
 
 

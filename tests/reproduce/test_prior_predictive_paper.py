@@ -8,7 +8,7 @@ from scipy import integrate, stats
 
 from replicheck import prior_predictive_check
 from replicheck.reproduce import uniformity
-from replicheck.reproduce.groups import study
+from replicheck.reproduce.examples import study
 
 
 def cells(reproduction):

@@ -21,17 +21,21 @@ def crossing(gap: Gap, fails: int, holds: int, within: float = FINE) -> int:
         low, high = sorted((fails, holds))
         point = min(max(ceil(guess) if holds > fails else floor(guess), low + step), high - step)
         point = max(point, low + 1)
-        if (found := gap(point)) >= 0:
+        if (value := gap(point)) >= 0:
             below /= 2 if last == "holds" else 1
-            holds, above, last = point, max(found, 1e-9), "holds"
+            holds, above, last = point, max(value, 1e-9), "holds"
         else:
             above /= 2 if last == "fails" else 1
-            fails, below, last = point, found, "fails"
+            fails, below, last = point, value, "fails"
     return holds
 
 
 def first_crossing(gap: Gap, grid: Iterable[int], within: float = FINE) -> int | None:
-    """The first integer with gap ≥ 0, from the grid's start on. The gap may fall again later."""
+    """The first integer with gap ≥ 0, or None if no point of the ascending `grid` has it.
+
+    The grid is tried in order, because the gap may rise and fall again. The crossing is then sought
+    between the last point that failed and the first that held.
+    """
     before = None
     for point in grid:
         if gap(point) >= 0:

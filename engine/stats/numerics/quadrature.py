@@ -35,18 +35,19 @@ class Nodes:
     second: Floats
 
     @cached_property
-    def gentle(self) -> float:
+    def largest_resolved_b(self) -> float:
         """The largest |b| for which these nodes are close enough wherever the zero lies."""
         return float(2 * _STEEPEST / (self.second[0] * (self.x[1] - self.x[0])))
 
 
 def spread(df1: float, df2: float) -> float:
-    """About the SD of x."""
+    """The approximate SD of x = log(W²/S²); 0 if either SD has no degrees of freedom."""
     return sqrt(2 / df1 + 2 / df2) if df1 and df2 else 0.0
 
 
 @lru_cache(maxsize=1024)
 def nodes(df1: float, df2: float, depth: float, step: float = _STEP) -> Nodes:
+    """Evenly spaced values of x, `step` SDs apart, down to a density of exp(−depth)."""
     sd = spread(df1, df2)
     if sd == 0:
         return Nodes(np.zeros(1), np.ones(1), np.ones(1), np.ones(1))
@@ -58,14 +59,14 @@ def nodes(df1: float, df2: float, depth: float, step: float = _STEP) -> Nodes:
 
 
 def chance_above(a: Floats, b: Floats, df1: float, df2: float, depth: float = DEPTH) -> Floats:
-    """For each pair of a and b. W has `df1` and S has `df2`."""
+    """P(Z > aW + bS) for each pair of a and b. W has `df1` degrees of freedom, and S `df2`."""
     if isinf(df1) and isinf(df2):
         normal: Floats = ndtr(-a - b)
         return normal
     even = nodes(df1, df2, depth)
     chances = _t_above(a, b, even, df1 + df2) @ even.weights
     [opposed] = (np.sign(a) * b < 0).nonzero()
-    if opposed.size and np.abs(b[opposed]).max() > even.gentle:
+    if opposed.size and np.abs(b[opposed]).max() > even.largest_resolved_b:
         # aW + bS passes through zero where W/S = −b/a, at a slope in x of |b|S/2.
         zero = (2 * np.log(-b[opposed] / a[opposed])).clip(even.x[0], even.x[-1])
         slope = np.abs(b[opposed]) * _sds(zero, df1, df2)[1] / 2

@@ -85,7 +85,10 @@ def normal_scores(dimensions: int, seed: int, start: int, stop: int) -> Iterator
 
 
 def enough(draws: int, alpha: float) -> int:
-    """`draws` suits α down to .005. A smaller α needs more, to have as many beyond its quantile."""
+    """The number of draws for a test at `alpha`, if `draws` suffice for α = .005.
+
+    A smaller α needs more, so that as many draws lie beyond its critical value.
+    """
     return min(draws << max(0, ceil(log2(0.005 / alpha))), MOST)
 
 
@@ -104,7 +107,10 @@ def variance_ratios(df: float, scores: Floats) -> Floats:
 
 @lru_cache(maxsize=1024)
 def _quantiles(df: float) -> Floats:
-    """At the middle of each cell. The log quantile is nearly linear in the normal score."""
+    """The quantiles of χ²(df)/df at the middle of each cell of normal scores.
+
+    They are interpolated in logs, in which they are nearly linear in the score.
+    """
     nodes = np.linspace(0, _EXTREME, 85 if df > 20 else 673)
     tails = ndtr(-nodes)
     halves = gammaincinv(df / 2, tails[:0:-1]), gammainccinv(df / 2, tails)

@@ -1,4 +1,7 @@
-"""Sample size. Power is not monotone in n, so a scan comes before any search for a crossing."""
+"""The power of the prior predictive check over sample sizes, and the size that it needs.
+
+Power can fall again as n grows, so a scan of a grid comes before any search for a crossing.
+"""
 
 from __future__ import annotations
 
@@ -31,17 +34,17 @@ _SIZES_KEPT = 4
 _STAGES = (FEWEST, 4 * FEWEST, 16 * FEWEST, 64 * FEWEST)
 # The curve is for the eye, and for finding the peak.
 _CURVE_SE = 0.004
-# A precise power is carried by at most this share of n and this much power, and not from smaller
-# sizes, which are few enough to try.
-_NEARBY = 0.12
-_FURTHEST_CARRY = 0.01
-_FEWEST_TO_CARRY = 40
-_MOST_LOOKS = 3
+# A precise power is extrapolated by at most this share of n and this much power. Small sizes are
+# few enough to try one by one.
+_LARGEST_N_STEP = 0.12
+_LARGEST_POWER_STEP = 0.01
+_SMALLEST_N_TO_EXTRAPOLATE = 40
+_MOST_EXTRAPOLATIONS = 3
 
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    """Every n is the size of the smallest group."""
+    """What the search found. Every n is the size of the smallest group."""
 
     # The smallest n that reaches the target, and the largest if power later falls below it.
     n: int | None
@@ -65,7 +68,7 @@ class PowerCurve:
         self.alpha, self.target = alpha, target
         self._exact = claim.limits is not None
         self._within = 0 if self._exact else FINE
-        self._found: dict[tuple[int, int], Power] = {}
+        self._powers: dict[tuple[int, int], Power] = {}
         self._solved: tuple[bytes, Draws] | None = None
         # Not a cached method, whose cycle would keep the draws alive after the search.
         self._recent: dict[int, tuple[Distribution, Distribution]] = {}
@@ -77,9 +80,10 @@ class PowerCurve:
         return self._at(n, _STAGES[-1])
 
     def smallest_n(self) -> int | None:
-        found = self._by_one_close_look() or first_crossing(self._gap, self._scan(), self._within)
-        if found is not None or max(map(self._gap, self._scan())) < -0.05:
-            return found
+        """The least n at which power reaches the target; None if it never does."""
+        size = self._by_extrapolation() or first_crossing(self._gap, self._scan(), self._within)
+        if size is not None or max(map(self._gap, self._scan())) < -0.05:
+            return size
         # The target may be met only between two points of the grid, or by the ceiling exactly.
         peak = self.precise(self._peak_n).power
         if self._gap(self._peak_n) >= 0:
@@ -91,7 +95,7 @@ class PowerCurve:
     def plan(self) -> Plan:
         progress.report("Finding the sample size")
         n = self.smallest_n()
-        curve = {point: self._sketch(point) for point in self.grid}
+        curve = {point: self._rough_power(point) for point in self.grid}
         saturated = next((point for point in curve if curve[point].value > 0.9995), None)
         peak_n = saturated or self._peak_n
         curve[peak_n] = self._at(peak_n, 16 * FEWEST).power
@@ -138,32 +142,36 @@ class PowerCurve:
             index += 1 + min(2, max(0, int(-self._rough_gap(self.grid[index]) / 0.25)))
         yield self.grid[-1]
 
-    def _by_one_close_look(self) -> int | None:
+    def _by_extrapolation(self) -> int | None:
         """The first crossing, where the curve is nearly straight around it; otherwise None.
 
         Rough powers from the same points give the curve's slope far better than its height. So one
-        precise power, carried a short way along that slope, does the work of several.
+        precise power, extrapolated a short way along that slope, does the work of several.
         """
-        n = None if self._exact else first_crossing(self._rough_gap, self._scan(), _NEARBY / 4)
-        for _ in range(_MOST_LOOKS):
+        n = (
+            None
+            if self._exact
+            else first_crossing(self._rough_gap, self._scan(), _LARGEST_N_STEP / 4)
+        )
+        for _ in range(_MOST_EXTRAPOLATIONS):
             if n is None or (slope := self._slope(n)) is None:
                 return None
-            found = self.precise(n)
-            lacking = self.target + 2 * found.power.se - found.power.value
-            if abs(lacking) < min(_FURTHEST_CARRY, _NEARBY * n * slope):
+            rule = self.precise(n)
+            lacking = self.target + 2 * rule.power.se - rule.power.value
+            if abs(lacking) < min(_LARGEST_POWER_STEP, _LARGEST_N_STEP * n * slope):
                 # The slope is good to about a tenth.
-                se = hypot(found.power.se, lacking / 10)
-                more = ceil((self.target + 2 * se - found.power.value) / slope)
-                carried = Share(found.power.value + slope * more, se)
-                self._found[n + more, _STAGES[-1]] = replace(found, power=carried)
+                se = hypot(rule.power.se, lacking / 10)
+                more = ceil((self.target + 2 * se - rule.power.value) / slope)
+                extrapolated = Share(rule.power.value + slope * more, se)
+                self._powers[n + more, _STAGES[-1]] = replace(rule, power=extrapolated)
                 return n + more
             n = round(n * exp(min(max(lacking / (slope * n), -0.5), 0.5)))
         return None
 
     def _slope(self, n: int) -> float | None:
         """Power's gain per participant; None unless it is about the same on both sides of n."""
-        sizes = [round(n / (1 + _NEARBY)), n, round(n * (1 + _NEARBY))]
-        if n < _FEWEST_TO_CARRY or sizes[-1] >= self.sizing.largest:
+        sizes = [round(n / (1 + _LARGEST_N_STEP)), n, round(n * (1 + _LARGEST_N_STEP))]
+        if n < _SMALLEST_N_TO_EXTRAPOLATE or sizes[-1] >= self.sizing.largest:
             return None
         slopes = np.diff([self._at(size, _STAGES[1]).power.value for size in sizes]) / np.diff(
             sizes
@@ -171,7 +179,10 @@ class PowerCurve:
         return float(slopes.mean()) if slopes.min() > slopes.max() / 2 else None
 
     def _draws(self, n: int) -> tuple[Distribution, Distribution]:
-        """A size that needs a closer look gets it soon, and adds to the draws that it has."""
+        """The distributions of F̄ under H₀ and H_a at n.
+
+        Those of the latest sizes are kept, since a search soon returns to a size to add draws.
+        """
         self._recent[n] = self._recent.pop(n) if n in self._recent else self._simulate(n)
         if len(self._recent) > _SIZES_KEPT:
             del self._recent[next(iter(self._recent))]
@@ -197,27 +208,29 @@ class PowerCurve:
         return bool(at_bounds and not rows.standardised.any())
 
     def _at(self, n: int, most: int) -> Power:
-        """From at most so many draws. An exact power serves for any number."""
-        if found := self._found.get((n, most)) or self._found.get((n, 0)):
-            return found
+        """Power at n, from at most `most` draws. An exact power is kept under 0 draws."""
+        if rule := self._powers.get((n, most)) or self._powers.get((n, 0)):
+            return rule
         null, alternative = self._draws(n)
-        found = power(null, alternative, self.alpha, None, enough(most, self.alpha))
-        self._found[n, most if null.size else 0] = found
-        return found
+        rule = power(null, alternative, self.alpha, None, enough(most, self.alpha))
+        self._powers[n, most if null.size else 0] = rule
+        return rule
 
-    def _sketch(self, n: int) -> Share:
-        found = self._at(n, _STAGES[0]).power
-        return found if found.se <= _CURVE_SE else self._at(n, _STAGES[1]).power
+    def _rough_power(self, n: int) -> Share:
+        share = self._at(n, _STAGES[0]).power
+        return share if share.se <= _CURVE_SE else self._at(n, _STAGES[1]).power
 
     def _gap(self, n: int) -> float:
-        stages = _STAGES[-1:] if (n, _STAGES[-1]) in self._found else _STAGES
+        """By how much power at n clears the target, with as many draws as it takes to tell."""
+        stages = _STAGES[-1:] if (n, _STAGES[-1]) in self._powers else _STAGES
         return self._margin(lambda most: self._at(n, most), stages)
 
     def _rough_gap(self, n: int) -> float:
-        found = self._at(n, _STAGES[0]).power
-        if found.near(self.target):
-            found = self._at(n, _STAGES[1]).power
-        return found.value - self.target
+        """Power at n minus the target, from few draws."""
+        share = self._at(n, _STAGES[0]).power
+        if share.near(self.target):
+            share = self._at(n, _STAGES[1]).power
+        return share.value - self.target
 
     def _margin(self, simulate: Callable[[int], Power], stages: tuple[int, ...]) -> float:
         """By how much power clears the target, after allowing two standard errors.
@@ -228,8 +241,8 @@ class PowerCurve:
             rough = simulate(most).power
             if not rough.se or abs(rough.value - self.target) > 4 * rough.se + 0.003:
                 return rough.value - self.target
-        found = simulate(stages[-1]).power
-        return found.value - 2 * found.se - self.target
+        precise = simulate(stages[-1]).power
+        return precise.value - 2 * precise.se - self.target
 
     @cached_property
     def _position(self) -> str:
@@ -257,8 +270,8 @@ class PowerCurve:
 
     @cached_property
     def _peak_n(self) -> int:
-        curve = [self._sketch(n) for n in self.grid]
-        best = int(np.argmax([found.value for found in curve]))
+        curve = [self._rough_power(n) for n in self.grid]
+        best = int(np.argmax([share.value for share in curve]))
         if self._ceiling_n is not None:
             at_ceiling = self.precise(self._ceiling_n).power.value
             if at_ceiling >= curve[best].value - 4 * curve[best].se - 0.002:
@@ -281,15 +294,17 @@ class PowerCurve:
         def fall(n: int) -> float:
             return self.precise(n).power.value - self.precise(n + 1).power.value
 
-        found = first_crossing(fall, around, within=0) or around[0]
-        sizes = [min(found, self.sizing.largest), *around]
+        first_fall = first_crossing(fall, around, within=0) or around[0]
+        sizes = [min(first_fall, self.sizing.largest), *around]
         return max(sizes, key=lambda n: self.precise(n).power.value)
 
     def _last_n(self, n: int) -> int | None:
+        """The largest size that still reaches the target; None if power never falls below it."""
+
         # A ceiling exactly at the target is not a fall.
         def fallen(point: int) -> bool:
-            found = self._sketch(point)
-            return found.value + 4 * found.se < self.target
+            share = self._rough_power(point)
+            return share.value + 4 * share.se < self.target
 
         beyond = next((point for point in self.grid if point > n and fallen(point)), None)
         if beyond is None or self._gap(n) < 0:
@@ -298,6 +313,7 @@ class PowerCurve:
         return crossing(self._gap, beyond, holding, self._within)
 
     def _limit(self, reached: bool, peak_n: int, ceiling: float | None) -> Limit:
+        """Why power stops where it does."""
         if self._position == "inside":
             return "alternative"
         rows, original = self.claim.rows, self.claim.original

@@ -18,11 +18,11 @@ from .tails import FLOOR, Tail
 
 POWER_SE = 0.0015
 # A result this many standard errors from its threshold is safe from simulation noise.
-_SAFE = 4
+_SAFE_SES = 4
 _FIRST_DRAWS = 2**16
 _FEWEST_BEYOND = 10
 # Below this, too few ordinary draws fall in the tail to give p to a tenth of itself.
-_FAR = 0.002
+_FAR_TAIL = 0.002
 _MOST_BINS = 40
 # A histogram of less than this in all has no shape worth finding.
 _FAINTEST = 1e-9
@@ -37,9 +37,10 @@ class Share:
     is_bound: bool = False
 
     def near(self, threshold: float) -> bool:
+        """Whether simulation error could put the true value on the other side of `threshold`."""
         if self.is_bound:
             return self.value >= threshold
-        return abs(self.value - threshold) < _SAFE * self.se
+        return abs(self.value - threshold) < _SAFE_SES * self.se
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +100,7 @@ def check(
         rule = power(null, alternative, alpha, target, most)
         if null.size == size or observed == 0:
             break
-    if isinstance(null, Draws) and p.value < _FAR and not p.near(alpha):
+    if isinstance(null, Draws) and p.value < _FAR_TAIL and not p.near(alpha):
         p = _far_tail(null, observed, p)
         if rule.alpha0.value < p.value:
             # α₀ is never less than p, and was counted among fewer draws.
@@ -108,7 +109,11 @@ def check(
 
 
 def p_value(null: Distribution, observed: float, alpha: float | None, most: int = MOST) -> Share:
-    """P(F̄ ≥ observed) at the default accuracy, and clear of `alpha` if `most` draws allow."""
+    """P(F̄ ≥ observed).
+
+    Draws are doubled, up to `most`, until p has the default accuracy and is clearly on one side of
+    `alpha`.
+    """
     if observed == 0:
         return Share(1.0, 0.0)
     if isinstance(null, Exact):
@@ -129,7 +134,11 @@ def power(
     target: float | None,
     most: int = MOST,
 ) -> Power:
-    """Power at the default accuracy, and clear of `target` if `most` draws allow."""
+    """The critical value at `alpha`, and the probability of exceeding it under H_a.
+
+    Draws are doubled, up to `most`, until power has the default accuracy and is clearly on one side
+    of `target`.
+    """
     if isinstance(null, Exact):
         c = null.exceeded_by(alpha)
         return Power(Share(alternative.chance_above(c), 0.0), _exact_tail(null, 0.0), c)
@@ -137,13 +146,13 @@ def power(
     null.extend_to(min(_FIRST_DRAWS, most))
     alternative.extend_to(min(_FIRST_DRAWS // 2, most))
     while True:
-        found = _power(null, alternative, alpha)
-        if found.power.se <= POWER_SE and not (target and found.power.near(target)):
-            return found
-        parts = [(found.null_se, null), (found.alternative_se, alternative)]
+        rule = _power(null, alternative, alpha)
+        if rule.power.se <= POWER_SE and not (target and rule.power.near(target)):
+            return rule
+        parts = [(rule.null_se, null), (rule.alternative_se, alternative)]
         growing = [(se, draws) for se, draws in parts if draws.size < most]
         if not growing:
-            return found
+            return rule
         largest = max(se for se, _ in growing)
         for se, draws in growing:
             if se >= largest / 2:
@@ -151,7 +160,11 @@ def power(
 
 
 def histogram(null: Distribution, marks: list[float]) -> Histogram:
-    """Wide enough for the bulk of the studies, and for each mark that is not far beyond it."""
+    """The distribution of F̄ above zero, for the report's figure.
+
+    It covers 99% of the violating studies, and each of `marks`, such as the observed F̄, that is
+    not far beyond them.
+    """
     violating = null.chance_above(0.0)
     if isinstance(null, Exact):
         infinite, bins, visible = 0.0, _MOST_BINS, violating > _FAINTEST
@@ -167,19 +180,18 @@ def histogram(null: Distribution, marks: list[float]) -> Histogram:
 
 
 def _far_tail(null: Draws, observed: float, counted: Share) -> Share:
+    """A p too small for the ordinary draws; the `counted` one if it cannot be improved."""
     progress.report("Estimating a very small p")
     tail = Tail(null.misfit, observed, null.seed)
-    if not tail.can_be_found():
+    if not tail.is_reachable():
         return counted
-    found = tail.chance()
-    if found is None or found[0] == 0:
-        return Share(FLOOR, 0.0, is_bound=True)
-    return Share(*found)
+    p, se = tail.probability() or (0.0, 0.0)
+    return Share(p, se) if p else Share(FLOOR, 0.0, is_bound=True)
 
 
 def _exact_tail(null: Exact, threshold: float) -> Share:
-    found = null.chance_above(threshold)
-    return Share(max(found, null.floor), 0.0, is_bound=found < null.floor)
+    probability = null.chance_above(threshold)
+    return Share(max(probability, null.floor), 0.0, is_bound=probability < null.floor)
 
 
 def _standard_error(draws: Draws, per_scrambling: Floats) -> float:
@@ -189,13 +201,13 @@ def _standard_error(draws: Draws, per_scrambling: Floats) -> float:
 
 
 def _tail(draws: Draws, per_scrambling: Floats) -> Share:
-    found = Share(float(per_scrambling.mean()), _standard_error(draws, per_scrambling))
+    share = Share(float(per_scrambling.mean()), _standard_error(draws, per_scrambling))
     total = draws.size
-    count = round(found.value * total)
+    count = round(share.value * total)
     if count >= _FEWEST_BEYOND:
-        return found
+        return share
     # Clopper and Pearson's bound: a handful of draws says little, and none does not mean zero.
-    return Share(float(betaincinv(count + 1, total - count, 0.95)), found.se, is_bound=True)
+    return Share(float(betaincinv(count + 1, total - count, 0.95)), share.se, is_bound=True)
 
 
 def _power(null: Draws, alternative: Draws, alpha: float) -> Power:

@@ -33,7 +33,7 @@ class Draws:
         return self._each(self.misfit.f_bar, size)
 
     def _each(self, quantity: Callable[[Floats], Floats], size: int) -> Floats:
-        """Of the draws still to be added, with a row per scrambling."""
+        """`quantity` for each draw that is needed to reach `size`, with a row per scrambling."""
         pieces = normal_scores(self.misfit.dimensions, self.seed, self.size, size)
         return np.hstack([quantity(piece).reshape(SCRAMBLINGS, -1) for piece in pieces])
 

@@ -39,7 +39,11 @@ class Terms:
 
 
 class Exact:
-    """F̄'s distribution. `terms` lays out its integral to a depth; the df are those of W and S."""
+    """The distribution of F̄, by numerical integration. It has the same methods as `Draws`.
+
+    `terms` gives the terms of the integral at a depth, as in numerics/quadrature.py, and `dfs` are
+    the degrees of freedom of W and S.
+    """
 
     # The number of draws behind it.
     size = 0
@@ -55,7 +59,7 @@ class Exact:
         self._known: dict[float, float] = {}
 
     def extend_to(self, size: int) -> Exact:
-        """Draws would add nothing."""
+        """Does nothing, as there are no draws to add."""
         return self
 
     @property
@@ -64,11 +68,11 @@ class Exact:
         return float(f"1e{ceil((_MARGIN - self._depths[1]) / log(10))}")
 
     def chance_above(self, threshold: float) -> float:
-        """To the digits that are right, so that a chance of one half is exactly that."""
+        """P(F̄ > threshold), rounded to its accuracy so that one half is exactly 0.5."""
         return float(f"{self._beyond(sqrt(threshold)):.10g}")
 
     def chances_above(self, thresholds: Floats) -> Floats:
-        """Many at once, to absolute and not relative accuracy."""
+        """P(F̄ > x) for each threshold x. Unlike `chance_above`, it is inaccurate in far tails."""
         depth = self._depths[0]
         terms = self._terms(depth)
         on_s = np.sqrt(thresholds)[:, None] * terms.se - terms.bound
@@ -95,10 +99,10 @@ class Exact:
             for depth in self._depths:
                 terms = self._terms(depth)
                 chances = chance_above(terms.slack, k * terms.se - terms.bound, *self._dfs, depth)
-                found = float(chances @ terms.weights)
-                if found > exp(_MARGIN - depth):
+                total = float(chances @ terms.weights)
+                if total > exp(_MARGIN - depth):
                     break
-            self._known[k] = found
+            self._known[k] = total
         return self._known[k]
 
     def _terms(self, depth: float) -> Terms:
@@ -134,7 +138,10 @@ def limits_of(rows: Rows) -> Rows | None:
 def with_one_variance(
     limits: Rows, population: Population, covariance: Floats, sigma_df: float, design: Design
 ) -> Exact | None:
-    """For means with this covariance about the population, whose SD has `sigma_df`."""
+    """The distribution of F̄ when all groups share one σ; None if simulating is quicker.
+
+    The means have this `covariance` about the population, whose SD has `sigma_df`.
+    """
     row = limits.A[0]
     tau = sqrt(row @ covariance @ row)
     slack, bounds = _slack_and_bounds(limits, population)

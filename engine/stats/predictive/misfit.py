@@ -14,7 +14,7 @@ Studies = Callable[[Floats], tuple[Floats, Floats]]
 
 @dataclass(frozen=True, eq=False)
 class Misfit:
-    """`dimensions` is the number of scores that a study takes."""
+    """Turns normal scores, `dimensions` of them for each study, into that study's F̄."""
 
     dimensions: int
     studies: Studies
@@ -25,13 +25,16 @@ class Misfit:
         return self.projection.distances(slack) / variance
 
     def height(self, scores: Floats) -> Floats:
-        """F̄ where it is positive. Where it is flat at 0, this falls on into the hypothesis."""
+        """F̄ where it is positive, and otherwise minus the least slack of any row, in SEs.
+
+        F̄ itself is flat at 0, which would give subset simulation no slope to climb.
+        """
         slack, variance = self.studies(scores)
         inside = np.minimum(self.projection.breaches(slack).max(axis=0), 0)
         heights: Floats = self.projection.distances(slack) / variance + inside
         return heights
 
     def worst(self, scores: Floats) -> Indices:
-        """A number for the limit that each study breaks the most."""
+        """The index of the row that each study violates by the most standard errors."""
         worst: Indices = self.projection.breaches(self.studies(scores)[0]).argmax(axis=0)
         return worst

@@ -11,7 +11,7 @@ from ...hypothesis.matrices import Rows
 from ...verdicts import Verdict
 from ..model import Box, Population, Study
 from ..numerics.sobol import FEWEST, enough
-from ..solvers.projection import Projection, f_bar, nearest
+from ..solvers.projection import SLIGHTEST, Projection, f_bar, nearest
 from .check import Check, p_value, power
 from .simulation import Claim, Simulation
 
@@ -54,48 +54,52 @@ def f_bar_range(rows: Rows, study: Study, box: Box) -> tuple[float, float]:
 
 
 def possible_checks(
-    found: Check,
+    typed: Check,
     simulation: Simulation,
     alternative: Callable[[Study], Population],
     original_box: Box | None,
     f_bars: tuple[float, float],
 ) -> list[Check]:
-    """The check at the extremes: F̄ least or greatest, the original least or most favourable."""
-    checks, most = [], enough(_MOST_DRAWS, found.alpha)
-    for moved in _extreme_simulations(found, simulation, original_box):
+    """The checks that the extremes of the rounding allow, beside that of the `typed` means.
+
+    The new study has the least or the greatest of `f_bars`, and the original is at the least or the
+    most favourable corner of its box.
+    """
+    checks, most = [], enough(_MOST_DRAWS, typed.alpha)
+    for moved in _extreme_simulations(typed, simulation, original_box):
         null = moved.predicted()
         under_h_a = moved.from_population(alternative(moved.claim.original))
         # Only power's side of the target matters here, which a few draws can often tell.
         rule = power(
-            null.extend_to(most), under_h_a, found.alpha, None, enough(FEWEST, found.alpha)
+            null.extend_to(most), under_h_a, typed.alpha, None, enough(FEWEST, typed.alpha)
         )
-        if rule.power.near(found.target_power):
-            rule = power(null, under_h_a, found.alpha, found.target_power, most)
-        for observed in _telling(f_bars):
-            p = p_value(null, observed, found.alpha, most)
-            checks.append(replace(found, f_bar=observed, p=p, rule=rule))
+        if rule.power.near(typed.target_power):
+            rule = power(null, under_h_a, typed.alpha, typed.target_power, most)
+        for observed in _extreme_f_bars(f_bars):
+            p = p_value(null, observed, typed.alpha, most)
+            checks.append(replace(typed, f_bar=observed, p=p, rule=rule))
     return checks
 
 
-def other_verdicts(found: Check, checks: list[Check]) -> list[Verdict]:
-    return sorted({c.verdict for c in checks} - {found.verdict})
+def other_verdicts(typed: Check, checks: list[Check]) -> list[Verdict]:
+    return sorted({c.verdict for c in checks} - {typed.verdict})
 
 
-def _telling(f_bars: tuple[float, float]) -> set[float]:
+def _extreme_f_bars(f_bars: tuple[float, float]) -> set[float]:
     least, greatest = f_bars
     # p jumps as F̄ leaves zero, so the slightest violation is an extreme of its own.
-    return {least, greatest, min(greatest, 1e-12)} if least == 0 else {least, greatest}
+    return {least, greatest, min(greatest, SLIGHTEST)} if least == 0 else {least, greatest}
 
 
 def _extreme_simulations(
-    found: Check, simulation: Simulation, box: Box | None
+    typed: Check, simulation: Simulation, box: Box | None
 ) -> Iterator[Simulation]:
     claim = simulation.claim
     if box is None:
         yield simulation
         return
     rows, original = claim.rows, claim.original
-    direction = simulation.rising_direction(found.rule.critical_value)
+    direction = simulation.rising_direction(typed.rule.critical_value)
     directions = [direction if direction.any() else -rows.A[0]]
     # Under an equality or a range the tail grows both ways, and is thinnest inside the box.
     directions += list(rows.A[rows.equality][:_MOST_EQUALITIES])
@@ -133,6 +137,7 @@ def _gradient(
 
 
 def _least(projection: Projection, rows: Rows, bounds: Floats, study: Study, box: Box) -> float:
+    """The least F̄ inside a box that holds no means which satisfy the hypothesis."""
     from scipy.optimize import minimize
 
     widths = box.high - box.low
@@ -146,4 +151,4 @@ def _least(projection: Projection, rows: Rows, bounds: Floats, study: Study, box
 
     middle = np.full(len(widths), 0.5)
     best = minimize(misfit, middle, jac=True, method="L-BFGS-B", bounds=[(0, 1)] * len(widths))
-    return max(float(best.fun) * start, 1e-12)
+    return max(float(best.fun) * start, SLIGHTEST)

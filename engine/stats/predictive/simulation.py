@@ -194,7 +194,7 @@ class Simulation:
     def _bounded(
         self, slack: Floats, pair_variances: Floats, pooled_variance: Floats
     ) -> tuple[Floats, Floats]:
-        """With the bounds of d constraints taken off the slack."""
+        """The slack and the variance, after subtracting the bounds of d constraints in place."""
         rows = self.claim.rows
         if rows.standardised.any():
             slack[rows.standardised] -= rows.b[rows.standardised, None] * np.sqrt(pair_variances)

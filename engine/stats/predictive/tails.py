@@ -1,8 +1,8 @@
-"""Chances too small to count among ordinary draws.
+"""Probabilities too small to count among ordinary draws.
 
-Subset simulation (Au & Beck, 2001) walks a crowd of draws out to the tail, level by level. Normal
-distributions fitted to where they end up then serve for importance sampling. With dozens of rows
-none may fit well enough, and the walk is repeated until its own estimate is precise.
+Subset simulation (Au & Beck, 2001) moves a sample out to the tail by Markov chains, level by
+level. Normal distributions fitted to where it ends then serve for importance sampling. With dozens
+of rows none may fit well enough, and subset simulation is repeated until its own mean is precise.
 """
 
 from dataclasses import dataclass
@@ -19,23 +19,23 @@ FLOOR = 1e-10
 
 # Standard errors, as shares of the chance. Three make a tenth. Sampling aims lower, because a
 # few large weights that have not come up yet make its error look smaller than it is.
-_WALKING_SE = 0.033
+_SUBSET_SE = 0.033
 _SAMPLING_SE = 0.02
 
-_WALKERS = 1024
-# Each level keeps one draw in this many, which then takes as many places as it walks on.
-_PLACES = 5
-# Walkers share ancestors, so a crowd tells only about as much as this many independent draws.
-_CROWD_WORTH = 200
-_FEWEST_WALKS = 12
-_MOST_WALKS = 200
+_CHAINS = 1024
+# Each level keeps one draw in this many, and each of those starts a chain of this length.
+_CHAIN_LENGTH = 5
+# Chains share ancestors, so a sample is worth only about this many independent draws.
+_EFFECTIVE_SAMPLE = 200
+_FEWEST_RUNS = 12
+_MOST_RUNS = 200
 _BATCH = 2**14
 _MOST_REFITS = 5
 
 
 @dataclass(frozen=True, slots=True)
 class _Level:
-    """Draws walk on at this `height` or above, by steps with an SD of `stride`."""
+    """A level of subset simulation: chains stay at or above `height`, with steps of SD `stride`."""
 
     height: float
     stride: float
@@ -48,33 +48,36 @@ class Tail:
         self._misfit, self._observed = misfit, observed
         self._rng = np.random.default_rng([seed, misfit.dimensions])
 
-    def can_be_found(self) -> bool:
-        """Bounds on d may contradict each other. F̄ is then infinite, with no slope leading there.
+    def is_reachable(self) -> bool:
+        """Whether subset simulation can reach the tail.
 
-        Scores at three times their size reach far enough to tell.
+        It cannot if bounds on d contradict each other in some studies, since F̄ then jumps to
+        infinity with no slope leading there. Scores at three times their size show whether they do.
         """
-        return not (isinf(self._observed) or np.isinf(self._misfit.f_bar(3 * self._crowd())).any())
+        return not (
+            isinf(self._observed) or np.isinf(self._misfit.f_bar(3 * self._first_sample())).any()
+        )
 
-    def chance(self) -> tuple[float, float] | None:
-        """With its standard error; None if it is below FLOOR."""
+    def probability(self) -> tuple[float, float] | None:
+        """The tail's probability and its standard error; None if it is below FLOOR."""
         if (route := self._explore()) is None:
             return None
         levels, arrived = route
-        # About half of what the walks would take.
+        # About half of what subset simulation would take.
         affordable = _BATCH * (len(levels) + 2) ** 2
-        return self._by_importance(arrived, affordable) or self._by_walking(levels)
+        return self._by_importance(arrived, affordable) or self._by_subset_simulation(levels)
 
-    def _crowd(self) -> Floats:
-        return self._rng.standard_normal((self._misfit.dimensions, _WALKERS * _PLACES))
+    def _first_sample(self) -> Floats:
+        return self._rng.standard_normal((self._misfit.dimensions, _CHAINS * _CHAIN_LENGTH))
 
     def _explore(self) -> tuple[list[_Level], Floats] | None:
         """The levels that lead to the tail, and draws from it; None if they pass the floor."""
-        scores, stride = self._crowd(), 0.7
+        scores, stride = self._first_sample(), 0.7
         heights = self._misfit.height(scores)
         levels: list[_Level] = []
-        # One walk's estimate is well within a factor of five.
-        while _PLACES ** -len(levels) > FLOOR / 5:
-            height = min(np.partition(heights, -_WALKERS)[-_WALKERS], self._observed)
+        # One run's estimate is well within a factor of five.
+        while _CHAIN_LENGTH ** -len(levels) > FLOOR / 5:
+            height = min(np.partition(heights, -_CHAINS)[-_CHAINS], self._observed)
             scores, heights, moved = self._climb(scores, heights, _Level(height, stride))
             if height == self._observed:
                 return levels, scores
@@ -85,34 +88,34 @@ class Tail:
     def _climb(
         self, scores: Floats, heights: Floats, level: _Level
     ) -> tuple[Floats, Floats, float]:
-        """The next crowd, from the draws that reach the level, and the share of steps that stood.
+        """The next sample with its heights, from the draws at the level, and the acceptance rate.
 
         The step x → √(1 − s²)·x + s·z keeps a normal distribution as it is, in any dimension.
         """
-        progress.tick(_WALKERS * (_PLACES - 1))
+        progress.tick(_CHAINS * (_CHAIN_LENGTH - 1))
         reached = self._rng.permutation(np.flatnonzero(heights >= level.height))
-        chosen = np.resize(reached, _WALKERS)
-        places, found, moved = [scores.take(chosen, axis=1)], [heights[chosen]], 0.0
-        for step in self._rng.standard_normal((_PLACES - 1, *places[0].shape)):
-            tried = sqrt(1 - level.stride**2) * places[-1] + level.stride * step
+        chosen = np.resize(reached, _CHAINS)
+        states, visited_heights, moved = [scores.take(chosen, axis=1)], [heights[chosen]], 0.0
+        for step in self._rng.standard_normal((_CHAIN_LENGTH - 1, *states[0].shape)):
+            tried = sqrt(1 - level.stride**2) * states[-1] + level.stride * step
             height = self._misfit.height(tried)
-            stands = height >= level.height
-            places.append(np.where(stands, tried, places[-1]))
-            found.append(np.where(stands, height, found[-1]))
-            moved += float(stands.mean()) / (_PLACES - 1)
-        return np.hstack(places), np.concatenate(found), moved
+            accepted = height >= level.height
+            states.append(np.where(accepted, tried, states[-1]))
+            visited_heights.append(np.where(accepted, height, visited_heights[-1]))
+            moved += float(accepted.mean()) / (_CHAIN_LENGTH - 1)
+        return np.hstack(states), np.concatenate(visited_heights), moved
 
-    def _by_walking(self, levels: list[_Level]) -> tuple[float, float]:
-        walks = [self._walk(levels) for _ in range(_FEWEST_WALKS)]
+    def _by_subset_simulation(self, levels: list[_Level]) -> tuple[float, float]:
+        runs = [self._run(levels) for _ in range(_FEWEST_RUNS)]
         while True:
-            mean, se = _mean_and_se(np.array(walks))
-            if se < _WALKING_SE * mean or len(walks) == _MOST_WALKS:
+            mean, se = _mean_and_se(np.array(runs))
+            if se < _SUBSET_SE * mean or len(runs) == _MOST_RUNS:
                 return mean, se
-            walks.append(self._walk(levels))
+            runs.append(self._run(levels))
 
-    def _walk(self, levels: list[_Level]) -> float:
+    def _run(self, levels: list[_Level]) -> float:
         """The product of the shares that pass each level: unbiased, as the levels are fixed."""
-        scores, chance = self._crowd(), 1.0
+        scores, chance = self._first_sample(), 1.0
         heights = self._misfit.height(scores)
         for level in levels:
             chance *= float(np.mean(heights >= level.height))
@@ -134,8 +137,8 @@ class Tail:
                 return None
 
     def _proposals(self, arrived: Floats) -> list[Mixture]:
-        """Fitted to the crowd, and then to their own draws too, until enough stand behind them."""
-        weights = np.full(arrived.shape[1], _CROWD_WORTH / arrived.shape[1])
+        """Normal mixtures fitted to the tail, and refitted with their own draws until stable."""
+        weights = np.full(arrived.shape[1], _EFFECTIVE_SAMPLE / arrived.shape[1])
         proposals = self._fitted(arrived, weights)
         for _ in range(_MOST_REFITS):
             drawn, ratios = self._sample(proposals)
@@ -146,12 +149,16 @@ class Tail:
             worth = ratios * (ratios.sum() / (ratios @ ratios))
             arrived, weights = np.hstack([arrived, drawn]), np.concatenate([weights, worth])
             proposals = self._fitted(arrived, weights)
-            if worth.sum() > _CROWD_WORTH + 2 * self._misfit.dimensions**2:
+            if worth.sum() > _EFFECTIVE_SAMPLE + 2 * self._misfit.dimensions**2:
                 break
         return proposals
 
     def _fitted(self, arrived: Floats, weights: Floats) -> list[Mixture]:
-        """One normal suits a tail where many rows fail a little; one per row, where one fails."""
+        """Two proposals: a single normal, and a mixture with a normal for each row.
+
+        The first suits a tail in which many rows fail a little, and the second one in which a
+        single row fails badly.
+        """
         worst = self._misfit.worst(arrived)
         return [Mixture.fitted(arrived, weights, by) for by in (np.zeros_like(worst), worst)]
 

@@ -98,7 +98,7 @@ def _solve(normals: Floats, slack: Floats, draws: Indices, steps: Floats) -> Non
 
 
 def _advance(state: _State, columns: Floats, gram: Floats, violation: Floats) -> Flags:
-    """Move until the entering row holds or an active row leaves. Returns who cannot move.
+    """Move until the entering row holds or an active row leaves. Returns the draws that cannot.
 
     With N the active rows and n the entering one, n = Nᵀr + z, where r (`shares`) = N⁺n and z
     (`direction`) is at right angles to N. Moving by t adds t·z to the step and takes t·r off

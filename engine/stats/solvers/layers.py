@@ -53,7 +53,10 @@ class Layers:
 
     @classmethod
     def of(cls, A: Floats, weights: Floats) -> Layers | None:
-        """None unless every group lies directly above all of the layer below it."""
+        """The order that the rows of A state, if it has layers; otherwise None.
+
+        It has layers if every group lies directly above every group of the layer below it.
+        """
         used = A[A.any(axis=1)]
         above = np.zeros((A.shape[1],) * 2, dtype=bool)
         above[used.argmax(axis=1), used.argmin(axis=1)] = True

@@ -18,7 +18,7 @@ _ORDERS_FROM = 4
 # Draws are solved in runs that fit the processor's cache, unless that would make them very short.
 _CELLS = 2**15
 _SHORTEST_RUN = 2048
-# The F̄ of a violation that has no size to speak of.
+# Stands for an F̄ just above 0: the claim is violated, but by no measurable amount.
 SLIGHTEST = 1e-12
 
 
@@ -36,9 +36,10 @@ def orthonormal_basis(vectors: Floats) -> tuple[Floats, list[int]]:
 
 
 class Projection:
-    """Onto the hypothesis, in the metric of `covariance`.
+    """Finds the nearest means that satisfy a hypothesis, in the metric of `covariance`.
 
-    Means are passed as their slack, A·y minus the bounds, with one column per set of means.
+    Means are passed as their slack, A·y minus the bounds, with one column per set of means. The
+    equalities are met first, in closed form, and the inequalities in the space that is left.
     """
 
     def __init__(self, rows: Rows, covariance: Floats) -> None:
@@ -66,21 +67,21 @@ class Projection:
         return find_layers(self._rows, self._covariance) or []
 
     @cached_property
-    def _any_shape(self) -> PivotTable | Splitting:
+    def _unordered_route(self) -> PivotTable | Splitting:
         few = len(self._free_normals) <= MOST_ROWS
         return PivotTable(self._free_normals) if few else Splitting(self._free_normals)
 
     @cached_property
-    def _is_plain(self) -> bool:
+    def _solves_every_draw(self) -> bool:
         """Whether the rows are so few that solving every draw beats picking out those that fail."""
         if self._fixing or len(self._lengths) > FEW_ROWS:
             return False
-        return isinstance(self._any_shape, PivotTable) and self._any_shape.tries_all
+        return isinstance(self._unordered_route, PivotTable) and self._unordered_route.tries_all
 
     def distances(self, slack: Floats) -> Floats:
         """Squared distances; infinite where the bounds contradict each other."""
-        if self._is_plain:
-            return self._any_shape.distances(slack / self._lengths)
+        if self._solves_every_draw:
+            return self._unordered_route.distances(slack / self._lengths)
         count = min(ceil(slack.size / _CELLS), slack.shape[1] // _SHORTEST_RUN)
         runs = np.array_split(slack, max(count, 1), axis=1)
         return np.concatenate([self._distances(run) for run in runs])
@@ -93,8 +94,8 @@ class Projection:
         if (unsolved := np.flatnonzero(np.isnan(rest))).size:
             steps = self._meet_inequalities(slack.take(unsolved, axis=1))
             rest[unsolved] = np.einsum("qn,qn->n", steps, steps)
-        found = np.einsum("qn,qn->n", fixed, fixed) + rest
-        distances[outside] = np.where(np.isnan(found), np.inf, found)
+        total = np.einsum("qn,qn->n", fixed, fixed) + rest
+        distances[outside] = np.where(np.isnan(total), np.inf, total)
         return distances
 
     def breaches(self, slack: Floats) -> Floats:
@@ -128,12 +129,12 @@ class Projection:
         return shortest_steps(self._free_normals, slack[self._movable] / self._free_lengths)
 
     def _by_fast_route(self, slack: Floats) -> Floats:
-        """NaN for the draws that no fast route can solve."""
+        """The squared distances to the inequalities; NaN for draws that need the general solver."""
         if self._orders:
             total: Floats = np.sum([order.distances(slack) for order in self._orders], axis=0)
             return total
         if len(self._free_normals):
-            return self._any_shape.distances(slack[self._movable] / self._free_lengths)
+            return self._unordered_route.distances(slack[self._movable] / self._free_lengths)
         return np.full(slack.shape[1], np.nan)
 
 

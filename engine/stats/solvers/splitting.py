@@ -30,7 +30,11 @@ _AMPLE = 50
 
 
 class Splitting:
-    """Draws run along the first axis here, so that a run of them is one block of memory."""
+    """Solves for rows with these unit normals.
+
+    Unlike elsewhere, draws run along the first axis inside this class, so that a run of them is one
+    block of memory.
+    """
 
     def __init__(self, normals: Floats) -> None:
         self._gram = normals @ normals.T
@@ -61,26 +65,27 @@ class Splitting:
         return np.where(settled, squared * worst**2, np.nan)
 
     def _multipliers(self, t: Singles) -> Singles:
-        found, draws, rho = np.zeros_like(t), np.arange(len(t)), sqrt(0.5)
+        """λ for each draw, by iterating until it converges or the rounds run out."""
+        final, draws, rho = np.zeros_like(t), np.arange(len(t)), sqrt(0.5)
         z = t / np.float32(-2 * rho)
         for _ in range(_ROUNDS):
             going = self._advance(z, t, rho)
             # Dropping the settled draws costs a copy, which a few are not worth.
             if going.mean() < 0.75:
-                found[draws] = z
+                final[draws] = z
                 kept = np.flatnonzero(going)
                 z, t, draws = z.take(kept, axis=0), t.take(kept, axis=0), draws[kept]
             if not draws.size:
                 break
-            if (better := self._suited(z, rho)) != rho:
+            if (better := self._adapted_rho(z, rho)) != rho:
                 z += np.minimum(z, 0) * np.float32(rho / better - 1)
                 rho = better
-        found[draws] = z
-        return np.abs(found) + found
+        final[draws] = z
+        return np.abs(final) + final
 
     def _advance(self, z: Singles, t: Singles, rho: float) -> Flags:
-        """Takes a round of steps in place. Returns who is still moving."""
-        on_size, on_slack = self._for(rho)
+        """Takes one round of steps, changing z in place. Returns the draws yet to converge."""
+        on_size, on_slack = self._iteration_matrices(rho)
         constant, size, step = t @ on_slack, np.empty_like(z), np.empty_like(z)
         for share in _STRIDES:
             full = z if share == 1 else step
@@ -93,7 +98,7 @@ class Splitting:
         squared = -2 * _dots(np.maximum(z, 0, out=size), t)
         return _dots(step, step) > (self._residual / 5) ** 2 * squared
 
-    def _suited(self, z: Singles, rho: float) -> float:
+    def _adapted_rho(self, z: Singles, rho: float) -> float:
         """ρ near √(λ·Gλ/λ·λ), which is small when long runs of rows are active together."""
         some = np.maximum(z[:64], 0).astype(float)
         curvature = (np.vdot(some @ self._gram, some) + 1e-9) / (np.vdot(some, some) + 1e-9)
@@ -101,7 +106,8 @@ class Splitting:
         # Powers of √2, so that few matrices are needed.
         return rho if 0.7 < best / rho < 1.4 else 2 ** (round(2 * log2(best)) / 2)
 
-    def _for(self, rho: float) -> tuple[Singles, Singles]:
+    def _iteration_matrices(self, rho: float) -> tuple[Singles, Singles]:
+        """M and N in the step z → M|z| + Nt."""
         if rho not in self._matrices:
             identity = np.eye(len(self._gram))
             inverse = np.linalg.inv(rho * identity + self._gram)

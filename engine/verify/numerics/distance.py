@@ -25,12 +25,12 @@ def distances(normals: Floats, missed: Floats, is_equality: Flags) -> Floats:
     within = normals @ null_space(normals[is_equality], rcond=_NOISE)
     room = np.linalg.norm(within, axis=1)
     free = room > _CONTRADICTION
-    found: Floats = (onto**2).sum(axis=1)
+    squared: Floats = (onto**2).sum(axis=1)
     stuck = np.where(is_equality, np.abs(left), left)[:, ~free].max(axis=1)
-    found[stuck > _CONTRADICTION * (1 + np.sqrt(found))] = inf
+    squared[stuck > _CONTRADICTION * (1 + np.sqrt(squared))] = inf
     if free.any():
-        found += _to_inequalities(within[free] / room[free, None], left[:, free] / room[free])
-    return found
+        squared += _to_inequalities(within[free] / room[free, None], left[:, free] / room[free])
+    return squared
 
 
 def _to_inequalities(normals: Floats, missed: Floats) -> Floats:
@@ -39,12 +39,12 @@ def _to_inequalities(normals: Floats, missed: Floats) -> Floats:
     scaled = missed[violating] / worst[violating, None] - _NOISE
     # No solver is needed where stepping straight onto the worst row satisfies all the others.
     reached = (normals @ normals.T)[scaled.argmax(axis=1)]
-    found: Floats = np.maximum(worst, 0) ** 2
+    squared: Floats = np.maximum(worst, 0) ** 2
     # Least distance programming: Lawson and Hanson (1974), chapter 23.
     system = np.vstack([normals.T, np.zeros(len(normals))])
     target = np.eye(len(system))[-1]
     for index in np.flatnonzero((reached < scaled).any(axis=1)):
         system[-1] = scaled[index]
         residual = nnls(system, target, maxiter=30 * len(normals))[1]
-        found[violating[index]] *= residual**-2 - 1 if residual > _CONTRADICTION else inf
-    return found
+        squared[violating[index]] *= residual**-2 - 1 if residual > _CONTRADICTION else inf
+    return squared

@@ -14,7 +14,7 @@ _POINTS = 600
 
 
 def is_one_comparison(rows: Constraints) -> bool:
-    """The bound of a d, unless it is 0, would depend on the variances of its own two groups."""
+    """Whether `exact_p` applies: a single row, whose bound does not depend on its groups' SDs."""
     return len(rows.weights) == 1 and not (rows.is_d[0] and rows.constants[0])
 
 

@@ -31,13 +31,13 @@ def promised_p_se(p: float) -> float:
 def compare_f_bar(
     quantity: str, stored: float | None, constraints: Constraints, sample: Sample
 ) -> Finding:
-    found = observed_f_bar(constraints, sample)
+    recomputed = observed_f_bar(constraints, sample)
     tolerance = None
-    if 0 < found < inf:
+    if 0 < recomputed < inf:
         noise = (tie_allowance(constraints, sample) / standard_errors(constraints, sample)).sum()
         # Below F̄ itself, because p jumps at zero.
-        tolerance = min(1e-6 * found + 2 * sqrt(found) * float(noise), 0.99 * found)
-    return Finding(quantity, inf if stored is None else stored, found, tolerance)
+        tolerance = min(1e-6 * recomputed + 2 * sqrt(recomputed) * float(noise), 0.99 * recomputed)
+    return Finding(quantity, inf if stored is None else stored, recomputed, tolerance)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,11 +52,14 @@ class Tolerances:
         return cls(max(5.0, float(-ndtri(_FALSE_ALARMS / 2 / comparisons))))
 
     def share(
-        self, quantity: str, stored: float, found: float, draws: int, engine_se: float
+        self, quantity: str, stored: float, recomputed: float, draws: int, engine_se: float
     ) -> Finding:
-        variance = _variance(stored, found)
+        """Compares a stored probability with one recomputed from `draws` independent draws."""
+        variance = _variance(stored, recomputed)
         engine_se = min(engine_se, sqrt(variance / _ENGINE_DRAWS))
-        return Finding(quantity, stored, found, self.z * hypot(sqrt(variance / draws), engine_se))
+        return Finding(
+            quantity, stored, recomputed, self.z * hypot(sqrt(variance / draws), engine_se)
+        )
 
     def tail(
         self,
@@ -64,16 +67,16 @@ class Tolerances:
         stored: float,
         se: float,
         is_bound: bool,
-        found: float,
+        recomputed: float,
         draws: int,
         promised: float = inf,
     ) -> Finding:
-        """p or α₀, which may be stored as an upper bound."""
-        if is_bound and found <= stored <= _LARGEST_BOUND:
-            return Finding(f"{quantity} (upper bound)", stored, found, _LARGEST_BOUND)
+        """Compares p or α₀, either of which may be stored as an upper bound."""
+        if is_bound and recomputed <= stored <= _LARGEST_BOUND:
+            return Finding(f"{quantity} (upper bound)", stored, recomputed, _LARGEST_BOUND)
         engine_se = promised if is_bound else min(_DOUBT * se, promised)
         label = f"{quantity} (upper bound)" if is_bound else quantity
-        return self.share(label, stored, found, draws, engine_se)
+        return self.share(label, stored, recomputed, draws, engine_se)
 
     def against_exact(self, stored: float, se: float, exact: float) -> Finding:
         """p against its integral. Only a p that was itself simulated has an error to allow for."""
@@ -81,35 +84,41 @@ class Tolerances:
         return Finding("p", stored, exact, self.z * engine_se + 1e-3 * exact + 2 * NEGLECTED)
 
     def critical_value(self, stored: float, null: Simulated, alpha: float) -> Finding:
-        found = null.exceeded_by(alpha)
+        recomputed = null.exceeded_by(alpha)
         low, high = self._critical_range(null, alpha)
-        if isinf(found):
+        if isinf(recomputed):
             # No distance from infinity can be stated.
-            return Finding("critical value", stored, found, inf if stored >= low else None)
-        tolerance = high - found if stored > found else found - low
-        return Finding("critical value", stored, found, tolerance)
+            return Finding("critical value", stored, recomputed, inf if stored >= low else None)
+        tolerance = high - recomputed if stored > recomputed else recomputed - low
+        return Finding("critical value", stored, recomputed, tolerance)
 
     def power_at(self, stored: float, critical_value: float, alternative: Simulated) -> Finding:
         """Power at the stored critical value, which has a comparison of its own."""
         # The promised error is for power and c together, whose errors partly cancel.
         engine_se = _DOUBT * POWER_SE
-        found = alternative.above(critical_value)
-        return self.share("power", stored, found, alternative.size, engine_se)
+        recomputed = alternative.above(critical_value)
+        return self.share("power", stored, recomputed, alternative.size, engine_se)
 
     def power(
         self, quantity: str, stored: float, null: Simulated, alternative: Simulated, alpha: float
     ) -> Finding:
         """Power where no critical value is stored, so that the error of ours counts too."""
-        found = alternative.above(null.exceeded_by(alpha))
+        recomputed = alternative.above(null.exceeded_by(alpha))
         low, high = self._critical_range(null, alpha, engine_draws=16 * _ENGINE_DRAWS)
-        from_c = abs(alternative.above(low if stored > found else high) - found)
-        rest = self.share(quantity, stored, found, alternative.size, _DOUBT * POWER_SE).tolerance
-        return Finding(quantity, stored, found, hypot(from_c, rest or 0))
+        from_c = abs(alternative.above(low if stored > recomputed else high) - recomputed)
+        rest = self.share(
+            quantity, stored, recomputed, alternative.size, _DOUBT * POWER_SE
+        ).tolerance
+        return Finding(quantity, stored, recomputed, hypot(from_c, rest or 0))
 
     def _critical_range(
         self, null: Simulated, alpha: float, engine_draws: int = _ENGINE_DRAWS
     ) -> tuple[float, float]:
-        """A quantile's error is that of its tail share, which also holds at the jump at zero."""
+        """The critical values that simulation error allows.
+
+        They are the quantiles at α plus and minus the error of a tail share, which stays valid
+        where the distribution of F̄ jumps at zero.
+        """
         weight = self.z**2 * (1 / null.size + 1 / engine_draws)
         # The second term covers the skew of small counts.
         margin = sqrt(weight * alpha * (1 - alpha)) + weight / 4
