@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache, partial
 
 from ..errors import Location, Problem
-from ..report.files.output import Written, refuse_others, stamps_at
+from ..report.files.output import Written, not_up_to_date, refuse_others, stamps_at
 from ..report.render import Renderer
 from .cache import Cache, digest, program_digest, template_digests
 from .index import write_index
@@ -32,7 +32,11 @@ class Build:
         self.remarks: list[str] = []
         for member in project.members:
             if attempt := self._cached(member):
-                self._statuses[member.stem] = MemberStatus.of(member, attempt, settings)
+                status = self._statuses[member.stem] = MemberStatus.of(member, attempt, settings)
+                self.remarks += [
+                    not_up_to_date(settings.output / name, "it was not written by the last run")
+                    for name in status.stale
+                ]
             else:
                 self.pending.append(member)
 

@@ -15,7 +15,9 @@ def find_specs(paths: Iterable[Path], output: Path | None) -> list[Path]:
         specs = [file for file in inside if file.suffix.lower() in _SUFFIXES or file.is_dir()]
         for spec in specs or [path]:
             # Links to one spec from two folders read different data, so both count.
-            distinct.setdefault(str(Path(os.path.realpath(spec.parent), spec.name)), spec)
+            distinct.setdefault(
+                os.path.normcase(Path(os.path.realpath(spec.parent), spec.name)), spec
+            )
     return list(distinct.values())
 
 

@@ -4,7 +4,7 @@ It holds no folder of this machine, and no name that a pattern matched: that may
 """
 
 from collections.abc import Iterator
-from pathlib import Path, PurePosixPath, PureWindowsPath
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from ..errors import InputError
@@ -41,7 +41,7 @@ def input_digest(file: str, folder: Path) -> str:
 
 
 def _path(file: str, folder: Path) -> Path:
-    return folder / PurePosixPath(file.replace("\\", "/"))
+    return folder / file.replace("\\", "/")
 
 
 def _texts(tree: Any) -> Iterator[str]:

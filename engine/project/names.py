@@ -9,12 +9,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..report.files.output import FORMATS
+from ..stored import WINDOWS_DEVICE
 from ..text import name_key
 
 OVERVIEW, SUMMARY = "index", "summary.csv"
 
 _LONGEST_BYTES = 80
-_DEVICE = re.compile(r"^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³])(?= *(\.|$))", re.I)
 # With such an ending, a name could pass for another replication's plan, lock or report.
 _OUR_ENDING = re.compile(rf"\.(?=({'|'.join((*FORMATS, 'csv', 'lock', 'prereg'))})$)", re.I)
 
@@ -81,7 +81,7 @@ def _safe(part: str) -> str:
     if len(name.encode()) > _LONGEST_BYTES:
         name = name.encode()[: _LONGEST_BYTES - 9].decode(errors="ignore") + _mark(part)
     name = re.sub(r"^[. ]+|[. ]+$", "_", name)
-    return _DEVICE.sub(r"\1_", _OUR_ENDING.sub("_", name)) or "_"
+    return WINDOWS_DEVICE.sub(r"\1_", _OUR_ENDING.sub("_", name)) or "_"
 
 
 def _mark(text: str) -> str:

@@ -1,5 +1,6 @@
 """Work spread over processes, of which any may die."""
 
+import ctypes
 import gc
 import io
 import multiprocessing
@@ -26,6 +27,8 @@ _THREAD_LIMITS = (
 )
 # Windows cannot wait for more than about 60 handles at once.
 _MOST_WORKERS = 60
+# Nor does Ctrl-C end a wait there.
+_WAKE_SECONDS = 0.2
 
 
 def cores() -> int:
@@ -52,7 +55,7 @@ def spread(
             while waiting and idle:
                 executor, (task, attempt) = idle.pop(), waiting.popleft()
                 running[_submit(executor, work, task)] = executor, task, attempt
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
+            for future in wait(running, _WAKE_SECONDS, FIRST_COMPLETED).done:
                 executor, task, attempt = running.pop(future)
                 if not isinstance(future.exception(), BrokenProcessPool | SystemExit):
                     done(task, future.result())
@@ -91,8 +94,13 @@ def _submit(executor: ProcessPoolExecutor, work: Callable[[T], R], task: T) -> F
 @contextmanager
 def _ctrl_c_held() -> Iterator[None]:
     """A new process inherits this, so Ctrl-C cannot make it print a traceback while it starts."""
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
+    if sys.platform == "win32":
+        ignore = ctypes.windll.kernel32.SetConsoleCtrlHandler
+        ignore(None, True)
+        try:
+            yield
+        finally:
+            ignore(None, False)
         return
     before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
 from ..errors import Problem
-from ..report.files.output import FORMATS, stamps_at
+from ..report.files.output import FORMATS, files_at, stamps_at
 from ..report.files.owners import Owner
 from .members import Member
 from .problems import reason
@@ -16,7 +16,7 @@ _BEST_TO_READ = sorted(FORMATS, key=lambda suffix: suffix in ("json", "figures",
 
 @dataclass(frozen=True, slots=True)
 class MemberStatus:
-    """`reports` are its current files by format, and `stale` the ones it could not replace."""
+    """`reports` are its current files by format, and `stale` those not known to be current."""
 
     member: Member
     summary: ResultSummary | None
@@ -32,6 +32,11 @@ class MemberStatus:
         missing = [x for x in wanted if x not in reports] if record.summary else _BEST_TO_READ
         problems = [problem.restored(member.spec, member.text) for problem in record.problems]
         stale = _earlier_files(member, missing, settings.output)
+        current = [settings.output / file.name for file in record.files.values()]
+        for path in files_at(current[0].with_suffix("")) if current else ():
+            name = path.relative_to(settings.output).as_posix()
+            if path not in current and name not in stale:
+                stale.append(name)
         return cls(member, record.summary, reports, stale, problems + attempt.uncached)
 
     def listing(self, position: int) -> Listing:

@@ -98,3 +98,31 @@ def test_a_path_as_windows_copies_it(command):
     Path("trials.csv").write_text(ROWS)
     Path("s.yaml").write_text(FROM_FILE % Path("trials.csv").resolve())
     assert (command("run", "s.yaml", "--format", "json").status, size("s.json")) == (0, 6)
+
+
+# A run that presses Ctrl-C in its own console, as soon as its first worker has started.
+INTERRUPTED = """
+import ctypes, multiprocessing, threading, time
+from replicheck.cli.app import main
+def press():
+    while not multiprocessing.active_children():
+        time.sleep(0.01)
+    time.sleep(0.3)
+    ctypes.windll.kernel32.GenerateConsoleCtrlEvent(0, 0)
+ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)
+threading.Thread(target=press, daemon=True).start()
+main()
+"""
+
+
+@windows_only
+def test_ctrl_c_while_workers_start(command):
+    Path("s").mkdir()
+    Path("s/a.yaml").write_text(PAIR)
+    ran = subprocess.run(
+        [sys.executable, "-c", INTERRUPTED, "run", "s"],
+        capture_output=True,
+        text=True,
+        creationflags=subprocess.CREATE_NO_WINDOW,
+    )
+    assert (ran.returncode, ran.stderr.split(",")[0], ran.stderr.count("\n")) == (130, "Stopped", 1)

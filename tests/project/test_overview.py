@@ -169,7 +169,7 @@ def test_a_project_in_which_all_fails_still_has_an_overview(project):
 
 
 @pytest.mark.parametrize("copies", [1, 63])
-def test_the_pdf_lists_every_row(overview, copies):
+def test_the_pdf_lists_every_row(overview, copies, pango):
     overview.rows *= copies
     pdf = PdfReader(io.BytesIO(Page(Renderer(), "project/print.html", overview).content("pdf")))
     text = "".join(page.extract_text() for page in pdf.pages)

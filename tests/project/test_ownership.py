@@ -228,6 +228,14 @@ def test_a_file_that_lost_its_stamp_is_named(run, path):
     assert (ran.status, f"Not up to date: {Path('reports/a.docx')}" in ran.out) == (0, True)
 
 
+def test_a_project_goes_on_naming_a_file_that_lost_its_stamp(project):
+    write("s/a.yaml")
+    project.run("s")
+    Path("reports/a.docx").write_bytes(archive())
+    assert ("Not up to date" in project.run("s").out, project.ran) == (True, [])
+    assert project.by_id()["a"]["stale"] == "TRUE"
+
+
 def test_a_spec_keeps_its_reports_whatever_the_case_of_its_name(tmp_path):
     stamp = Stamp(True, Owner.of_spec(tmp_path / "other.yaml").marks(tmp_path))
     assert Owner.of_spec(tmp_path / "Other.yaml").owns(stamp, tmp_path)

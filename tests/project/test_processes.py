@@ -1,10 +1,12 @@
 """Real worker processes, signals and imports."""
 
+import _thread
 import os
 import signal
 import subprocess
 import sys
 from pathlib import Path
+from threading import Timer
 
 import pytest
 
@@ -57,6 +59,15 @@ def test_ctrl_c_then_other_jobs_gives_the_same_files(pooled):
     assert "/30]" not in resumed.out
     pooled.run("t.yaml", "--jobs", "1", "-o", "whole")
     assert pooled.files() == pooled.files("whole")
+
+
+def test_ctrl_c_does_not_wait_for_the_task_under_way(tmp_path):
+    # Unlike a signal on POSIX, this wakes no waiting thread, as on Windows.
+    Timer(0.5, _thread.interrupt_main).start()
+    mark = tmp_path / "finished"
+    with pytest.raises(KeyboardInterrupt):
+        spread(eval, [f"__import__('time').sleep(30), open({str(mark)!r}, 'w')"], 1, print)
+    assert not mark.exists()
 
 
 def test_an_unchanged_run_loads_nothing_heavy_and_writes_nothing(pooled):

@@ -54,7 +54,7 @@ def _fields(line: Row | Failure) -> dict[str, object]:
     error = " | ".join(line.errors)
     if error and (place := line.row):
         error = f"row {place.number} (line {place.line}) of {place.table}: {error}"
-    if line.stale:
+    if error and line.stale:
         error += " | an earlier report is stale"
     fields: dict[str, object] = dict(line) | {
         "error": error,
