@@ -66,7 +66,7 @@ def read_claim(texts: Sequence[str], original: Evidence, new: Evidence | None) -
         message = (
             f"the original does not satisfy '{constraint.text}': {_value(constraint, original)}"
         )
-        hint = "H_RF describes what the original found. Check the direction, and the numbers."
+        hint = "The claim says what the original found. Check the direction, and the numbers."
         problems.found.append(about(constraint, message, hint))
     problems.raise_any()
     return hypothesis

@@ -35,14 +35,18 @@ class Score(Section):
     @model_validator(mode="after")
     def _can_be_scored(self) -> Self:
         if not (self.mean or self.sum):
-            hint = "List them under 'mean' or 'sum', as in {mean: Q1..Q9}."
+            hint = "List them under 'mean' or 'sum'. Q1..Q9 stands for a run of columns."
             raise refuse("this score has no items", hint)
         if self.mean and self.sum:
-            raise refuse("a score is either a mean or a sum", "Write it like {mean: Q1..Q9}.")
+            raise refuse("a score is either a mean or a sum", "Keep one of the two.")
         if self.range and (len(self.range) != 2 or self.range[0] >= self.range[1]):
-            hint = "Give the lowest and then the highest possible answer, as in [1, 5]."
+            hint = "Give the lowest and then the highest possible answer, such as 1 and 5."
             raise refuse("this is not a range", hint, "range")
         if self.reverse and not self.range:
-            hint = "Add the lowest and highest possible answer, as in 'range: [1, 5]'."
-            raise refuse("items cannot be reversed without their range", hint, "reverse")
+            raise refuse(
+                "items cannot be reversed without their range",
+                "Give the lowest and highest possible answer under 'range'.",
+                "reverse",
+                in_yaml="Write it like range: [1, 5].",
+            )
         return self

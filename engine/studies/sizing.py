@@ -33,7 +33,7 @@ def read_sizing(plan: PlanSpec, original: Evidence) -> tuple[Sizing, list[int] |
     if chosen and min(chosen) < sizing.smallest:
         raise refuse("this sample is too small to plan", f"Give {sizing.smallest} or more.", "n")
     if isinstance(plan.n, int) and np.ptp(weights):
-        hint = "Give n per group, as in n: {a: 40, b: 80}, or leave n out to have it worked out."
+        hint = "Give an n for each group, or leave n out to have it worked out."
         raise refuse("one n for every group contradicts the unequal allocation", hint, "n")
     needed = sizing.smallest * float(sizing.allocation.max())
     if needed > plan.max_n and not chosen:

@@ -132,7 +132,6 @@ shared:
     weight: {picks: numbers, open: true}
     event: {picks: outcome level, item: {picks: outcome level}}
     covariates: *columns
-    categories: *columns
     predictors: *columns
     correlate: {item: {picks: numbers}, size: 2}
 

@@ -225,6 +225,7 @@ def test_a_lock_without_a_size_can_be_amended(client):
         ("outcome: score, gruop: g", "outcome: score, group: g"),
         ("outcome: score, where: {scor: {min: 0}}", "outcome: score, where: {score: {min: 0}}"),
         ("outcome: score, where: {g: [b, contrl]}", "outcome: score, where: {g: [b, control]}"),
+        ("outcome: x, compute: {x: 1 + scor}", "outcome: x, compute: {x: 1 + score}"),
         ("outcome: score, missing: '8, 9'", "outcome: score, missing: [8, 9]"),
     ],
 )
@@ -249,3 +250,11 @@ def test_the_decimal_mark_is_asked_about_once(client):
 def test_locking_with_the_data_in_says_what_reports_will_say(client, fischer):
     status = client.post("/api/report", json={"text": fischer, **TURN}).json["lock_status"]
     assert "locked after the data were in" in status["warning"]
+
+
+def test_a_formula_shows_its_first_values(client):
+    uploads = {"d.csv": client.put("/api/upload?name=d.csv", data=ROWS).json["id"]}
+    spec = "new: {data: {file: d.csv}}\nplan: {data: {compute: {twice: 2 * y}}}"
+    [remark] = check(client, spec, uploads=uploads)["remarks"]
+    assert remark["path"] == ["plan", "data", "compute", "twice"]
+    assert remark["rows"] == [["y", "twice"], ["1", "2"], ["2", "4"], ["4", "8"]]

@@ -46,8 +46,8 @@ def totals_row(table: Table, row: int, caption: str, source: Filtered) -> Proble
             return totals_question(table, row, source, name)
     return table.problem(
         f"the row marked '{caption}' seems to sum up other rows",
-        f"Delete it, or leave it out with 'where: {{<its column>: {{not: {caption}}}}}'. "
-        f"If it is an ordinary group or site, say so with 'rename: {{{caption}: {caption}}}'.",
+        "Delete it, or leave it out by a rule under 'where'. If it is an ordinary group or site, "
+        f"give '{caption}' its own name under 'rename'.",
         row,
         discreet=_SUMS_UP,
     )

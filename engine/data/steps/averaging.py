@@ -125,7 +125,7 @@ class Averager:
                 self._table.problem(
                     "this participant has several conditions, where most have one",
                     "If each person met one, correct the row or leave it out with 'where'. If "
-                    f"each met all, keep those who finished: 'where: {{{column}: {{not: NA}}}}'.",
+                    f"each met all, keep those who finished, by a rule that '{column}' is not NA.",
                     int(self._selected[self._first[several.argmax()]]),
                 )
             )

@@ -31,7 +31,7 @@ def outcome_columns(source: RawData, numeric: bool) -> list[Weights]:
     if source.outcome is None:
         return []
     if not any(source.outcome.values()):
-        raise refuse("every weight is 0", "Give weights such as {post: 1, pre: -1}.", "outcome")
+        raise refuse("every weight is 0", "For a difference, give 1 and -1.", "outcome")
     return [{Wanted(x, ("outcome", x), True): weight for x, weight in source.outcome.items()}]
 
 

@@ -21,7 +21,7 @@ from ..evidence import Evidence, require_computable
 from ..kinds import REPEATED, kind_named
 
 _Pairs = dict[str, dict[str, Correlation]]
-_DIFFERENCE = "For one comparison, analyse its score instead: 'outcome: {after: 1, before: -1}'."
+_DIFFERENCE = "For one comparison, make 'outcome' its two columns, with the weights 1 and -1."
 
 
 class Within(Section):
@@ -163,7 +163,7 @@ def require_same_people(new: Evidence, original: Evidence | None) -> None:
     if not before.repeated:
         message = "the same people met these conditions here, but not in the original"
         fix = "If they did there too, give the original as repeated measures, with their "
-        fix += "correlation, as in 'within: {correlation: 0.5}'."
+        fix += "correlation under 'within'."
         if not original.kind.has_sd:
             fix = "If they did there too, give the original's paired test as 'statistic'."
     elif not after.repeated:

@@ -50,6 +50,12 @@ def _corrections(problem: Problem, tree: Tree) -> Iterator[Answer]:
         yield Answer(label, path, corrected_within(node))
     elif isinstance(around, dict) and guess not in around and corrected(path[-1]) == guess:
         yield Answer(label, path[:-1], {corrected(key): item for key, item in around.items()})
+    elif isinstance(node, str) and (quoted := re.search(r"'(.+)'", problem.message)):
+        # A name within a formula or a range of columns.
+        name = re.escape(quoted[1])
+        text, count = re.subn(rf"`{name}`|\b{name}\b", lambda _: spell(guess), node)
+        if count:
+            yield Answer(label, path, text)
 
 
 def _about_ratios(tree: Tree) -> Iterator[Problem]:

@@ -44,3 +44,10 @@ function wayCalled(key, [study], places) {
   const way = field?.options?.find((option) => option.key === key);
   return way && { at, title: way.title };
 }
+
+/** A message with the titles of the fields in place of the keys that it opens with. */
+export const withTitles = (message, path, places) =>
+  message.replace(/(?<=^|^'\w+' (?:and|belongs to) )'([a-z_]+)'/g, (quoted, key) => {
+    const field = fieldCalled(key, path, places);
+    return field ? `“${field.title}”` : quoted;
+  });

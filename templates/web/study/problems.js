@@ -1,5 +1,5 @@
 // From key paths in the spec, which the server speaks of, to the fields of the form.
-import { withLinks } from "./hints.js";
+import { withLinks, withTitles } from "./hints.js";
 import { couldBeSeveral, get, isMap, startsWith } from "./trees.js";
 
 // How the schema says that something is not there yet.
@@ -45,6 +45,8 @@ export function placedProblem(problem, { places, tree }) {
   if (!at.length) return problem;
   const isBlank = !node || (isMap(node) && !node.size) || field.key;
   const found = { ...problem, at, advice: withLinks(problem.form_hint ?? "", path, places) };
+  // A message about a cell of a file quotes the user's words, which may happen to be keys.
+  if (!problem.elsewhere && !span) found.message = withTitles(problem.message, path, places);
   found.elsewise = answeredIn(problem, places);
   if (isBlank && own.length === path.length && BLANK.test(problem.message)) {
     const first = firstToFill(field, at);
