@@ -258,3 +258,21 @@ def test_a_formula_shows_its_first_values(client):
     [remark] = check(client, spec, uploads=uploads)["remarks"]
     assert remark["path"] == ["plan", "data", "compute", "twice"]
     assert remark["rows"] == [["y", "twice"], ["1", "2"], ["2", "4"], ["4", "8"]]
+
+
+def test_a_registered_rule_that_never_applied_stays_as_registered(client):
+    plan = "plan: {n: 3, data: {outcome: y, group: g, where: {ok: {not: fail}}}}"
+    groups = "{a: {n: 20, mean: 2, sd: 1}, b: {n: 20, mean: 1, sd: 1}}"
+    draft = {"text": f"original: {{groups: {groups}}}\n{plan}\nh_rf: a > b\nnew: ", **TURN}
+    draft["lock"] = client.post("/api/lock", json=draft | {"amend": False}).json["lock"]
+    rows = b"g,y,ok\na,1,fine\na,2,fine\na,4,failsafe\nb,0,fine\nb,1,fine\nb,1,fine\n"
+    draft["uploads"] = {"d.csv": client.put("/api/upload?name=d.csv", data=rows).json["id"]}
+
+    def report(more):
+        text = f"{draft['text']}{{data: {{file: d.csv{more}}}}}"
+        return client.post("/api/report", json=draft | {"text": text}).json
+
+    answer = report("")["problems"][0]["answers"][-1]
+    assert answer["label"] == "It did not occur"
+    answered = report(f", {answer['path'][-1]}: {json.dumps(answer['value'])}")
+    assert answered["lock_status"]["words"] == "As registered."

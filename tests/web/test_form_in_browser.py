@@ -189,8 +189,8 @@ def test_a_file_s_columns_values_counts_and_questions(user, start, fischer, tmp_
     # A hint that names a key leads to its field, which was folded away.
     noted = [HEADER, *ROWS, [60, "3", "yes", "refused"]]
     user.upload(user.new, write_csv(tmp_path / "noted.csv", noted))
-    expect(user.field("Value 4")).to_have_value("3")
-    user.field("Value 4: Group").fill("ego")
+    user.button("It is 'ego'").click()
+    expect(user.field("Value 1: Group")).to_have_value("ego")
     expect(user.new.locator(".problem")).to_contain_text("Correct the cell")
     user.button("Missing codes", user.new.locator(".problem")).click()
     expect(user.field("Missing codes")).to_be_focused()

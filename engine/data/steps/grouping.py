@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from difflib import get_close_matches
 
 import numpy as np
 import pandas as pd
@@ -24,6 +25,7 @@ from .selection import Selection
 
 # Spellings of levels can outnumber groups, but not by this much.
 _MOST_SPELLINGS = 10 * limits.GROUPS
+_MOST_OFFERED = 6
 _STRAY_SIZE, _REAL_SIZE = 2, 10
 
 
@@ -116,16 +118,10 @@ def find_groups(
             names[key] = name
         else:
             message = f"'{name[:60]}' in {_columns(columns)} is not one of the groups"
-            hint = f"{suggest(name, known, 'groups')} Say which it is under 'rename', or leave "
-            hint += "its rows out under 'where'."
+            hint = f"{suggest(name, known, 'groups')} Say which it is under 'rename'."
             discreet = f"a value in {_columns(columns)} is not one of the groups"
-            in_yaml = (
-                f"Use 'rename: {{{'_'.join(x.name[:60] for x in levels)}: <group>}}' or "
-                f"'where: {{{source.group[0]}: {{not: {levels[0].name[:60]}}}}}'."
-            )
-            problems[key] = replace(
-                table.problem(message, hint, row, columns[0]), in_yaml=in_yaml, discreet=discreet
-            )
+            answers = _which_group(source, levels, known)
+            problems[key] = table.problem(message, hint, row, columns[0], answers, discreet)
             if len(problems) == 10:
                 break
     if problems:
@@ -144,6 +140,19 @@ def find_groups(
     if known is None and len(columns) == 1:
         _ask_about_strays(source, selection, groups)
     return groups
+
+
+def _which_group(source: Grouped, levels: Sequence[Level], known: Sequence[str]) -> list[Answer]:
+    """For levels that name no group: the likeliest groups, or that their rows are left out."""
+    name = "_".join(level.shown for level in levels)
+    likeliest = get_close_matches(name[:100], known, n=_MOST_OFFERED, cutoff=0)
+    answers = [
+        Answer(f"It is '{group}'", ("rename",), {**source.rename, name: group})
+        for group in sorted(likeliest, key=known.index)
+    ]
+    if len(levels) == 1:
+        answers.append(leave_out("Leave its rows out", source, source.group[0], name))
+    return answers
 
 
 def strays(source: Grouped, selection: Selection, levels: Partition) -> list[int]:

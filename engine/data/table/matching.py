@@ -3,17 +3,17 @@
 import difflib
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from ...arrays import Flags
 from ...errors import Answer, InputError, KeyPath, Problem, refuse
 from ...notes import Note
-from ...spec.sources import Filtered
+from ...spec.sources import DataRules, Filtered
 from ...text import letters, level_key, listing, suggest
 from ..disclosure import Disclosure
-from ..questions.answers import excluding
+from ..questions.answers import ask_unless_confirmed, excluding
 from .columns import Column, Level
 from .numbers import NO_VALUE, TRUTHS, is_number
 
@@ -115,20 +115,22 @@ class Matcher:
             likely = held == typed or (alike and not opposite and 2 * count <= rows.sum())
             if likely and listed.isdisjoint(level.keys) and self.path[0] == "where":
                 others, name = [x for x in values if x != value], str(self.path[1])
-                answers = (
-                    Answer(
-                        f"'{level.shown}' is meant",
-                        *excluding(self.source, name, [*others, level.shown]),
-                    ),
-                    Answer("It did not occur", *excluding(self.source, name, others)),
-                )
+                meant = excluding(self.source, name, [*others, level.shown])
                 column = f"column '{self.column.name}'"
-                message = f"no row has '{value}' in {column}, but some have '{level.shown}'"
-                discreet = f"the rule on {column} nearly matches a value there"
-                hint = "Should those be left out?"
-                raise InputError(
-                    Problem(message, hint, self.path, discreet=discreet, answers=answers)
+                problem = Problem(
+                    f"no row has '{value}' in {column}, but some have '{level.shown}'",
+                    "Should those be left out?",
+                    self.path,
+                    discreet=f"the rule on {column} nearly matches a value there",
+                    answers=(Answer(f"'{level.shown}' is meant", *meant),),
                 )
+                if isinstance(self.source, DataRules):
+                    # The rule stays as it is, for it may be a registered one.
+                    subject = f"{name} is never {value}"
+                    ask_unless_confirmed(self.source, subject, "It did not occur", problem)
+                    return
+                without = Answer("It did not occur", *excluding(self.source, name, others))
+                raise InputError(replace(problem, answers=(*problem.answers, without)))
 
     def _note(self, values: Sequence[str], unmatched: Sequence[str], excluded: bool) -> None:
         name, levels = self.column.name, self.column.levels
