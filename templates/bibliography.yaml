@@ -110,6 +110,15 @@ killeen2005:
   journal: Psychological Science
   volume: 16
   pages: 345–353
+knapp2003:
+  author: Knapp, G. and Hartung, J.
+  year: 2003
+  title: Improved tests for a random effects meta-regression with a single covariate
+  journal: Statistics in Medicine
+  volume: 22
+  number: 17
+  pages: 2693–2710
+  doi: 10.1002/sim.1482
 lebel2019:
   author: LeBel, E. P. and Vanpaemel, W. and Cheung, I. and Campbell, L.
   year: 2019

@@ -44,6 +44,12 @@ class Comparison:
         constraint = Constraint("", tuple(weights.tolist()), ">", bound, columns=columns)
         return cls(constraint, [], [bound], float(row.multiples[0]))
 
+    @classmethod
+    def of_value(cls, index: int, values: int) -> Comparison:
+        """One of a study's values by itself."""
+        weights = tuple(np.eye(values)[index].tolist())
+        return cls(Constraint("", weights, ">", 0.0, columns=(index,)), [], [0.0], 1.0)
+
     @property
     def weights(self) -> Floats:
         return np.array(self.constraint.coefficients)

@@ -8,41 +8,25 @@ import numpy as np
 from ..hypothesis.parse import names_in
 from ..result.part import Size
 from ..result.studies import AsGiven, Descriptives, GroupResult, SiteDesign, StudyResult
-from ..stats.counts import proportions_of
-from ..stats.model import Design
+from ..stats.counts import of_counts, proportions_of
+from ..stats.model import Design, Study
 from ..stats.repeated import correlations
 from ..studies.contrast import Contrast
 from ..studies.evidence import Evidence, Reduced
 from ..text import name_key
-from .comparisons import observed
+from .comparisons import Comparison, observed
 from .published import describe_own_test, describe_published
+from .site_effects import over_sites
 
 
 def describe(evidence: Evidence, label: str | None) -> StudyResult:
     study, kind = evidence.study, evidence.kind
-    groups = {}
-    for (name, own), weights in zip(
-        _values(evidence).items(), np.eye(len(study.centre)), strict=True
-    ):
-        interval = observed(evidence).effect(weights).interval(0.05)
-        ci95 = (interval.low, interval.high)
-        group = groups[name] = GroupResult(
-            **own.to_dict(), label=evidence.labels.get(name), ci95=ci95
-        )
-        shown = kind.scale.shown
-        as_typed = shown(group.mean), (shown(interval.low), shown(interval.high))
-        if group.proportion is not None:
-            # A corrected interval can stop just short of a proportion of 0 or 1.
-            ends = group.proportion, *as_typed[1]
-            group.proportion_ci95 = min(ends), max(ends)
-        elif kind.words.symbol:
-            group.r, group.r_ci95 = as_typed
-        elif kind.own_units and kind.scale.name:
-            group.ratio, group.ratio_ci95 = as_typed
+    shown = _as_shown(evidence)
     return StudyResult(
         label=label,
         form=evidence.form,
-        groups=groups,
+        groups=_groups(shown),
+        combined={} if shown is evidence else _groups(evidence),
         total_n=count(evidence.total_n),
         pooled_sd=study.scale if kind.has_sd else None,
         df=_df(study.design),
@@ -64,6 +48,50 @@ def describe(evidence: Evidence, label: str | None) -> StudyResult:
         given=_as_given(evidence.reduced, evidence.contrast) if evidence.reduced else None,
         own_test=describe_own_test(evidence),
     )
+
+
+def _as_shown(evidence: Evidence) -> Evidence:
+    """The groups of all sites as one sample, or else the estimates over random sites."""
+    names, n, sites = evidence.names, evidence.n, evidence.sites
+    if not evidence.kind.has_groups:
+        each = [Comparison.of_value(index, len(names)) for index in range(len(names))]
+        return over_sites(evidence, each)
+    # Adjusted means, and those worked back from effects, belong to no sample.
+    if not sites or evidence.model or not evidence.has_raw_units:
+        return evidence
+    studies = [sites[site].study for site in sorted(sites)]
+    sizes = np.array([sites[site].n for site in sorted(sites)])
+    if not evidence.kind.has_sd:
+        events = (sizes * [proportions_of(study) for study in studies]).sum(axis=0)
+        return replace(evidence, study=of_counts(n, events / n), sites={})
+    means, sds = np.array([(study.centre, study.sds) for study in studies]).transpose(1, 0, 2)
+    mean = np.average(means, axis=0, weights=sizes)
+    squares = ((sizes - 1) * sds**2 + sizes * (means - mean) ** 2).sum(axis=0)
+    return replace(evidence, study=Study.of_groups(n, mean, np.sqrt(squares / (n - 1))), sites={})
+
+
+def _groups(evidence: Evidence) -> dict[str, GroupResult]:
+    study, kind = evidence.study, evidence.kind
+    groups = {}
+    for (name, own), weights in zip(
+        _values(evidence).items(), np.eye(len(study.centre)), strict=True
+    ):
+        interval = observed(evidence).effect(weights).interval(0.05)
+        ci95 = (interval.low, interval.high)
+        group = groups[name] = GroupResult(
+            **own.to_dict(), label=evidence.labels.get(name), ci95=ci95
+        )
+        shown = kind.scale.shown
+        as_typed = shown(group.mean), (shown(interval.low), shown(interval.high))
+        if group.proportion is not None:
+            # A corrected interval can stop just short of a proportion of 0 or 1.
+            ends = group.proportion, *as_typed[1]
+            group.proportion_ci95 = min(ends), max(ends)
+        elif kind.words.symbol:
+            group.r, group.r_ci95 = as_typed
+        elif kind.own_units and kind.scale.name:
+            group.ratio, group.ratio_ci95 = as_typed
+    return groups
 
 
 def _as_given(reduced: Reduced, contrast: Contrast | None) -> AsGiven:

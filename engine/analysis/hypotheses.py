@@ -14,25 +14,29 @@ from ..stats.solvers.projection import f_bar
 from ..studies.evidence import Evidence
 from .caveats import caveats
 from .checks import check_of, claim_of, describe_check, describe_rule, sizing_for_check
+from .comparisons import comparisons
 from .constraints import describe_constraints, forecasts
 from .descriptives import count
 from .finished.companions import companions
 from .finished.conclusions import add_conclusion, deciding_sample, mark_key_parts
+from .finished.heterogeneity import heterogeneity
 from .finished.other_conclusions import other_conclusions
 from .finished.robustness import robustness
-from .finished.sites import heterogeneity, site_checks
+from .finished.sites import site_checks
 from .planned.powers import Units, add_powers
 from .planned.remedies import power_curve
 from .planned.sample_size import Assumptions
 from .planned.searches import describe_search
 from .prepare import Question, Replication
+from .site_effects import over_sites
 
 
 def tested(replication: Replication, question: Question, new: Evidence) -> HypothesisResult:
     """The check and conclusion of a finished study, with their sensitivity and caveats."""
+    new = over_sites(new, comparisons(question.hypothesis))
     checked, key = check_of(replication, question, new.study), replication.key_parts[question]
     check, sizes = describe_check(checked), list(map(count, new.n))
-    entry = _entry(replication, question, check, sizes, new.study.design, checked.predicted)
+    entry = _entry(replication, question, check, sizes, new.study.design, checked.predicted, new)
     add_conclusion(entry, replication, question, new)
     original, seed = replication.original, replication.spec.seed
     entry.sensitivity = robustness(checked, question, original, new)
@@ -41,14 +45,20 @@ def tested(replication: Replication, question: Question, new: Evidence) -> Hypot
     return entry
 
 
-def tested_in_full(replication: Replication, question: Question, new: Evidence) -> HypothesisResult:
+def tested_in_full(
+    replication: Replication, question: Question, given: Evidence
+) -> HypothesisResult:
     """With all that a report adds, none of which changes the conclusion or its caveats."""
-    entry, original = tested(replication, question, new), replication.original
+    compared = comparisons(question.hypothesis)
+    new = over_sites(given, compared)
+    entry, original = tested(replication, question, given), replication.original
     key = replication.key_parts[question]
     entry.companions = companions(question.hypothesis, key.standards, original, new)
-    if entry.grounds and entry.conclusion == "undecided" and key.k:
+    # Where sites are random, a number of participants says little of what would decide.
+    has_a_size = not given.has_random_sites
+    if entry.grounds and entry.conclusion == "undecided" and key.k and has_a_size:
         entry.grounds.deciding = deciding_sample(key, replication)
-    if entry.verdict == "inconclusive":
+    if entry.verdict == "inconclusive" and has_a_size:
         entry.plan = describe_search(
             replication, question, power_curve(replication, question), None
         )
@@ -58,7 +68,7 @@ def tested_in_full(replication: Replication, question: Question, new: Evidence) 
     add_powers(entry, Assumptions.of(replication, key), units, design)
     if new.sites:
         entry.sites = site_checks(replication, question, new)
-        entry.heterogeneity = heterogeneity(question, original, new)
+        entry.heterogeneity = [heterogeneity(one, original, given, new) for one in compared]
     return entry
 
 
@@ -103,6 +113,7 @@ def _entry(
     sizes: Sequence[float],
     design: Design,
     predicted: Distribution,
+    new: Evidence | None = None,
 ) -> HypothesisResult:
     original, hypothesis = replication.original, question.hypothesis
     key = replication.key_parts[question]
@@ -120,9 +131,7 @@ def _entry(
         p_rep=forecasts(hypothesis, original, design, replication.spec.seed),
         draws=predicted.size,
         predictive=Predictive(**asdict(histogram(predicted, marks))),
-        constraints=describe_constraints(
-            hypothesis, original, replication.new, 2 * key.standards.tail
-        ),
+        constraints=describe_constraints(hypothesis, original, new, 2 * key.standards.tail),
     )
     mark_key_parts(entry, key)
     return entry

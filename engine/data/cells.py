@@ -7,6 +7,7 @@ from pydantic import Field, SkipValidation
 from pydantic.json_schema import SkipJsonSchema
 
 from ..notes import Note
+from ..spec.sources import AcrossSites
 from .disclosure import Disclosure
 
 # The notes on a file that a reader should see beside the conclusion.
@@ -32,6 +33,7 @@ DOUBTS = frozenset(
     }
 )
 
+SiteValue = float | str
 StageKind = Literal["read", "rule", "unassigned", "missing", "analysed"]
 
 
@@ -103,6 +105,11 @@ class Provenance:
     flow: tuple[Stage, ...] = ()  # for raw data
     scores: tuple[Reliability, ...] = ()
     personal: tuple[str, ...] = ()  # columns that identify people, whose values are never shown
+    # Of a study with sites: how they are taken, and those left out for a row that cannot be read.
+    across_sites: AcrossSites | None = None
+    unread_sites: tuple[str, ...] = ()
+    # Each moderator's value by site.
+    moderators: dict[str, dict[str, SiteValue]] = field(default_factory=dict)
     # It holds participants' words, so it is never stored.
     disclosure: Annotated[SkipJsonSchema[SkipValidation[Disclosure]], Field(exclude=True)] = field(
         default_factory=Disclosure, compare=False, repr=False

@@ -9,6 +9,7 @@ from ..spec.sources import RawData, SummaryTable
 from .cells import Filter, Provenance, Stage, StageKind
 from .questions.answers import leave_out
 from .steps.grouping import Partition
+from .steps.moderators import read_moderators
 from .steps.selection import Selection
 
 MOST_PROBLEMS = 10
@@ -95,6 +96,8 @@ class Ledger:
             analysed=counts,
             files=len(selection.table.files) or 1,
             personal=selection.disclosure.personal,
+            unread_sites=tuple(self.sites.names[site] for site in self._reasons),
+            moderators=read_moderators(self.source, selection, self.sites),
             disclosure=selection.disclosure,
         )
 

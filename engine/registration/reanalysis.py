@@ -5,19 +5,20 @@ from dataclasses import dataclass
 from ..analysis.as_r import hypothesis_of_r, one_contrast
 from ..analysis.checks import describe_check, run_check
 from ..analysis.claims import read_claim, why_inapplicable
-from ..analysis.comparisons import key_parts_of
+from ..analysis.comparisons import comparisons, key_parts_of
 from ..analysis.finished.conclusions import conclude
 from ..analysis.prepare import Replication
+from ..analysis.site_effects import over_sites
 from ..errors import refuse
-from ..hypothesis.matrices import Constraint, Kind, Rows
+from ..hypothesis.matrices import Constraint, Hypothesis, Kind, Rows
 from ..result.lock import RegisteredAnalysis
 from ..spec.document import Document
-from ..spec.sources import DataRules, GroupColumns
+from ..spec.sources import ACROSS_SITES, DataRules, GroupColumns
 from ..stats.inference.key_parts import KeyParts
 from ..stats.model import Population
 from ..studies.evidence import Evidence
+from ..studies.forms.by_site import TableForm
 from ..studies.forms.raw_file import RawFile
-from ..studies.forms.summary_file import SummaryFile
 from ..studies.matching.comparing import both_as_r, in_terms_of
 from ..studies.matching.conversion import population_as_r
 from ..studies.matching.naming import against_a_value
@@ -67,21 +68,29 @@ def registered_analysis(
             rows = locked.rows(registered.groups)
             _refuse_inapplicable(name, rows, alike)
             test = _Test(rows, locked.population, alike, registered_parts(plan, name, replication))
-        studies = test.key.original, test.new.study
+        judged = over_sites(test.new, comparisons(_as_hypothesis(name, test.rows)))
+        studies = test.key.original, judged.study
         checked = run_check(test.rows, studies, test.population, alpha, target, registered.seed)
         fields = dict(describe_check(checked))
         entry = RegisteredAnalysis(
             name=spelt.get(name, name), alpha=alpha, target_power=target, **fields
         )
-        entry.conclusion = conclude(test.key, test.new, entry.decides).conclusion
+        entry.conclusion = conclude(test.key, judged, entry.decides).conclusion
         entries.append(entry)
     return entries
 
 
+def _as_hypothesis(name: str, rows: Rows) -> Hypothesis:
+    constraints = []
+    for weights, bound, is_d in zip(rows.A, rows.b, rows.standardised, strict=True):
+        kind: Kind = "d" if is_d else "raw"
+        columns = tuple(weights.nonzero()[0].tolist())
+        constraints.append(Constraint(name, tuple(weights), ">", bound, kind, columns=columns))
+    return Hypothesis(rows.groups, tuple(constraints))
+
+
 def _refuse_inapplicable(name: str, rows: Rows, new: Evidence) -> None:
-    for row in range(len(rows.b)):
-        kind: Kind = "d" if rows.standardised[row] else "raw"
-        constraint = Constraint(name, tuple(rows.A[row]), ">", rows.b[row], kind)
+    for constraint in _as_hypothesis(name, rows).constraints:
         if obstacle := why_inapplicable(constraint, new, "new study"):
             raise refuse(f"the hypothesis {obstacle[0]}")
 
@@ -105,18 +114,19 @@ def _reread(registered: Rules, replication: Replication, new: Evidence) -> Evide
     if typed and new.stands_alone and not new.source:
         # Its sign has been set beside the original as that is now.
         return read_new(typed, replication.original, replication.locate)
-    if now == registered or not isinstance(typed, RawFile | SummaryFile):
+    if now == registered or not isinstance(typed, RawFile | TableForm):
         return new
     rules = registered | layout(now, registered, replication)
     table = rules.pop("table", {})
     update = dict(DataRules.read(Document.from_mapping(rules).tree))
-    if isinstance(typed, SummaryFile):
+    if isinstance(typed, TableForm):
         # Of the rules for raw rows, a table has only those that it gave itself.
-        own = plain_rules(typed.summaries, folded=True).get("where", {})
+        own = plain_rules(typed.table, folded=True).get("where", {})
         recoded = "table" not in registered and now.get("rename") != registered.get("rename")
         where = {column: rule for column, rule in update["where"].items() if column in own}
-        sets = update["where_any"] if typed.summaries.where_any else []
-        update = {"site": None} | table | {"where": where, "where_any": sets}
+        sets = update["where_any"] if typed.table.where_any else []
+        across = {key: update[key] for key in ACROSS_SITES}
+        update = {"site": None} | across | table | {"where": where, "where_any": sets}
         if "groups" in table:
             update["groups"] = {name: GroupColumns(**x) for name, x in table["groups"].items()}
         if recoded:

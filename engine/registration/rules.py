@@ -16,9 +16,9 @@ from ..data.steps.rule_words import (
 )
 from ..spec import formulas
 from ..spec.analyses import factors
-from ..spec.sources import Condition, DataRules, Grouped
+from ..spec.sources import ACROSS_SITES, FEWEST_RANDOM_SITES, Condition, DataRules, Grouped, Sited
+from ..studies.forms.by_site import TableForm
 from ..studies.forms.raw_file import RawFile
-from ..studies.forms.summary_file import SummaryFile
 from ..text import level_key, name_key
 from .coverage import as_typed
 
@@ -30,6 +30,8 @@ _NAMES = {
     "outcome": "Outcome",
     "group": "Group column",
     "site": "Site column",
+    "across_sites": "Whether sites are random or fixed",
+    "moderator": "Moderators of the sites' effects",
     "missing": "Missing-value codes",
     "rename": "Renamed levels",
     "not_missing": "Values that are not missing-value codes",
@@ -54,8 +56,8 @@ def rules_in_force(replication: Replication) -> Rules:
     if isinstance(new, RawFile):
         data = (new.under(data) if data else new).data
     rules = plain_rules(data, folded=True)
-    if isinstance(new, SummaryFile):
-        source = new.summaries
+    if isinstance(new, TableForm):
+        source = new.table
         # A summary table has its own layout, but it can still drop or swap results.
         table, planned = plain_rules(source, folded=True), rules.get("rename", {})
         if "where" in table:
@@ -66,10 +68,13 @@ def rules_in_force(replication: Replication) -> Rules:
         recoded = any(planned.get(level, name) != name for level, name in rename.items())
         if recoded or _regroups(rename, replication):
             rules["rename"] = rename
-        columns = {key: getattr(source, key) for key in ("n", "mean", "sd", "site")}
+        rules |= {key: table[key] for key in ACROSS_SITES if key in table}
+        columns = {key: getattr(source, key, None) for key in ("n", "mean", "sd", "site")}
         rules["table"] = {key: name_key(name) for key, name in columns.items() if name}
         rules["table"] |= as_typed(source, {*_NAMES, *columns, *_FILE, "where", "where_any"})
-        rules["table"] |= {"group": list(map(name_key, source.group)), "rename": rename}
+        rules["table"]["rename"] = rename
+        if isinstance(source, Grouped):
+            rules["table"]["group"] = list(map(name_key, source.group))
     return rules
 
 
@@ -90,12 +95,17 @@ def layout(now: Rules, registered: Rules, replication: Replication) -> Rules:
         keys.append("predictors")
     # These answer a question about the file with what the plan implied.
     keys += [key for key in ("participant", "weight") if now.get(key) in ("none", ["none"])]
+    sites = len(replication.new.sites) if replication.new else 0
+    if now.get("across_sites") == ("random" if sites >= FEWEST_RANDOM_SITES else "fixed"):
+        keys.append("across_sites")
+    if "across_sites" in registered or "moderator" in registered:
+        keys.append("site")
     if not _regroups(now.get("rename", {}), replication):
         keys.append("rename")
     return {key: now[key] for key in keys if key in now and key not in registered}
 
 
-def plain_rules(rules: Grouped | None, folded: bool = False) -> Rules:
+def plain_rules(rules: Sited | None, folded: bool = False) -> Rules:
     """With `folded`, spellings that the reader takes for one name become one."""
     if rules is None:
         return {}
@@ -126,6 +136,7 @@ def plain_rules(rules: Grouped | None, folded: bool = False) -> Rules:
         "where_any": list(map(where, rules.where_any)),
         "rename": {level(old): name(new) for old, new in rules.rename.items()},
     }
+    found |= {"across_sites": rules.across_sites, "moderator": list(map(name, rules.moderator))}
     if isinstance(rules, DataRules):
         weights = {rules.outcome: 1} if isinstance(rules.outcome, str) else rules.outcome or {}
         outcome = {name(column): weight for column, weight in weights.items()}
@@ -213,11 +224,11 @@ def describe_rules(rules: Rules, disclosure: Disclosure) -> Iterator[tuple[str, 
     for key in sorted(rules.keys() - {*_NAMES, *_WORDED_APART}):
         yield key, rules[key], in_words(rules[key])
     if table := rules.get("table"):
-        keys = ("groups", "site") if "groups" in table else ("group", "n", "mean", "sd", "site")
+        hidden = ("rename", "group", "n", "mean", "sd") if "groups" in table else ("rename",)
         yield (
             "Summary table's columns",
             {**table, "rename": None},
-            ", ".join(f"{key}: {in_words(table[key])}" for key in keys if key in table),
+            ", ".join(f"{key}: {in_words(table[key])}" for key in sorted(table.keys() - hidden)),
         )
         for name, value, text in describe_rules({"rename": table["rename"] or None}, disclosure):
             yield f"{name} in the summary table", value, text

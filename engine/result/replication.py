@@ -80,8 +80,10 @@ class ReplicationResult(Part):
 
     @property
     def site_problems(self) -> dict[str, str]:
-        """Each site that could not be analysed, with the reason. They make a run's status 1."""
-        found = dict(self.original.sites_left_out)
-        for hypothesis in self.hypotheses:
-            found |= {site.site: site.error for site in hypothesis.sites or [] if site.error}
-        return found
+        """Each site with a row that could not be read, and why. They make a run's status 1."""
+        studies = [study for study in (self.original, self.new) if study]
+        return {
+            site: study.sites_left_out[site]
+            for study in studies
+            for site in (study.source.unread_sites if study.source else ())
+        }

@@ -9,6 +9,8 @@ from ..studies.fitted import FittedModel, Histograms
 from .part import Interval, Part, Size, Sparse
 from .published import OwnTestResult, PublishedResult
 
+_MOST_DESCRIBED = 3
+
 Whole = TypeVar("Whole", bound=Part)
 
 
@@ -65,6 +67,8 @@ class StudyResult(Part):
     # Each with the reason.
     sites_left_out: dict[str, str]
     notes: list[Note]
+    # With sites, `groups` describe the sample. These are the sites' values combined as one study.
+    combined: dict[str, GroupResult] = {}
     site_designs: dict[str, SiteDesign] = {}
     # Of repeated measures: where each cell stands, and each pair of conditions' correlation.
     places: dict[str, Place] = {}
@@ -83,9 +87,27 @@ class StudyResult(Part):
         return self.form != "statistic" or self.pooled_sd is None
 
     @property
+    def across_sites(self) -> str | None:
+        """Whether its sites are random or fixed; None without sites, and before version 0.3."""
+        return self.source.across_sites if self.source else None
+
+    @property
+    def people_left_out(self) -> Size:
+        """The participants of a raw file whose sites could not be analysed."""
+        flow = self.source.flow if self.source and self.sites_left_out else ()
+        return flow[-1].participants - self.total_n if flow else 0
+
+    @property
     def knows_n(self) -> bool:
         """If not, `total_n` is the df + 2."""
         return self.published is None or self.published.n is not None
+
+    def described_at_sites(self, weights: dict[str, float]) -> list[str]:
+        """The groups of a comparison whose own statistics fit beside its effect at each site."""
+        names = [name for name, weight in weights.items() if weight]
+        first = next(iter(self.groups.values()))
+        has_groups = self.form != "effects" and (first.sd, first.proportion) != (None, None)
+        return names if has_groups and len(names) <= _MOST_DESCRIBED else []
 
     def alone_in(self, result: Whole) -> Whole:
         """`result` with this as its only study, as it was before any reduction to r."""

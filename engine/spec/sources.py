@@ -57,6 +57,12 @@ File = Annotated[
 ]
 _Distinct = AfterValidator(distinct_names)
 
+AcrossSites = Literal["random", "fixed"]
+# With fewer, too little is known of how sites differ, so by default they are fixed.
+FEWEST_RANDOM_SITES = 5
+# The keys that say what is done with the sites' effects.
+ACROSS_SITES = ("across_sites", "moderator")
+
 
 class Condition(Section):
     """Keeps rows whose value meets every part. `min` and `max` are included."""
@@ -146,16 +152,32 @@ class Filtered(Section):
         return self
 
 
-class Grouped(Filtered):
-    group: Texts = Field([], title="Group column")
+class Sited(Filtered):
+    """The keys of a table whose rows may come from several sites."""
+
     site: Text | None = Field(
         None, title="Site column", description="For a study run in several labs or places."
+    )
+    across_sites: AcrossSites | None = Field(
+        None,
+        title="Sites are random or fixed",
+        description="Random: conclude about labs like these. Fixed: about these labs only. "
+        "If left open, five sites or more are random.",
+    )
+    moderator: Annotated[Texts, _Distinct] = Field(
+        [],
+        title="Moderators",
+        description="Columns that describe a site, such as online or in the lab.",
     )
     rename: dict[str, Text] = Field(
         {},
         title="Which group is each value?",
         description="For values in the file that are not the groups' names.",
     )
+
+
+class Grouped(Sited):
+    group: Texts = Field([], title="Group column")
 
 
 class DataRules(Analysis, Grouped):
@@ -275,6 +297,37 @@ class SummaryTable(Grouped, TableFile):
         for key in sorted(self.model_fields_set & {"group", "n", "mean", "sd"}):
             if self.groups:
                 raise refuse(f"'groups' and '{key}' exclude each other", f"Remove '{key}'.", key)
+        return self
+
+
+class EffectTable(Sited, TableFile):
+    """A table with one effect per site, or per earlier replication."""
+
+    estimate: Text = Field(title="Column of effects")
+    kind: Literal["d", "r", "fisher_z", "ratio", "log_ratio", "estimate"] = Field(
+        title="Kind of effect",
+        description="Choose d for Hedges' g too.",
+    )
+    variance: Text | None = Field(
+        None, title="Column of variances", description="For a ratio, those of its log."
+    )
+    se: Text | None = Field(
+        None, title="Column of standard errors", description="In place of the variances."
+    )
+    n: Text | None = Field(
+        None, title="Column of sample sizes", description="Each row's participants, if known."
+    )
+    higher: Text | None = Field(
+        None, title="Higher group", description="The group that is higher if an effect is positive."
+    )
+
+    @model_validator(mode="after")
+    def _one_precision(self) -> Self:
+        if self.variance and self.se:
+            raise refuse("variance and se are both given", "Keep one.", "se")
+        if not (self.variance or self.se or (self.n and self.kind in ("r", "fisher_z"))):
+            hint = "Name the column of the effects' variances, or that of their 'se'."
+            raise refuse("'variance' is missing", hint, "variance")
         return self
 
 

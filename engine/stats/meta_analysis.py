@@ -114,10 +114,10 @@ def pool_comparisons(y: Floats, V: Floats) -> tuple[Floats, Floats]:
     largest = np.sqrt(np.outer(tau2, tau2))
     between = np.average(excess, axis=0, weights=products).clip(-largest, largest)
     np.fill_diagonal(between, tau2)
-    return means, with_errors((products * (V + between)).sum(axis=0), errors)
+    return means, _with_errors((products * (V + between)).sum(axis=0), errors)
 
 
-def with_errors(covariance: Floats, errors: Floats) -> Floats:
+def _with_errors(covariance: Floats, errors: Floats) -> Floats:
     """The covariance with the same correlations and these standard errors, made regular.
 
     Comparisons that follow from each other, as a − c does from a − b and b − c, do so only nearly
@@ -125,7 +125,8 @@ def with_errors(covariance: Floats, errors: Floats) -> Floats:
     """
     values, vectors = np.linalg.eigh(_correlations(covariance))
     regular = (vectors * values.clip(_LEAST_EIGENVALUE)) @ vectors.T
-    return _correlations((regular + regular.T) / 2) * np.outer(errors, errors)
+    scaled: Floats = _correlations((regular + regular.T) / 2) * np.outer(errors, errors)
+    return scaled
 
 
 def _correlations(covariance: Floats) -> Floats:
@@ -136,7 +137,7 @@ def _correlations(covariance: Floats) -> Floats:
 
 def _weighted_fit(y: Floats, w: Floats, X: Floats) -> tuple[Floats, Floats, Floats]:
     """β, (X'WX)⁻¹ and the residuals, for one row of weights or for many."""
-    covariance = np.linalg.inv((X.T * w[..., None, :]) @ X)
+    covariance: Floats = np.asarray(np.linalg.inv((X.T * w[..., None, :]) @ X))
     coefficients = (covariance @ ((w * y) @ X)[..., None])[..., 0]
     return coefficients, covariance, y - coefficients @ X.T
 

@@ -37,6 +37,11 @@ class Design:
     # For a model whose comparisons each have their own df: matrices Wₖ, in the units of
     # `covariance` V, that give the weights c Satterthwaite's df of (c'Vc)²/Σ(c'Wₖc)².
     df_terms: Floats | None = None
+    # Of effects that are pooled over random sites: the design of their participants. Its SDs make
+    # an effect a size and count as known, so that `df` belongs to the standard errors alone.
+    within_sites: Design | None = None
+    # In a plan of such a study, the share of the true standard errors that theirs never fall below.
+    least_error: float = 0.0
 
     @classmethod
     def of_groups(cls, n: ArrayLike, group_df: ArrayLike | None = None) -> Design:
@@ -56,9 +61,15 @@ class Design:
         matrix = np.asarray(covariance, dtype=float)
         return cls(matrix, df, np.ones(len(matrix)), has_groups=False)
 
+    @classmethod
+    def over_sites(cls, within: Design, covariance: Floats, sites: float) -> Design:
+        return cls(covariance, sites - 1, within.group_df, within.has_groups, within_sites=within)
+
     @cached_property
     def pools_groups(self) -> bool:
         """Whether σ² is estimated by pooling the variances of independent groups."""
+        if self.within_sites:
+            return False
         independent = np.count_nonzero(self.covariance) == len(self.covariance)
         return self.has_groups and independent and isclose(self.df, self.group_df.sum())
 

@@ -74,6 +74,11 @@ class Evidence:
         return known or self.kind.design.total(self.n.tolist())
 
     @property
+    def has_random_sites(self) -> bool:
+        """Whether its sites stand for others that could have taken part."""
+        return self.source is not None and self.source.across_sites == "random"
+
+    @property
     def stands_alone(self) -> bool:
         """Whether it is one effect with a sign, and not values that a claim could compare."""
         return bool(self.published or (self.kind.words.symbol and not self.reduced))

@@ -28,10 +28,12 @@ def study_findings(
     if layout.dfs is not None:
         yield number(f"{which}: df", stored, "df", layout.df)
     for j, name in enumerate(record.groups):
-        group, of = stored.groups[name], f"{which}: {name},"
+        group, of = (stored.combined or stored.groups)[name], f"{which}: {name},"
         yield from _group(record, of, group, sample, j)
         if stored.sites and layout.dfs is not None:
             yield from _pooled(of, group, [site[name] for site in stored.sites.values()], sample, j)
+        if stored.combined and stored.sites and sample.has_groups:
+            yield from _own(of, stored.groups[name], [site[name] for site in stored.sites.values()])
 
 
 def _total_n(stored: StudyResult, sample: Sample) -> float:
@@ -87,3 +89,17 @@ def _pooled(
     yield number(f"{of} SD", group, "sd", sample.variances[j] ** 0.5)
     yield number(f"{of} effective n", group, "effective_n", 1 / sample.layout.covariance[j, j])
     yield number(f"{of} df", group, "df", n - len(at_sites))
+
+
+def _own(of: str, group: GroupResult, at_sites: list[Descriptives]) -> Iterator[Finding]:
+    """The plain statistics of all sites' participants."""
+    n = sum(site.n for site in at_sites)
+    yield number(f"{of} n of the sample", group, "n", n)
+    if group.sd is None:
+        events = sum(site.n * (site.proportion or 0) for site in at_sites)
+        yield number(f"{of} proportion of the sample", group, "proportion", events / n, 1)
+        return
+    mean = sum(site.n * site.mean for site in at_sites) / n
+    squares = sum((x.n - 1) * (x.sd or 0) ** 2 + x.n * (x.mean - mean) ** 2 for x in at_sites)
+    yield number(f"{of} mean of the sample", group, "mean", mean, group.sd)
+    yield number(f"{of} SD of the sample", group, "sd", sqrt(squares / (n - 1)))

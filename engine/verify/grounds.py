@@ -84,7 +84,7 @@ def _grounds(stored: Grounds, rejects: bool, rule: Rule, new: Witness) -> Iterat
         "original_showed": bool(rule.shown_by_original),
         "claims_an_effect": any(map(rule.is_open_ended, rule.key_parts)),
         "overall_shown": rule.shows_overall(new),
-        "random_effects": False,
+        "random_effects": new.sample.within_sites is not None,
     }
     for name, value in found.items():
         yield equal(f"grounds: {name}", stored, name, value)

@@ -50,15 +50,16 @@ def weights_of(record: Record, named: Mapping[str, float]) -> Floats:
 
 def read_study(record: Record, study: StudyResult) -> Sample:
     sites = []
-    for name, groups in (study.sites or {}).items():
+    for name, own in (study.sites or {}).items():
         if design := study.site_designs.get(name):
-            sites.append(_with_covariance(record, study, groups, design.covariance, design.df))
+            sites.append(_with_covariance(record, study, own, design.covariance, design.df))
         else:
-            sites.append(pool(record.groups, [groups]))
+            sites.append(pool(record.groups, [own]))
+    groups = study.combined or study.groups
     if study.covariance is None:
-        sample = pool(record.groups, list(study.sites.values()) if study.sites else [study.groups])
+        sample = pool(record.groups, list(study.sites.values()) if study.sites else [groups])
     else:
-        sample = _with_covariance(record, study, study.groups, study.covariance, study.df)
+        sample = _with_covariance(record, study, groups, study.covariance, study.df)
     pools = record.variances == "pooled" or not study.has_raw_units
     return replace(
         sample,

@@ -23,6 +23,7 @@ from .numerics.t_tests import Row, multiple_of
 from .numerics.tolerances import Tolerances, compare_f_bar, promised_p_se
 from .reading import DESIGNS, as_predicted, in_matrix_order, planned_layout, read_study
 from .record import Record
+from .sites import over_sites, site_findings
 
 DRAWS = 2**19
 _FEWEST_DRAWS = 2**11
@@ -47,10 +48,17 @@ class Oracle:
         return read_study(self.record, self.record.original).for_claim(self.constraints.weights)
 
     @cached_property
-    def new(self) -> Sample | None:
+    def with_sites(self) -> Sample | None:
         if self.record.new is None:
             return None
         return read_study(self.record, self.record.new).for_claim(self.constraints.weights)
+
+    @cached_property
+    def new(self) -> Sample | None:
+        """As the hypothesis is judged on it."""
+        if self.with_sites and self.record.new and self.record.new.across_sites == "random":
+            return over_sites(self.record, self.hypothesis, self.with_sites)
+        return self.with_sites
 
     @cached_property
     def rule(self) -> Rule:
@@ -120,6 +128,8 @@ def _hypothesis(oracle: Oracle, tolerances: Tolerances, draws: int) -> Chapter:
     findings += grounds_findings(record, stored, oracle.rule, oracle.new)
     if oracle.new:
         findings.append(consistency.sites_finding(record, stored, oracle.constraints, oracle.new))
+    if oracle.with_sites and record.has_present_rule:
+        findings += site_findings(record, stored, oracle.with_sites)
     title = f"Hypothesis '{stored.name}'"
     return Chapter(title, findings, draws, unsettled=list(_unsettled(record, findings)))
 

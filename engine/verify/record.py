@@ -36,6 +36,7 @@ class Record(ReplicationResult):
 
     def _check_study(self, where: str, study: StudyResult) -> None:
         tables: list[Mapping[str, Descriptives]] = [study.groups, *(study.sites or {}).values()]
+        tables += [study.combined] if study.combined else []
         for groups in tables:
             self._check_sizes(where, {name: group.n for name, group in groups.items()})
             for group in groups.values():
@@ -90,6 +91,10 @@ class Record(ReplicationResult):
             _require(has_p, f"{where} must have a p-value exactly when there is a new study")
             are_chances = all(0 <= x <= 1 for x in (test.p_value or 0, test.alpha0, test.power))
             _require(are_chances, f"{where} has a chance outside 0 to 1")
+        if self.new and self.new.across_sites == "random":
+            entries, sites = hypothesis.heterogeneity or [], set(self.new.sites or ())
+            are_whole = all(set(e.sites) == sites and e.random_se and e.weights for e in entries)
+            _require(bool(entries) and are_whole, f"{where} lacks the effects of its random sites")
         known = (self.new.sites if self.new else None) or {}
         are_known = all(site.site in known for site in hypothesis.tested_sites)
         _require(are_known, f"{where} tests a site that the new study does not have")

@@ -16,7 +16,7 @@ WORDS: dict[str, dict[str, str]] = {
         "ReplicationResult": "format generator version alpha target_power seed equivalence_margin "
         "variances design groups",
         "StudyResult": "form covariance source sites sites_left_out site_designs places "
-        "correlations model shapes df",
+        "combined correlations model shapes df",
         "Descriptives": "n mean sd events proportion effective_n df",
         "HypothesisResult": "smallest_effect",
         "AlternativeResult": "kind text means sd r",
@@ -63,8 +63,15 @@ WORDS: dict[str, dict[str, str]] = {
         "SiteResult": "p_holm_is_bound",
         "HypothesisResult": "draws predictive",
     },
-    "p_rep, sensitivity, companion methods and heterogeneity": {
-        "HypothesisResult": "p_rep sensitivity companions heterogeneity",
+    "p_rep, sensitivity and companion methods": {
+        "HypothesisResult": "p_rep sensitivity companions",
+    },
+    "of several sites: the moderators, p_orig, and the sample's own intervals": {
+        "Heterogeneity": "comparison kind direction as_size null original all_sites undefined "
+        "p_orig moderators random_estimate random_se random_ci95 random_p prediction_interval "
+        "tau2 tau i2_percent q_statistic q_p weights",
+        "SiteEffect": "estimate variance ci95 n",
+        "GroupResult": "ci95 proportion_ci95 se r r_ci95 ratio ratio_ci95",
     },
     "the differences and odds ratios of counts": {"ReplicationResult": "counted_pairs"},
     "sample sizes, the power to show the claim, the outlook and remedies": {

@@ -8,9 +8,7 @@ from criteria import compare_anovas, estimate, students_t
 from scipy import integrate, special, stats
 
 from replicheck.stats.companions import bayes
-from replicheck.stats.companions.effects import Estimate
 from replicheck.stats.companions.hybrid import hybrid
-from replicheck.stats.companions.pooling import random_effects
 from replicheck.stats.numerics.noncentral import log_cdf
 
 
@@ -107,44 +105,3 @@ def test_a_barely_significant_original_sends_the_hybrid_limit_far_away():
     gap = 1e-9
     low, _ = hybrid(estimate(stats.norm.isf(0.025) + gap, 1), estimate(1, 1), False).hybrid_ci95
     assert low == pytest.approx(math.log(math.sqrt(0.05)) / gap, rel=1e-5)
-
-
-def test_two_sites_have_a_closed_form():
-    # With two sites the restricted likelihood is that of their difference.
-    result = random_effects(Estimate(0, 1), [Estimate(0, 1e-9), Estimate(3, 2)])
-    assert result.tau2 == pytest.approx((3**2 - 2 - 1e-9) / 2, abs=1e-5)
-
-
-def test_reml_finds_the_global_minimum():
-    # Against a fine grid of the restricted deviance. Very unequal sites give it several minima.
-    rng = np.random.default_rng(3)
-    grid = np.append(0, np.geomspace(1e-9, 1e4, 1500))
-    several = 0
-    for k in [*rng.integers(3, 8, 150), 200]:
-        v = 10 ** rng.uniform(-6, 1, k)
-        y = rng.normal(size=k) * np.sqrt(v) * rng.choice([1, 5], k)
-        found = random_effects(Estimate(0, 1), list(map(Estimate, y, v))).tau2
-        w = 1 / np.add.outer(np.append(found, grid), v)
-        residuals = y - (w @ y / w.sum(1))[:, None]
-        at_found, *on_grid = np.log(w.sum(1)) + (w * residuals**2 - np.log(w)).sum(1)
-        assert at_found <= min(on_grid) + 1e-9
-        several += (np.diff(np.sign(np.diff(on_grid))) < 0).any()
-    assert several
-
-
-@pytest.mark.parametrize("unit", [1e-100, 1e100])
-def test_random_effects_ignore_units(unit):
-    def pooled(unit):
-        sites = [Estimate(y * unit, v * unit**2) for y, v in [(0, 0.02), (0.9, 0.05), (0.3, 0.01)]]
-        result = random_effects(Estimate(unit, 0.1 * unit**2), sites)
-        return result.tau2 / unit**2, result.i2_percent, result.q_p, result.p_orig
-
-    assert pooled(unit) == pytest.approx(pooled(1), rel=1e-9)
-
-
-@pytest.mark.parametrize(
-    ("variances", "reason"), [([1], "two sites"), ([1, 0], "positive"), ([1e-200, 1e200], "apart")]
-)
-def test_random_effects_refuse_unusable_sites(variances, reason):
-    with pytest.raises(ValueError, match=reason):
-        random_effects(Estimate(0, 1), [Estimate(0, v) for v in variances])

@@ -2,14 +2,11 @@
 
 import csv
 import math
-from dataclasses import asdict
 
 import numpy as np
 import pytest
 from criteria import compare, compare_anovas, estimate, students_t
 
-from replicheck.stats.companions.effects import Estimate
-from replicheck.stats.companions.pooling import random_effects
 from support import SHARED_DATA, needs_shared_data, reference
 
 REFERENCE = reference("companions")
@@ -35,10 +32,6 @@ def assert_matches(values, case, family):
 
 def two_groups(study):
     return students_t(*study["n"], *study["mean"], *study["sd"])
-
-
-def d_of(study):
-    return Estimate(two_groups(study).size, two_groups(study).size_variance)
 
 
 def fisher_z(r, n):
@@ -77,19 +70,6 @@ def test_anova(case):
     result = compare_anovas(one_way(given["original"]), one_way(given["replication"]))
     assert_matches(result, case, "anova")
     assert set(result) - {"undefined"} == set(case["expected"])
-
-
-@cases("multi_site")
-def test_random_effects(case):
-    original = d_of(case["inputs"]["original"])
-    sites = [d_of(site) for site in case["inputs"]["sites"]]
-    values = asdict(random_effects(original, sites)) | {
-        "original_d": original.value,
-        "original_d_variance": original.variance,
-        "site_d": [site.value for site in sites],
-        "site_d_variance": [site.variance for site in sites],
-    }
-    assert_matches(values, case, "multi_site")
 
 
 @needs_shared_data

@@ -53,7 +53,7 @@ def add_conclusion(
         overall_shown=next(iter(ruling.overall_shown[:, 0].tolist()), None),
         whole_claim_shown=all(shown),
         opposed=[row for row in _opposed(key, study) if not shown[row]],
-        random_effects=False,
+        random_effects=new.has_random_sites,
         effects=describe_effects(question.hypothesis, key, ruling, replication.original, new),
     )
 

@@ -13,7 +13,7 @@ from ...formatting import counted
 from ...notes import Note
 from ...spec.document import Locate
 from ...spec.formulas import OVER_SAMPLE, parse
-from ...spec.sources import DataRules, ForEach, RawData, SummaryTable
+from ...spec.sources import DataRules, ForEach, RawData, Sited, SummaryTable
 from ...text import level_key, name_key
 from ..cells import Filter
 from ..derived.columns import Derived, depends_on, file_columns
@@ -122,7 +122,9 @@ def select(
     rules = source if isinstance(source, RawData) else DataRules()
     _refuse_circles(rules)
     named = frozenset(level_key(name) for name in (*names, *listed_values(source))) - {""}
-    read = derive(source, locate, [*wanted, *filter_columns(source)], named, not wanted)
+    moderators = source.moderator if isinstance(source, Sited) else []
+    further = [*filter_columns(source), *(Wanted(name, ("moderator",)) for name in moderators)]
+    read = derive(source, locate, [*wanted, *further], named, not wanted)
     in_file, as_read, inputs, filled, people, facts, derived = read
     table, notes = derived.table, derived.notes
     have_outcome = np.zeros(len(filled), dtype=bool)

@@ -1,4 +1,4 @@
-"""Estimates with their intervals, a row each: the means, the constraints and the sites."""
+"""Estimates with their intervals, a row each: the means and the constraints."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +11,6 @@ from matplotlib.ticker import MaxNLocator
 from ...result.conclusions import ComparisonResult
 from ...result.constraints import ConstraintResult
 from ...result.replication import ReplicationResult
-from ...result.sites import Heterogeneity
 from ..wording.labels import labelled
 from .canvas import ALERT, INK, NEW, ORIGINAL, SHADE, WIDTH, canvas, drawn, inches, legible
 from .row_labels import fitted, whole
@@ -103,26 +102,6 @@ def headline(result: ReplicationResult, effects: list[ComparisonResult]) -> Figu
     zero = [0.0] if all(effect.in_sds for effect in effects) else []
     figure, axes = _plot(labels, _by_study(studies), title, [*values, *zero], 0.34, _SMALL_WIDTH)
     axes.vlines(values, rows - 0.5, rows + 0.5, color=INK, lw=0.9, zorder=1)
-    return figure
-
-
-@drawn
-def forest(entry: Heterogeneity, sites: list[str], title: str) -> Figure:
-    """The original, then `sites`, then the random-effects mean of all sites."""
-    numbers = {site: f"Site {i}" for i, site in enumerate(entry.sites, 1)}
-    labels = ["Original", *fitted(sites, [numbers[site] for site in sites], _CHARACTERS, 1)]
-    effects = [entry.sites[site] for site in sites]
-    first = [entry.original] if entry.original else []
-    series = [
-        _Series("Original", ORIGINAL, "s", [(0, e.estimate, *e.ci95) for e in first]),
-        _Series("Site", NEW, "o", [(i + 1, e.estimate, *e.ci95) for i, e in enumerate(effects)]),
-    ]
-    if entry.random_estimate is not None and entry.random_ci95:
-        pooled = (len(labels), entry.random_estimate, *entry.random_ci95)
-        series.append(_Series("Pooled", INK, "D", [pooled]))
-        labels.append("All sites")
-    figure, axes = _plot(labels, series, legible(title, "Effect", 44, 1), [0], row_height=0.18)
-    axes.axvline(0, color=INK, lw=0.7, zorder=1)
     return figure
 
 

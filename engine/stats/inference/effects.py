@@ -6,7 +6,7 @@ Every interval, test, conclusion and plan reads it. `Batch.effects` alone choose
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import inf, isfinite
 from typing import Generic, Protocol, TypeVar
@@ -172,12 +172,14 @@ class Batch:
     centres: Floats
     # Each group's own SD. For estimates, the factor by which their standard errors came out high.
     sds: Floats
+    # Over random sites, that factor leaves the SDs as they are.
+    error_ratios: Floats | float = field(default=1.0, kw_only=True)
 
     @cached_property
     def scales(self) -> Floats:
-        """Each study's SD, pooled over all its groups."""
+        """Each study's SD, pooled over all its groups, which scales its standard errors."""
         shares = self.design.group_df / self.design.group_df.sum()
-        scales: Floats = np.sqrt(shares @ self.sds**2)
+        scales: Floats = np.sqrt(shares @ self.sds**2) * self.error_ratios
         return scales
 
     def pair_sds(self, A: Floats) -> Floats:
@@ -200,7 +202,7 @@ class Batch:
         design, A = self.design, rows.A
         se, df = self._precision(rows)
         unit, people = self._unit(rows)
-        has_own_se = design.df_terms is not None or not design.has_groups
+        has_own_se = design.df_terms is not None or design.within_sites or not design.has_groups
         size_df = df if has_own_se else np.full((len(A), 1), inf)
         return Effects(A @ self.centres, se, df, unit, people, size_df, np.zeros((len(A), 1)))
 
@@ -254,6 +256,9 @@ class Batch:
     def _unit(self, rows: Rows) -> tuple[Floats, Floats]:
         """The units, and the participants behind them."""
         design, A = self.design, rows.A
+        if design.within_sites:
+            units, _ = Batch(design.within_sites, self.centres, self.sds)._unit(rows)
+            return units, np.full((len(A), 1), inf)
         if not design.has_groups or not isfinite(design.df):
             return rows.multiples[:, None], np.full((len(A), 1), inf)
         if design.sharing:

@@ -145,6 +145,9 @@ def with_one_variance(
     row = limits.A[0]
     tau = sqrt(row @ covariance @ row)
     slack, bounds = _slack_and_bounds(limits, population)
+    if design.within_sites:
+        # S then belongs to the standard error alone, so a bound on d is a bound in W.
+        slack, bounds = slack - bounds, 0 * bounds
     se = sqrt(row @ design.covariance @ row)
     # The pair's own SD differs from S only if there are other groups.
     own_df, rest_df, step = 0.0, 0.0, 1.0

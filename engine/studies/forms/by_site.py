@@ -2,10 +2,28 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from typing import Self
 
 from ...errors import InputError, refuse
+from ...formatting import counted, series
+from ...spec.sources import ACROSS_SITES, FEWEST_RANDOM_SITES, AcrossSites, DataRules, Sited
 from ...text import listing
 from ..evidence import Evidence, T
+from .form import Context, Form
+
+
+class TableForm(Form):
+    """A table of results. Of `plan.data` it inherits what does not concern participants' rows."""
+
+    @property
+    def table(self) -> Sited:
+        table: Sited = getattr(self, self.key)
+        return table
+
+    def under(self, planned: DataRules) -> Self:
+        inherited = planned.model_fields_set - self.table.model_fields_set
+        update = {key: getattr(planned, key) for key in inherited & set(ACROSS_SITES)}
+        return self.model_copy(update={self.key: self.table.model_copy(update=update)})
 
 
 def by_site(
@@ -17,7 +35,7 @@ def by_site(
     sites, left_out = {}, {}
     for site, part in parts.items():
         try:
-            sites[site] = alone(part)
+            sites[site] = _with_two_each(alone(part))
         except InputError as error:
             left_out[site] = error.problems[0].published
     if not sites:
@@ -26,3 +44,25 @@ def by_site(
     # In a fixed order, so that the order of the file's rows cannot change a sum.
     whole = together([parts[site] for site in sorted(sites)])
     return replace(whole, sites=sites, left_out=left_out)
+
+
+def _with_two_each(site: Evidence) -> Evidence:
+    if few := [name for name, n in zip(site.names, site.n, strict=True) if n < 2]:
+        raise refuse(f"it has only one participant in {series(few)}", "Check group and where.")
+    return site
+
+
+def random_or_fixed(study: Evidence, source: Sited, context: Context) -> Evidence:
+    """The study with how its sites are taken. An original's participants are one sample."""
+    assert study.source
+    count, is_new = len(study.sites), context.original is not None
+    for key in ACROSS_SITES:
+        if getattr(source, key) and not count:
+            raise refuse(f"'{key}' needs sites", "Name their column under 'site'.", key)
+    if not count:
+        return study
+    if source.across_sites == "random" and count < 2:
+        message = f"random sites need two or more, and this study has {counted(count, 'site')}"
+        raise refuse(message, "Check 'site' and 'where'.", "across_sites")
+    default: AcrossSites = "random" if is_new and count >= FEWEST_RANDOM_SITES else "fixed"
+    return replace(study, source=replace(study.source, across_sites=source.across_sites or default))

@@ -7,6 +7,7 @@ from pydantic import Field
 from ...errors import within
 from ...spec.sources import DataRules, RawData
 from ..evidence import Evidence
+from .by_site import random_or_fixed
 from .form import Context, Form
 from .repeated import require_same_people
 
@@ -30,4 +31,4 @@ class RawFile(Form):
         with within(self.key):
             found = analysed(self.key, self.data, context)
             require_same_people(found, context.original)
-        return found
+            return random_or_fixed(found, self.data, context)

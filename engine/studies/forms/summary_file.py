@@ -7,11 +7,12 @@ from pydantic import Field
 from ...errors import within
 from ...spec.sources import SummaryTable
 from ..evidence import Evidence
-from .form import Context, Form
+from .by_site import TableForm, random_or_fixed
+from .form import Context
 from .from_cells import from_cells, renaming
 
 
-class SummaryFile(Form):
+class SummaryFile(TableForm):
     key = "summaries"
 
     summaries: SummaryTable = Field(
@@ -27,4 +28,5 @@ class SummaryFile(Form):
             found = replace(
                 found, notes=(*found.notes, *renaming(self.summaries, found.provenance))
             )
-            return from_cells(self.key, found, context.names)
+            study = from_cells(self.key, found, context.names)
+            return random_or_fixed(study, self.summaries, context)

@@ -44,6 +44,8 @@ class Layout:
     # Otherwise those of σ², which are infinite if it is known.
     residual_df: float = inf
     cells: Cells | None = None
+    # Over random sites, `residual_df` is that of the standard errors alone.
+    knows_sds: bool = False
 
     @classmethod
     def of_sizes(cls, n: Floats) -> "Layout":
@@ -102,6 +104,8 @@ class Sample:
     pools_variances: bool = False
     # The layout before `for_claim` made it that of the check.
     given: Layout | None = None
+    # Over random sites: the study before they were pooled, whose SDs are the units.
+    within_sites: "Sample | None" = None
 
     @property
     def as_given(self) -> Layout:

@@ -51,11 +51,11 @@ class Simulator:
             if (df := original.layout.df) < inf:
                 sigma *= np.sqrt(df / self.rng.chisquare(df, (size, 1)))
             drift = sigma * self._noise(original.layout, size)
-            batches.append(self._f_bars(original.means, drift, sigma))
+            batches.append(self._f_bars(original.means, drift, sigma, original.sd))
         return Simulated(np.sort(np.concatenate(batches)))
 
     def under(self, means: Floats, sd: float, draws: int) -> Simulated:
-        batches = [self._f_bars(means, 0.0, np.full((size, 1), sd)) for size in _batches(draws)]
+        batches = [self._f_bars(means, 0.0, np.full((size, 1), sd), sd) for size in _batches(draws)]
         return Simulated(np.sort(np.concatenate(batches)))
 
     @property
@@ -71,7 +71,8 @@ class Simulator:
         root = np.linalg.cholesky(layout.covariance)
         return self.rng.standard_normal((size, len(root))) @ root.T
 
-    def _f_bars(self, centre: Floats, drift: Floats | float, sigma: Floats) -> Floats:
+    def _f_bars(self, centre: Floats, drift: Floats | float, sigma: Floats, sd: float) -> Floats:
+        """`sd` is the unit of a bound on d where the layout knows its SDs."""
         rows, dfs, size = self.constraints, self.layout.dfs, len(sigma)
         # Kept apart from the centre, which may be millions of standard errors from zero.
         departure = drift + sigma * self._noise(self.layout, size)
@@ -83,6 +84,8 @@ class Simulator:
         if dfs is None and (df := self.layout.df) < inf:
             variances *= self.rng.chisquare(df + 1 - self._scores, (size, 1)) / df
         pooled_sd = np.sqrt(np.average(variances, axis=1, weights=dfs))
+        if self.layout.knows_sds:
+            variances = np.full_like(variances, sd**2)
         missed = rows.bounds(variances, dfs) - values - departure @ rows.weights.T
         normals = rows.weights @ np.linalg.cholesky(self.layout.covariance)
         return distances(normals, missed / pooled_sd[:, None], rows.is_equality)

@@ -63,7 +63,9 @@ class Witness:
     def unit(self, row: Row) -> tuple[float, float]:
         """What gives the row a size, and the participants behind that."""
         sample, named = self.sample, row.weights != 0
-        if not sample.has_sd:
+        if sample.within_sites:
+            return Witness(sample.within_sites).unit(row)[0], inf
+        if not sample.has_sd or sample.layout.df == inf:
             return row.multiple, inf
         if cells := sample.as_given.cells:
             # The SD of everyone's score, pooled over the groups that have one.
