@@ -1,6 +1,7 @@
 """Remarks that travel with a result: assumptions made, and cautions.
 
-Code gives a note's facts. Its sentences stand in `templates/notes/<code>.txt`.
+Code gives a note's facts. Its sentences stand in `templates/notes/<code>.txt`. Whatever follows
+`{{ advice }}` there is for the author, and stays out of the Results paragraph.
 """
 
 import re
@@ -15,6 +16,8 @@ from .resources import packaged
 
 if TYPE_CHECKING:
     from jinja2 import Environment
+
+_ADVICE = "\0"
 
 
 class Note(BaseModel):
@@ -32,6 +35,14 @@ class Note(BaseModel):
         note = cls(code=code, text=_worded(code, facts, _environment(None)))
         note._facts = facts
         return note
+
+    @property
+    def finding(self) -> str:
+        """The text without its advice to the author."""
+        if self._facts is None:
+            return self.text
+        marked = _worded(self.code, self._facts | {"advice": _ADVICE}, _environment(None))
+        return marked.partition(_ADVICE)[0].strip()
 
     def worded_by(self, templates: Path | None) -> str:
         """The text, as a user's own folder of templates would put it."""
@@ -56,5 +67,6 @@ def _environment(templates: Path | None) -> "Environment":
     environment = Environment(
         loader=loader, undefined=StrictUndefined, bytecode_cache=compiled_templates()
     )
+    environment.globals["advice"] = ""
     environment.filters.update(FILTERS)
     return environment

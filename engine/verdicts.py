@@ -27,27 +27,39 @@ Line = Literal[
 # What a key part can fall short of: the original's effect, the one for which the original had a
 # power of one third, or the smallest effect of interest.
 Reference = Literal["original", "detectable", "smallest_effect"]
-HEADLINES: dict[Line, str] = {
-    "rejected": "Not replicated: the new study contradicts the claim",
+# A line of the rule, told apart by what the numbers allow a report to say.
+Finding = Literal[
+    "contradicted", "short_of_minimum", "no_sign", "no_sign_of_part", "departs", "outside_margin",
+    "negligible", "shown_negligible", "partly_negligible", "smaller", "smaller_opposed",
+    "undetectable", "shown", "newly_shown", "key_parts_shown", "direction_shown", "shown_smaller",
+    "partly_shown", "fits_both", "imprecise", "open_opposed", "open_without_effect",
+]  # fmt: skip
+HEADLINES: dict[Finding, str] = {
+    "contradicted": "Not replicated: the new study contradicts the claim",
+    "short_of_minimum": "Not replicated: the new study falls short of the claimed minimum",
+    "no_sign": "Not replicated: no sign of the claimed effect",
+    "no_sign_of_part": "Not replicated: no sign of part of the claimed effect",
+    "departs": "Not replicated: further from the claim than the original predicts",
     "outside_margin": "Not replicated: the difference is larger than the equivalence margin",
     "negligible": "Not replicated: any effect is below the smallest that would matter",
+    "shown_negligible": "Not replicated: an effect, but below the smallest that would matter",
+    "partly_negligible": "Not replicated: no clear effect, and in part too small to matter",
+    "smaller": "Not replicated: no clear effect, and less than the original predicts",
+    "smaller_opposed": "Not replicated: against the claim, and less than the original predicts",
+    "undetectable": "Not replicated: no clear effect, and less than the original was likely to "
+    "detect",
     "shown": "Replicated: the new study shows the claim by itself",
+    "newly_shown": "Replicated: the new study shows the claim, which the original itself did not",
+    "key_parts_shown": "Replicated: the new study shows what the original showed",
+    "direction_shown": "Replicated: the new study shows the claimed direction",
     "shown_smaller": "Replicated, with a smaller effect",
     "partly_shown": "Partly replicated: some effect is shown, but not the whole claim",
-    "smaller": "Not replicated: no clear effect, and less than the original predicts",
-    "open": "Undecided: the data fit both the original and no effect",
+    "fits_both": "Undecided: the data fit both the original and no effect",
+    "imprecise": "Undecided: too imprecise to show the claim or rule it out",
+    "open_opposed": "Undecided: the new study goes against the claim, but no further than the "
+    "original allows",
+    "open_without_effect": "Undecided: the new study neither shows the claim nor rules it out",
 }
-# Where the new study is significantly against the claim, and so cannot be said to fit "no effect".
-HEADLINES_IF_OPPOSED: dict[Line, str] = {
-    "smaller": "Not replicated: against the claim, and less than the original predicts",
-    "open": "Undecided: the new study goes against the claim, but no further than the original "
-    "allows",
-}
-# Where the key parts are less than the whole claim.
-HEADLINE_OF_KEY_PARTS = "Replicated: the new study shows what the original showed"
-HEADLINE_OF_DIRECTIONS = "Replicated: the new study shows the claimed direction"
-# For equalities, ranges and upper limits, where "no effect" is no rival to the claim.
-HEADLINE_WITHOUT_AN_EFFECT = "Undecided: the new study neither shows nor contradicts the claim"
 
 Verdict = Literal[
     "confirmed",

@@ -35,11 +35,7 @@ def caveats(replication: Replication, question: Question, entry: HypothesisResul
         *_data(original, new),
         *_fit(entry),
         *_noise(entry, spec.alpha, spec.target_power),
-        *(
-            _sensitivity(entry.sensitivity, entry.conclusion, spec.alpha)
-            if entry.sensitivity
-            else ()
-        ),
+        *(_sensitivity(entry.sensitivity, entry.conclusion) if entry.sensitivity else ()),
         *_error_rate(entry, spec.alpha),
         *_original(entry),
         *_alternative(question, original),
@@ -117,23 +113,16 @@ def _noise(entry: HypothesisResult, alpha: float, target: float) -> Iterator[Not
         yield Note.of("borderline", p=p.near(alpha), power=power_is_close)
 
 
-def _sensitivity(found: Sensitivity, conclusion: Conclusion | None, alpha: float) -> Iterator[Note]:
-    others, unequal = found.conclusions, found.unequal_variances
+def _sensitivity(found: Sensitivity, conclusion: Conclusion | None) -> Iterator[Note]:
+    others = found.conclusions
     if found.rounding and (others.rounding or found.rounding.changes_verdict):
         yield Note.of(
             "rounding",
             conclusions=[CONCLUSION_NAMES[other] for other in others.rounding or ()],
             verdicts=[VERDICT_NAMES[other] for other in found.rounding.other_verdicts],
         )
-    other = None if others.unequal_variances == conclusion else others.unequal_variances
-    if other or (unequal and unequal.changes_verdict):
-        yield Note.of(
-            "unequal_variances",
-            conclusion=other and CONCLUSION_NAMES[other],
-            check=unequal if unequal and unequal.changes_verdict else None,
-            rejects=unequal and unequal.p_value < alpha,
-            alpha=alpha,
-        )
+    if others.unequal_variances and others.unequal_variances != conclusion:
+        yield Note.of("unequal_variances", conclusion=CONCLUSION_NAMES[others.unequal_variances])
     if others.resampling and others.resampling != conclusion:
         yield Note.of("not_normal", conclusion=CONCLUSION_NAMES[others.resampling])
 

@@ -66,12 +66,12 @@ def _summarise(result: "ReplicationResult") -> None:
     if result.plan:
         _summarise_plan(result)
     for entry in result.hypotheses:
-        if entry.grounds is None or entry.p_value is None:
+        if entry.statements is None or entry.p_value is None:
             continue
         p = fmt.equals(fmt.p_value(entry.p_value, result.alpha, bool(entry.p_value_is_bound)))
         power = fmt.equals(fmt.chance(entry.power, 2, result.target_power))
-        say(f"  {entry.name}: {entry.grounds.headline}", colour=COLOURS[entry.conclusion])
-        for effect in entry.leading_effects:
+        say(f"  {entry.name}: {entry.statements.headline}", colour=COLOURS[entry.conclusion])
+        for effect in entry.statements.effects:
             say(f"    {findings.in_both(effect, result)}")
         say(f"    Prior predictive check: {VERDICT_NAMES[entry.verdict]}; p {p}, power {power}")
         for note in entry.cautions:

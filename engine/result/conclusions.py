@@ -54,6 +54,14 @@ class ComparisonResult(Part):
     test: Significance | None = None
     shortfalls: list[Shortfall] = []
 
+    @property
+    def fits_no_effect(self) -> bool:
+        return self.test is not None and not self.test.significant
+
+    @property
+    def fits_original(self) -> bool:
+        return self.new.low <= self.original.estimate <= self.new.high
+
 
 class DecidingSample(Part):
     """The further study that would decide, with the target power; null if `max_n` is too small."""
@@ -82,15 +90,3 @@ class Grounds(Part):
     random_effects: bool
     effects: list[ComparisonResult]
     deciding: DecidingSample | None = None
-
-    @property
-    def headline(self) -> str:
-        if self.opposed and self.line in verdicts.HEADLINES_IF_OPPOSED:
-            return verdicts.HEADLINES_IF_OPPOSED[self.line]
-        if self.line == "open" and not self.claims_an_effect:
-            return verdicts.HEADLINE_WITHOUT_AN_EFFECT
-        if self.line != "shown" or self.whole_claim_shown:
-            return verdicts.HEADLINES[self.line]
-        if self.original_showed:
-            return verdicts.HEADLINE_OF_KEY_PARTS
-        return verdicts.HEADLINE_OF_DIRECTIONS

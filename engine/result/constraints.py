@@ -4,6 +4,8 @@ from typing import Literal
 
 from .part import Interval, Part
 
+Status = Literal["shown", "direction_shown", "minimum_broken", "broken", "tie", "unshown", "holds"]
+
 
 class Measured(Part):
     """A constraint's left side in one study, with its 1 − α interval."""
@@ -34,6 +36,33 @@ class ConstraintResult(Part):
     shown: bool | None = None
     direction_shown: bool | None = None
     smaller: bool | None = None
+
+    @property
+    def is_broken(self) -> bool:
+        return self.new is not None and not self.new.holds
+
+    @property
+    def is_lacking(self) -> bool:
+        """Whether the new study had to show it, and did not."""
+        return bool(self.key_part) and not self.shown
+
+    @property
+    def is_excused(self) -> bool:
+        """Whether it need only hold, as the original did not show it."""
+        return self.key_part is False and self.relation != "="
+
+    @property
+    def status(self) -> Status:
+        """In the new study."""
+        if self.shown and not self.only_direction:
+            return "shown"
+        if self.direction_shown:
+            return "minimum_broken" if self.is_broken else "direction_shown"
+        if self.is_broken:
+            return "broken"
+        if self.new and self.new.tie:
+            return "tie"
+        return "holds" if self.key_part is None else "unshown"
 
 
 class ForecastResult(Part):

@@ -6,17 +6,15 @@ from ..notes import Note
 from ..verdicts import CONCLUSION_NAMES, Conclusion
 from .checks import CheckResult, Sensitivity
 from .companions import Companion
-from .conclusions import ComparisonResult, Grounds
+from .conclusions import Grounds
 from .constraints import ConstraintResult, Forecasts
-from .part import Part, Size, Sparse
+from .part import Part, Size, Sizes, Sparse
 from .plans import Prospects, SearchResult
 from .sites import Heterogeneity, SiteResult, UntestedSite
+from .statements import Statements
 
 # `boundary` is the default where equal means lie strictly inside H_RF.
 AlternativeKind = Literal["equal", "boundary", "reversed", "equalities", "means"]
-
-# The comparisons that a first screen has room for.
-_MOST_LEADING = 4
 
 _ON_THE_CHECK = (
     "any_violation_rejects",
@@ -94,42 +92,12 @@ class HypothesisResult(Prospects, CheckResult, _Stated):
         return [c for c in self.constraints if c.key_part] or self.constraints
 
     @property
-    def leading_effects(self) -> list[ComparisonResult]:
-        """Every comparison or, of many, their average and those that went worst."""
-        effects = self.grounds.effects if self.grounds else []
-        each = [effect for effect in effects if effect.constraints]
-        if len(each) <= _MOST_LEADING and not self.lists_some_effects:
-            return each
-        overall = [effect for effect in effects if not effect.constraints]
-        failed = [effect for effect in each if self._is_broken(effect)]
-        failed = failed or [effect for effect in each if self._lacks_showing(effect)]
-        worst = sorted(failed, key=self._support)[: _MOST_LEADING - len(overall)]
-        return overall + sorted(worst, key=lambda effect: effect.constraints) or each[:1]
+    def statements(self) -> Statements | None:
+        """None for a plan, and for a result of version 0.1."""
+        return Statements(self.grounds, self.constraints) if self.grounds else None
 
-    @property
-    def lists_some_effects(self) -> bool:
-        """Whether the first screen has no room for every comparison."""
-        each = (
-            [e.constraints for e in self.grounds.effects if e.constraints] if self.grounds else []
-        )
-        return len(each) > _MOST_LEADING or sum(map(len, each)) < len(self.constraints)
-
-    def _is_broken(self, effect: ComparisonResult) -> bool:
-        constraints = (self.constraints[row] for row in effect.constraints)
-        return any(c.new and not c.new.holds for c in constraints)
-
-    def _lacks_showing(self, effect: ComparisonResult) -> bool:
-        constraints = (self.constraints[row] for row in effect.constraints)
-        return any(c.key_part and not c.shown for c in constraints)
-
-    def _support(self, effect: ComparisonResult) -> float:
-        """Its statistic, which is positive on the claimed side."""
-        t = effect.test.statistic if effect.test else 0.0
-        return {">": t, "<": -t, "=": -abs(t)}[self.constraints[effect.constraints[0]].relation]
-
-    @property
-    def opposed_constraints(self) -> list[ConstraintResult]:
-        return [self.constraints[row] for row in self.grounds.opposed] if self.grounds else []
+    def has_at_least(self, sizes: Sizes) -> bool:
+        return all(self.n[name] >= size for name, size in sizes.items())
 
     @property
     def cautions(self) -> list[Note]:

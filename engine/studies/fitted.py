@@ -30,6 +30,8 @@ class FittedModel:
     events: int | None = None
     # For ANCOVA, each group's mean before it was adjusted.
     unadjusted: dict[str, float] = field(default_factory=dict)
+    # Its predictors and covariates.
+    columns: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)

@@ -38,15 +38,15 @@ def own_test(spec):
 
 
 def test_two_groups_read_as_a_results_section(tmp_path):
-    expected = stats.ttest_ind_from_stats(5.4, 1.1, 80, 5.0, 0.9, 70)
+    expected = stats.ttest_ind_from_stats(5.4, 1.1, 80, 5.0, 0.9, 70, equal_var=False)
     text = paragraph(TWO, tmp_path)
     for phrase in (
         "that the mean is higher for “a” than for “b.”",
         "150 participants (original study: N = 60)",
         "M = 5.40 (SD = 1.10, n = 80) for “a” and M = 5.00 (SD = 0.90, n = 70) for “b.”",
-        f"was significant, t(148) = {expected.statistic:.2f}, p = .{expected.pvalue * 1000:03.0f},",
+        f"was significant, t(147.36) = {expected.statistic:.2f}, p = .{expected.pvalue * 1000:03.0f},",
         "(original study: d = 0.80, 95% CI [",
-        "did not reject replication",
+        "by more than the original study predicts. They did not,",
         "We conclude that the claim was replicated.",
     ):
         assert phrase in text
@@ -94,8 +94,8 @@ def test_twelve_groups_take_a_few_sentences_and_numbered_constraints(tmp_path):
     spec = {"original": study(0.5), "new": study(0.2), "h_rf": "same order"}
     html = report(spec, tmp_path)
     text = " ".join(html.select_one(".apa .copy").text.split())
-    assert len(re.findall(r"\.”? [A-Z]", text)) < 8
-    assert "t(588)" in text
+    assert len(re.findall(r"\.”? [A-Z]", text)) < 12
+    assert "The pattern as a whole" in text and "t(98)" in text
     assert not re.search(r"g\d+ [<>]|&", text)
     assert html.select(".stacked tbody th")[10].text.split()[0] == "11."
 

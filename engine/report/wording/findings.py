@@ -1,6 +1,10 @@
 """What a study found, in the groups' labels and in numbers."""
 
+from collections.abc import Mapping
+from math import isclose
+
 from ... import formatting as fmt
+from ...hypothesis.matrices import first_difference, is_level, typed_multiple
 from ...result.conclusions import ComparisonResult, EffectSize
 from ...result.constraints import ConstraintResult
 from ...result.replication import ReplicationResult
@@ -8,6 +12,30 @@ from .words import group
 
 # A contrast of more groups is unreadable in words.
 _MOST_NAMED = 4
+
+
+def is_interaction(weights: Mapping[str, float]) -> bool:
+    """Whether they were typed as one difference less another, as in a − b > c − d."""
+    typed = list(weights.values())
+    return sorted(typed) == [-1, -1, 1, 1] and first_difference(typed) is not None
+
+
+def compares_averages(
+    effect: ComparisonResult | ConstraintResult, result: ReplicationResult
+) -> bool:
+    """Whether its value is the average of some groups less that of others."""
+    typed = list(effect.weights.values())
+    if is_level(typed) or first_difference(typed) or len(set(typed)) != 2:
+        return False
+    bounds = effect.bounds if isinstance(effect, ComparisonResult) else [effect.bound]
+    is_size = result.kind.has_groups and not any(bounds)
+    return is_size or isclose(typed_multiple(typed), 1)
+
+
+def listed_name(effect: ComparisonResult, result: ReplicationResult) -> str:
+    """At the head of its line on the first screen."""
+    name = compared(effect, result) if effect.constraints else "the average of the key parts"
+    return name[0].upper() + name[1:] if name.startswith("the ") else name
 
 
 def compared(effect: ComparisonResult | ConstraintResult, result: ReplicationResult) -> str:
@@ -18,11 +46,14 @@ def compared(effect: ComparisonResult | ConstraintResult, result: ReplicationRes
         return f"the {words.one} for {label}" if label else f"the {words.one}"
     if len(weights) > _MOST_NAMED:
         return f"a contrast of {len(weights)} {result.kind.design.noun}s"
-    terms, text = sorted(weights.items(), key=lambda term: term[1] < 0), ""
-    if [weight for _, weight in terms] == [1, 1, -1, -1]:
-        first, second, third, fourth = (group(name, result) for name, _ in terms)
-        return f"({first} minus {third}) minus ({fourth} minus {second})"
-    for name, weight in terms:
+    ups, downs = ([group(x, result) for x in weights if weights[x] * sign > 0] for sign in (1, -1))
+    if is_interaction(weights):
+        return f"({ups[0]} minus {downs[0]}) minus ({downs[1]} minus {ups[1]})"
+    if compares_averages(effect, result):
+        sides = (x[0] if len(x) == 1 else f"the average of {fmt.series(x)}" for x in (ups, downs))
+        return " minus ".join(sides)
+    text = ""
+    for name, weight in sorted(weights.items(), key=lambda term: term[1] < 0):
         times = "" if abs(weight) == 1 else f"{abs(weight):.3g} × "
         joint = " minus " if weight < 0 else " plus " * bool(text)
         text += f"{joint}{times}{group(name, result)}"
@@ -73,7 +104,7 @@ def size(found: EffectSize, effect: ComparisonResult, result: ReplicationResult)
 
 def in_both(effect: ComparisonResult, result: ReplicationResult) -> str:
     """One line for a terminal."""
-    name = effect.label if effect.constraints else "all key parts together"
+    name = effect.label if effect.constraints else "the key parts on average"
     equals = f"{letter} = " if (letter := symbol(effect, result)) else ""
     before, after = (size(found, effect, result) for found in (effect.original, effect.new))
     both = f"{equals}{after} in the new study, {equals}{before} in the original"

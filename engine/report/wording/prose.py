@@ -7,11 +7,15 @@ from typing import Any
 from markupsafe import Markup, escape
 
 from ... import formatting as fmt
-from ...result.conclusions import ComparisonResult
+from ...hypothesis.matrices import is_level, is_pair
+from ...result.conclusions import ComparisonResult, Shortfall
 from ...result.constraints import ConstraintResult
+from ...result.hypotheses import HypothesisResult
 from ...result.replication import ReplicationResult
 from ...result.studies import StudyResult
-from .findings import symbol
+from ...text import name_key
+from .findings import compares_averages, is_interaction, listed_name, symbol
+from .labels import labelled
 from .words import group
 
 _HIGHER = {">": "higher for {} than for {}", "<": "lower for {} than for {}"}
@@ -41,10 +45,11 @@ def constraint_words(
         return "there is an effect in the direction that the original reported"
     ups, downs = _sides(entry, result)
     kind, sizes = result.kind, sorted(entry.weights.values())
-    if sizes == [-1, 1] and not bound:
+    if not bound and len(sizes) <= _MOST_NAMED and compares_averages(entry, result):
         how = _HIGHER.get(entry.relation, "the same for {} and {}")
-        return f"the {kind.words.one} is {how.format(*ups, *downs)}"
-    if sizes == [-1, -1, 1, 1] and not bound:
+        average = ", on average," * (len(sizes) > 2)
+        return f"the {kind.words.one} is{average} {how.format(serial(ups), serial(downs))}"
+    if is_interaction(entry.weights) and not bound:
         first, second = _two_differences(ups, downs)
         return f"the difference {first} is {_LARGER[entry.relation]} that {second}"
     limit = bound_text(bound, entry, result)
@@ -69,24 +74,90 @@ def subject(entry: Weighted, result: ReplicationResult) -> str:
     ups, downs = _sides(entry, result)
     if sizes == [1]:
         return _one_value(next(iter(entry.weights)), result)
-    if sizes == [-1, -1, 1, 1]:
+    if is_interaction(entry.weights):
         return "the interaction (the difference {} minus that {})".format(
             *_two_differences(ups, downs)
         )
     if len(sizes) > _MOST_NAMED:
         return f"a contrast of {spelt_out(len(sizes), kind.design.noun)}"
-    if is_difference(entry) and len(set(sizes)) == 2:
+    if compares_averages(entry, result):
         sides = (x[0] if len(x) == 1 else f"the average of {serial(x)}" for x in (ups, downs))
-        # Whole weights, as in 2a − b − c, make it a multiple of that difference.
-        what = "difference" if sizes[-1] * len(ups) == 1 else "contrast"
-        return "the {} between {} and {}".format(what, *sides)
+        return "the difference between {} and {}".format(*sides)
     names = serial(_quoted(name, result) for name in entry.weights)
     weights = ", ".join(fmt.plain(float(f"{weight:.3g}")) for weight in entry.weights.values())
     return f"the contrast of {names} (weights {weights})"
 
 
-def is_difference(entry: Weighted) -> bool:
-    return abs(sum(entry.weights.values())) < 1e-9
+def tested_subject(effect: ComparisonResult, result: ReplicationResult) -> str:
+    if effect.constraints:
+        return subject(effect, result)
+    return "the pattern as a whole (the average of its key comparisons)"
+
+
+def that(
+    constraints: Sequence[ConstraintResult], result: ReplicationResult, conjunction: str = "and"
+) -> str:
+    """What a study has to show of them, to follow "that"."""
+    return serial(dict.fromkeys(shown_words(c, result) for c in constraints), conjunction)
+
+
+def is_against_a_value(effect: ComparisonResult, result: ReplicationResult) -> bool:
+    """Whether its test is of something other than a difference, or an estimate, of zero."""
+    has_value = result.kind.has_groups or bool(effect.test and effect.test.null)
+    return is_level(effect.weights.values()) and has_value
+
+
+def adjusted_for(hypothesis: HypothesisResult, result: ReplicationResult) -> list[str]:
+    """The columns of the new study's model that the claim is not about."""
+    study = result.new.given.study if result.new and result.new.given else result.new
+    given = [_named(result.new.given.weights)] if result.new and result.new.given else []
+    named = {name_key(x) for w in given or [c.weights for c in hypothesis.constraints] for x in w}
+    columns = study.model.columns if study and study.model else []
+    return [column for column in columns if name_key(column) not in named]
+
+
+def uses_welch(result: ReplicationResult) -> bool:
+    """Whether the new study has groups that are compared with their own variances."""
+    study = result.new or result.original
+    own = study.alone_in(result)
+    has_groups = own.kind.has_sd and own.kind.design.separate_samples and not own.original.model
+    return result.variances == "separate" and has_groups and (own.has_raw_units or not result.new)
+
+
+def constraint_unit(entry: ConstraintResult, result: ReplicationResult) -> str:
+    """What its value in the table of constraints is."""
+    kind, weights = result.kind, entry.weights.values()
+    in_sds = kind.has_sd and not result.has_raw_units and not entry.bound
+    if entry.kind == "d" or in_sds:
+        return f"as {kind.words.difference}"
+    if len(weights) == 1:
+        return f"the {kind.words.one}"
+    what = "the difference" if is_pair(weights) and 1 in weights else "left side minus right side"
+    if entry.bound and not is_pair(weights):
+        what = labelled(entry.label, result)
+    if kind.scale.name:
+        return (
+            f"{what}, as {kind.words.difference}"
+            if kind.has_groups
+            else f"{what}, of {kind.scale.name}"
+        )
+    return f"{what}, in the outcome's units" if kind.has_groups else what
+
+
+def reference_size(test: Shortfall, effect: ComparisonResult, result: ReplicationResult) -> str:
+    """Such as: d = 0.22."""
+    kind = result.kind
+    if kind.has_groups:
+        return Markup("{} = {}").format(_italic(kind.words.difference), fmt.number(test.size))
+    spread = effect.original.high - effect.original.low
+    size = kind.scale.of(effect.weights.values()).text(test.size, spread, None)
+    return Markup("{} = {}").format(measure(effect, result), size)
+
+
+def _italic(letters: str) -> Markup:
+    return (
+        Markup("<i>d</i><sub>z</sub>") if letters == "dz" else Markup("<i>{}</i>").format(letters)
+    )
 
 
 def is_ordering(constraints: Sequence[ConstraintResult]) -> bool:
@@ -120,13 +191,23 @@ def _one_value(name: str, result: ReplicationResult) -> str:
     unnamed = result.groups in (["all"], ["effect"]) or all(study.published for study in studies)
     is_named = result.original.groups[name].label or len(result.groups) > 1 or not unnamed
     if is_named and not words.symbol:
-        return f"the {words.one} for {_quoted(name, result)}"
-    if any(study.published for study in studies):
-        if not result.kind.own_units:
-            return _ONLY_AN_EFFECT
-        typed = next(study.published.symbol for study in studies if study.published)
-        return f"the {_RATIOS.get(typed, words.one)}"
-    return f"the {words.one}"
+        return f"the {_noun(result)} for {_quoted(name, result)}"
+    if any(study.published for study in studies) and not result.kind.own_units:
+        return _ONLY_AN_EFFECT
+    return f"the {_noun(result)}"
+
+
+def _noun(result: ReplicationResult) -> str:
+    """What one value is, with the kind of ratio where that is known."""
+    printed = [x.published.symbol for x in (result.original, result.new) if x and x.published]
+    letters = "OR" if _is_logistic(result) else next(iter(printed), "")
+    return _RATIOS.get(letters if result.kind.own_units else "", result.kind.words.one)
+
+
+def _is_logistic(result: ReplicationResult) -> bool:
+    return any(
+        x and x.model and x.model.method == "logistic" for x in (result.original, result.new)
+    )
 
 
 def _sides(entry: Weighted, result: ReplicationResult) -> tuple[list[str], list[str]]:
@@ -188,16 +269,16 @@ def measure(effect: ComparisonResult, result: ReplicationResult) -> str:
     """What stands before an effect's value: its symbol in italics, or else a word."""
     letters, published = symbol(effect, result), result.new and result.new.published
     if letters == "dz" or (letters == "d" and published and published.read_as == "one_group"):
-        return Markup("<i>d</i><sub>z</sub>")
+        return _italic("dz")
     if not letters and published:
         letters = published.symbol
     if not letters and result.new and result.new.model and len(effect.weights) == 1:
-        letters = "" if result.kind.has_groups or result.kind.scale.name else "b"
+        letters = "" if result.kind.has_groups else "OR" if _is_logistic(result) else "b"
     if not letters and result.kind.has_sd and len(effect.weights) == 1:
         letters = "M"
     if letters:
-        return Markup("<i>{}</i>").format(letters)
-    return "difference" if is_difference(effect) else result.kind.words.one
+        return _italic(letters)
+    return result.kind.words.one if is_level(effect.weights.values()) else "difference"
 
 
 def degrees(df: float) -> str:
@@ -211,8 +292,9 @@ def percentage(share: float) -> str:
 FILTERS: dict[str, Callable[..., Any]] = {
     function.__name__: function
     for function in (
-        *(constraint_words, shown_words, subject, is_difference, is_ordering, bound_text),
+        *(constraint_words, shown_words, subject, is_ordering, bound_text),
+        *(tested_subject, that, is_against_a_value, uses_welch, constraint_unit, reference_size),
         *(serial, full_stop, comma, spelt_out, italic_symbols),
-        *(in_brackets, measure, degrees, percentage),
+        *(in_brackets, measure, degrees, percentage, listed_name, adjusted_for),
     )
 }

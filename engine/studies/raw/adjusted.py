@@ -77,7 +77,14 @@ def _fitted(
     require_computable(study)
     unadjusted = dict(zip(names, plain.centre.tolist(), strict=True))
     model = FittedModel(
-        "ancova", slopes(fit, terms), None, fit.residual_sd, fit.r_squared, None, unadjusted
+        "ancova",
+        slopes(fit, terms),
+        None,
+        fit.residual_sd,
+        fit.r_squared,
+        None,
+        unadjusted,
+        source.covariates,
     )
     return Evidence(form, MEANS, names, n.sum(axis=0), study, model=model)
 

@@ -53,6 +53,7 @@ def regression(form: str, people: Participants, source: RawData, context: Contex
             fit.residual_sd,
             fit.r_squared,
             int(outcome.sum()) if source.event else None,
+            columns=[*source.predictors, *source.covariates],
         )
         at = [len(sites) + index for index in picked.values()]
         study = Study.of_estimates(fit.values[at], fit.covariance[np.ix_(at, at)], fit.df)
