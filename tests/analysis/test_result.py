@@ -50,7 +50,7 @@ def test_a_users_template_rewords_a_caveat_and_json_keeps_its_text(command):
     Path("own/notes/original_misfit.txt").write_text("Mind <{{ constraints[0] }}>.")
     assert command("run", "s.yaml", "--templates", "own").status == 0
     assert "Mind &lt;high = ego&gt;." in Path("reports/s.html").read_text("utf-8")
-    assert "The original does not meet high = ego" in Path("reports/s.json").read_text("utf-8")
+    assert "It misses high = ego" in Path("reports/s.json").read_text("utf-8")
 
 
 def test_a_result_leaves_no_draws_for_the_garbage_collector():
