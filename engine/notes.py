@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pydantic import BaseModel, ConfigDict, PrivateAttr
+from pydantic import BaseModel, ConfigDict, Field, PrivateAttr
 
 from .formatting import FILTERS
 from .resources import packaged
@@ -27,22 +27,23 @@ class Note(BaseModel):
 
     code: str
     text: str
+    # The end of the text, if that is for the author alone.
+    advice: str = Field("", exclude_if=lambda advice: not advice)
     # They are not stored, so a note that was read from a file keeps its text.
     _facts: dict[str, Any] | None = PrivateAttr(None)
 
     @classmethod
     def of(cls, code: str, **facts: Any) -> "Note":
-        note = cls(code=code, text=_worded(code, facts, _environment(None)))
+        marked = _worded(code, facts | {"advice": _ADVICE}, _environment(None))
+        finding, _, advice = (part.strip() for part in marked.partition(_ADVICE))
+        note = cls(code=code, text=f"{finding} {advice}".strip(), advice=advice)
         note._facts = facts
         return note
 
     @property
     def finding(self) -> str:
         """The text without its advice to the author."""
-        if self._facts is None:
-            return self.text
-        marked = _worded(self.code, self._facts | {"advice": _ADVICE}, _environment(None))
-        return marked.partition(_ADVICE)[0].strip()
+        return self.text.removesuffix(self.advice).strip()
 
     def worded_by(self, templates: Path | None) -> str:
         """The text, as a user's own folder of templates would put it."""

@@ -53,9 +53,9 @@ def flaw_of(effect: Effect) -> str | None:
 
 def direction(original: Effect) -> float:
     """+1 or −1: the side on which the one-sided criteria test."""
-    if original.estimate == 0:
+    if original.reported_size == 0:
         raise Undefined("The original effect is exactly zero, so it has no direction.")
-    return math.copysign(1, original.estimate)
+    return math.copysign(1, original.reported_size)
 
 
 def computed(compute: Callable[[], D]) -> D:
