@@ -7,7 +7,8 @@ import argparse
 import secrets
 import sys
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from itertools import product
 from math import sqrt
 
@@ -32,7 +33,7 @@ CLAIMS = ("true order", "differences", "one group's differences", "same differen
 EQUAL, UNEQUAL = "unlike groups of one size", "unlike groups of any size"
 DESIGNS = ("within", "mixed", EQUAL, UNEQUAL)
 CONDITIONS = (4, 2, 10, 3)
-# Whatever it claims, this is the check of independent groups, with their pooled variance.
+# The check pools its variance, and decides only if it also rejects without that.
 POOLED = "one difference score"
 _DRAWS = 2**13
 
@@ -40,6 +41,15 @@ _DRAWS = 2**13
 def _critical_value(rows: Rows, original: Study, design: Design) -> float:
     predicted = Simulation(Claim(rows, original, 1), design).predicted()
     return power(predicted, predicted, ALPHA, None, _DRAWS).critical_value
+
+
+def _rejects(
+    rows: Rows, original: Study, news: list[Study], view: Callable[[Design, np.ndarray], Design]
+) -> np.ndarray:
+    """`view` gives a design as the check takes it."""
+    original, *news = (replace(s, design=view(s.design, rows.A)) for s in (original, *news))
+    critical = _critical_value(rows, original, news[0].design)
+    return np.array([f_bar(rows, new) > critical for new in news])
 
 
 def _covariance(rng: np.random.Generator, conditions: int) -> np.ndarray:
@@ -92,7 +102,7 @@ class Case:
     def study(self, rng: np.random.Generator, n: np.ndarray, means: np.ndarray) -> Study:
         people = zip(n, means.reshape(len(n), -1), self.roots, strict=True)
         scores = [mean + rng.normal(size=(size, len(root))) @ root.T for size, mean, root in people]
-        return Moments.of_scores(scores).study().for_claim(self.A)
+        return Moments.of_scores(scores).study()
 
     def rate(self, rng: np.random.Generator, originals: int, each: int) -> tuple[float, float]:
         """Of rejection, with its standard error, in units of α. Studies are drawn by the person."""
@@ -109,8 +119,10 @@ class Case:
             if original.violations(rows).any():
                 continue
             news = [self.study(rng, after, truth) for _ in range(each)]
-            critical = _critical_value(rows, original, news[0].design)
-            rates.append(np.mean([f_bar(rows, new) > critical for new in news]) / ALPHA)
+            decides = _rejects(rows, original, news, Design.for_claim)
+            if original.design.sharing.is_one_difference_score(A):
+                decides &= _rejects(rows, original, news, Design.unpooled)
+            rates.append(decides.mean() / ALPHA)
         return float(np.mean(rates)), float(np.std(rates, ddof=1) / sqrt(originals))
 
 
@@ -190,7 +202,7 @@ def main() -> int:
     print(f"  a > b is shown {shown:.4f} of the time (nominal {ALPHA / 2}),")
     print(f"  and holds in the original but is rejected {rejected:.4f} of the time.\n", flush=True)
     print(f"Repeated measures: {options.designs} designs, seed {options.seed}.")
-    print(f"Rejections of a true replication, in units of alpha (at most {LIMIT}):\n")
+    print(f"Deciding rejections of a true replication, in units of alpha (at most {LIMIT}):\n")
     print(f"{'':60}{'mean':>6}{'largest':>9}{'its SE':>8}")
     found = repeated_measures(options.designs, options.seed) | lopsided(options.seed)
     for kind, rates in found.items():

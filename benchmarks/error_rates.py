@@ -17,6 +17,7 @@ from replicheck.hypothesis.matrices import Rows
 from replicheck.hypothesis.parse import parse
 from replicheck.stats.inference.effects import Batch, Observed
 from replicheck.stats.inference.key_parts import Standards, key_parts
+from replicheck.stats.inference.rule import RULE
 from replicheck.stats.model import Design, Population, Study
 from replicheck.stats.planning.conclusion_rates import PlannedStudy
 from replicheck.stats.predictive.check import power
@@ -33,30 +34,37 @@ KINDS = (
     "estimates",
     "counts",
     "within",
+    "unequal variances",
+    "unequal variances, two groups",
 )
 REPLICATED = "no effect: replicated"
 PARTLY = "no effect: replicated or partly"
-POSTERIOR = "one population, from the posterior: not replicated"
+ESTIMATE = "the original's estimate is true: not replicated"
+POSTERIOR = "the posterior is true: rejected, or below the original"
 FIXED = "one fixed population: not replicated"
 # The most that each rate may be, in units of α.
-LIMITS = {REPLICATED: 0.5, PARTLY: 1.0, POSTERIOR: 1.5, FIXED: 1.5}
+LIMITS = {REPLICATED: 0.5, PARTLY: 1.0, ESTIMATE: 1.0, POSTERIOR: 1.5, FIXED: 1.5}
 
 
 @dataclass(frozen=True)
 class Scenario:
-    """A claim, a population with σ = 1 that satisfies it, and the designs of two studies."""
+    """A claim, a population that satisfies it, and the designs of two studies."""
 
     rows: Rows
     truth: np.ndarray
     before: Design
     after: Design
     alpha: float
+    # Each group's true SD, as a column.
+    sds: np.ndarray
 
 
 def random_scenario(rng: np.random.Generator, kind: str) -> Scenario:
     size = int(rng.integers(4, 7) if kind == "blocks" else rng.integers(2, 6))
     if kind in ("one group", "correlation"):
         size = 1
+    elif kind.endswith("two groups"):
+        size = 2
     names, truth = [f"g{j}" for j in range(size)], np.cumsum(rng.uniform(0.3, 0.8, size))
     text = " < ".join(names)
     if kind == "blocks":
@@ -83,7 +91,10 @@ def random_scenario(rng: np.random.Generator, kind: str) -> Scenario:
 
     alpha = float(rng.choice([0.01, 0.05, 0.05, 0.1]))
     after = design(int(rng.choice([40, 150, 1000])))
-    return Scenario(parse(text, names).rows, truth, design(80), after, alpha)
+    sds = np.ones(len(names))
+    if kind.startswith("unequal"):
+        sds = 3 ** rng.choice([-0.5, 0, 0.5], size)
+    return Scenario(parse(text, names).rows, truth, design(80), after, alpha, sds[:, None])
 
 
 def sd_ratios(rng: np.random.Generator, df: float, count: int) -> np.ndarray:
@@ -97,8 +108,8 @@ def errors(rng: np.random.Generator, design: Design, count: int) -> np.ndarray:
 def studies(
     rng: np.random.Generator, design: Design, truth: np.ndarray, sigma: np.ndarray
 ) -> Batch:
-    """One study per σ, by plain simulation. `truth` has one column, or one per study."""
-    count = len(sigma)
+    """By plain simulation. `sigma` has a column per study, and `truth` that or one for all."""
+    count = sigma.shape[1]
     if design.pools_groups:
         sds = np.array([sd_ratios(rng, df, count) for df in design.group_df])
     else:
@@ -110,18 +121,25 @@ def an_original(rng: np.random.Generator, scenario: Scenario) -> Study:
     """A study of the population that satisfies the claim, as every spec's original must."""
     rows = scenario.rows
     while True:
-        drawn = studies(rng, scenario.before, scenario.truth[:, None], np.ones(1))
+        drawn = studies(rng, scenario.before, scenario.truth[:, None], scenario.sds)
         study = Study(drawn.centres[:, 0], scenario.before, drawn.sds[:, 0])
         if not (study.violations(rows) & ~rows.equality).any():
             return study
 
 
-def replication_of(original: Study, scenario: Scenario) -> PlannedStudy:
+def critical_value(original: Study, scenario: Scenario) -> float:
+    """The F̄ above which the check decides: it rejects with one SD, and with each group's own."""
     simulation = Simulation(Claim(scenario.rows, original, seed=1), scenario.after)
     nil = simulation.from_population(Population(0 * original.centre, original.scale))
-    rule = power(simulation.predicted(), nil, scenario.alpha, None, 2**15)
+    predicted = [simulation.predicted()]
+    if original.design.pools_groups and len(original.centre) > 1:
+        predicted.append(simulation.predicted_with_own_variances())
+    return max(power(one, nil, scenario.alpha, None, 2**15).critical_value for one in predicted)
+
+
+def replication_of(original: Study, scenario: Scenario) -> PlannedStudy:
     key = key_parts(scenario.rows, Observed.of(original), Standards(scenario.alpha))
-    return PlannedStudy(key, scenario.after, rule.critical_value)
+    return PlannedStudy(key, scenario.after, critical_value(original, scenario))
 
 
 def rates(
@@ -130,20 +148,27 @@ def rates(
     def shares(planned: PlannedStudy, truth: np.ndarray, sigma: np.ndarray) -> dict[str, float]:
         return planned.rulings(studies(rng, scenario.after, truth, sigma)).shares()
 
-    original = an_original(rng, scenario)
+    original, sds = an_original(rng, scenario), np.tile(scenario.sds, count)
     planned, truth = replication_of(original, scenario), scenario.truth[:, None]
-    null = shares(planned, 0 * truth, np.ones(count))
-    sigma = original.scale / sd_ratios(rng, scenario.before.df, count)
+    null = shares(planned, 0 * truth, sds)
+    own_sds = original.sds[:, None] if np.ptp(scenario.sds) else np.array([[original.scale]])
+    estimate = shares(planned, original.centre[:, None], np.tile(own_sds, count))
+    sigma = own_sds / sd_ratios(rng, scenario.before.df, count)
     posterior = original.centre[:, None] + sigma * errors(rng, scenario.before, count)
+    # Small telescopes stay out of this rate: the posterior has effects that are truly that small.
+    ruled = planned.rulings(studies(rng, scenario.after, posterior, sigma))
+    line = np.array(list(RULE))[ruled.lines]
+    departs = (line == "rejected") | ((line == "smaller") & ruled.short_of["original"].any(axis=0))
     fixed = [
-        shares(replication_of(an_original(rng, scenario), scenario), truth, np.ones(500))
+        shares(replication_of(an_original(rng, scenario), scenario), truth, sds[:, :500])
         for _ in range(originals)
     ]
     replicated = null["replicated"] + null["replicated_smaller"]
     return {
         REPLICATED: replicated,
         PARTLY: replicated + null["partly_replicated"],
-        POSTERIOR: shares(planned, posterior, sigma)["not_replicated"],
+        ESTIMATE: estimate["not_replicated"],
+        POSTERIOR: float(departs.mean()),
         FIXED: float(np.mean([found["not_replicated"] for found in fixed])),
     }
 
@@ -184,12 +209,12 @@ def measure(designs: int, seed: int, count: int = 2**16, originals: int = 20) ->
 def main() -> int:
     options = count_and_seed(__doc__)
     print(f"{options.designs} designs, seed {options.seed}. Rates are in units of α.\n", flush=True)
-    print(f"{'':52}{'limit':>6}{'mean':>7}{'largest':>9}")
+    print(f"{'':56}{'limit':>6}{'mean':>7}{'largest':>9}")
     summaries = measure(options.designs, options.seed)
     for s in summaries:
         largest = "" if s.name == FIXED else f"{s.rates.max():.2f}"
         verdict = "ok" if s.passes else "MISS"
-        print(f"{s.name:52}{LIMITS[s.name]:6.2f}{s.rates.mean():7.2f}{largest:>9}  {verdict}")
+        print(f"{s.name:56}{LIMITS[s.name]:6.2f}{s.rates.mean():7.2f}{largest:>9}  {verdict}")
     return 0 if all(s.passes for s in summaries) else 1
 
 

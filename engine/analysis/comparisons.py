@@ -69,7 +69,7 @@ class Comparison:
         effect = self.effect(evidence).beyond(self.null(original))
         tolerance = evidence.study.tie_tolerance(self.weights[None])[0]
         if abs(effect.estimate - effect.correction) <= tolerance:
-            return replace(effect, estimate=0.0, correction=0.0)
+            return replace(effect, estimate=effect.correction)
         return effect
 
     def kind(self, original: Evidence) -> str:
