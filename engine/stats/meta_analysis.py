@@ -12,8 +12,6 @@ from scipy.special import chdtrc, fdtrc, stdtr, stdtrit
 
 from ..arrays import Floats
 
-# Beyond this ratio between two sites' variances, rounding error would show in τ².
-LARGEST_VARIANCE_RATIO = 1e12
 # The ratio between neighbouring total variances in the search for τ².
 _GRID_RATIO = 1.1
 # No combination of pooled comparisons is taken to be more precise than this, as a share of the

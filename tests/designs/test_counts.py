@@ -139,7 +139,9 @@ def test_unbalanced_sites_cannot_reverse_counts():
     found = run(ORIGINAL, {"data": {"file": table, "site": "lab", **RULES}})
     groups = found["new"]["groups"]
     assert [groups[name]["events"] for name in "ab"] == [42, 68]
-    assert [groups[name]["proportion"] for name in "ab"] == pytest.approx([0.6, 0.5])
+    assert [groups[name]["proportion"] for name in "ab"] == pytest.approx([0.42, 0.68])
+    combined = found["new"]["combined"]
+    assert [combined[name]["proportion"] for name in "ab"] == pytest.approx([0.6, 0.5])
     assert [site["verdict"] for site in found["hypotheses"][0]["sites"]] == ["confirmed"] * 2
 
 

@@ -49,11 +49,11 @@ def test_a_bad_spec_keeps_its_report_as_stale_on_every_run(project):
 
 def test_a_bad_site_is_listed_beside_the_result(project):
     project.write("s/m.yaml", SITES)
-    project.write("s/sites.csv", SITE_ROWS + "z,a,30,5,1\n")
+    project.write("s/sites.csv", SITE_ROWS + "z,a,30,5,\n")
     assert project.run("s").status == project.run("s").status == 1
     (row,) = project.summary()
     assert (row["verdict"], row["n_new"]) == ("confirmed", "180")
-    assert row["error"] == "m.yaml: the site z is left out: it has no data for b"
+    assert row["error"] == "m.yaml: the site z is left out: Row 6: column 'sd' has no value."
     assert project.json()["counts"]["incomplete"] == 1
 
 

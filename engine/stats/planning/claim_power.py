@@ -12,7 +12,7 @@ import numpy as np
 from scipy.special import ndtri, stdtr
 
 from ...arrays import Floats
-from ..inference.effects import Batch, Effect, Effects
+from ..inference.effects import Effect, Effects
 from ..inference.key_parts import KeyParts
 from ..inference.rule import difference_level, difference_test, fixed_references
 from ..inference.t_tests import chance_below, critical_t
@@ -37,7 +37,7 @@ class ClaimPower:
 
     def at(self, design: Design, truth: Truth) -> float:
         key, true_leads = self.key, leads(self.key, truth, design)
-        if key.k == 1:
+        if key.k == 1 and not design.least_error:
             return self._exact(design, float(true_leads[0]), truth.uncertain)
         effects = self._without_effect(design)
         estimates = true_leads[:, None] + effects.estimate
@@ -87,8 +87,7 @@ class ClaimPower:
     def _without_effect(self, design: Design) -> Effects:
         """Simulated studies, which the bases at one size share."""
         if self._last is None or self._last[0] is not design:
-            batch = Batch(design, self._errors.of_centres(design), self._errors.sds(design))
-            self._last = design, batch.effects(self.key.parts)
+            self._last = design, self._errors.studies(design).effects(self.key.parts)
         return self._last[1]
 
     def _exact(self, design: Design, lead: float, uncertain: bool) -> float:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import isfinite, sqrt
 
 import numpy as np
@@ -50,12 +50,13 @@ class PlannedStudy:
         """The chance of each conclusion, by the share of the original's effects that is true."""
         original, design = self.key.original, self.design
         drawn = SamplingErrors(Claim(self.key.claim, original, seed), _DRAWS)
-        errors, sds, nil = drawn.of_centres(design), drawn.sds(design), without_effects(self.key)
+        errors, nil = drawn.studies(design), without_effects(self.key)
         chances = {}
         # A claim of exact values has no effect that could shrink.
         for share in SHARES if len(self.key.nil.A) else SHARES[:1]:
             centre = nil + share * (original.unadjusted - nil)
-            chances[share] = self.rulings(Batch(design, centre[:, None] + errors, sds)).shares()
+            studies = replace(errors, centres=centre[:, None] + errors.centres)
+            chances[share] = self.rulings(studies).shares()
         return chances
 
     def bands(self) -> list[Band]:

@@ -4,7 +4,6 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..inference.effects import Batch
 from ..inference.key_parts import KeyParts
 from ..inference.rule import within_margin
 from ..model import Design, Sizing
@@ -28,8 +27,7 @@ class EquivalencePower:
     def at(self, design: Design) -> float:
         if self._centre is None:
             return 0.0
-        key, errors = self._key, self._errors
-        batch = Batch(design, self._centre[:, None] + errors.of_centres(design), errors.sds(design))
+        key, batch = self._key, self._errors.studies(design, self._centre)
         shown = within_margin(key.claim, batch, key.standards.alpha, self._margin)
         return float(shown.all(axis=0).mean())
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from math import isfinite
 
 import numpy as np
@@ -59,7 +60,15 @@ class SamplingErrors:
         errors: Floats = root[np.argsort(self._order)] @ self._for_centres
         return errors
 
-    def sds(self, design: Design) -> Floats:
+    def studies(self, design: Design, centre: Floats | float = 0.0) -> Batch:
+        """Simulated studies of a population with this centre."""
+        centres = np.reshape(centre, (-1, 1)) + self.of_centres(design)
+        if design.within_sites is None:
+            return Batch(design, centres, self._sds(design))
+        ratios = _sd_ratios(design.df, self._for_rest).clip(design.least_error)
+        return replace(typical(self._original, design, centres), error_ratios=ratios)
+
+    def _sds(self, design: Design) -> Floats:
         """Each group's sample SD, with (df · s²/σ²) ~ χ²(df)."""
         own = self._own if design.pools_groups else []
         rest = _sd_ratios(design.df - design.group_df[own].sum(), self._for_rest)
