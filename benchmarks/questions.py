@@ -10,7 +10,7 @@ from collections.abc import Callable
 import numpy as np
 
 from replicheck.arrays import Floats
-from replicheck.data.questions.far_codes import far_codes
+from replicheck.data.questions.outlying import standing_apart
 
 Rng = np.random.Generator
 Draw = Callable[[Rng, int], Floats]
@@ -118,10 +118,10 @@ def share_asked(kind: str, n: int, samples: int, rng: Rng, code: int | None = No
     for _ in range(samples):
         values = CLEAN[kind](rng, n)
         if code is None:
-            asked += bool(far_codes(values)[0])
+            asked += bool(standing_apart(values)[0])
         else:
             values[: rng.integers(1, min(3, n // 12) + 1)] = code
-            asked += code in far_codes(values)[0]
+            asked += code in standing_apart(values)[0]
     return asked / samples
 
 

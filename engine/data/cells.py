@@ -17,10 +17,10 @@ DOUBTS = frozenset(
         "extreme_values",
         "formula_unmatched",
         "ids_in_several_files",
+        "ids_repeated",
         "items_against",
         "original_file",
         "possible_missing_code",
-        "range_odd",
         "rename_unmatched",
         "rows_hidden",
         "rows_unassigned",
@@ -61,7 +61,8 @@ class Stage:
     """A step in the flow of participants. Those between the first and last count what they remove.
 
     A participant is removed by the step that takes their last row. `rule` is a rule in words,
-    and `reason` says why it removes someone, in words that follow "excluded".
+    and `reason` says why it removes someone, in words that follow "excluded". Of the `rows`,
+    `trials` belong to people who stay.
     """
 
     kind: StageKind
@@ -69,6 +70,7 @@ class Stage:
     rows: int
     participants: int
     reason: str = ""
+    trials: int = 0
 
 
 @dataclass(frozen=True, slots=True)

@@ -112,12 +112,13 @@ class Ledger:
         assigned = self.usable() | ~(selection.have_outcome[rows] | self._given_up())
         left += [("unassigned", "", "", rows[assigned]), ("missing", "", "", rows[analysed])]
         # Those whose file is empty, or has no ID, are lost at the last step.
-        unseen = people.nameless + getattr(selection.table, "empty_files", 0) * people.identified
+        unseen = people.nameless
         before = np.flatnonzero(selection.filled)
         stages = [Stage("read", "", len(before), people.size(before) + unseen)]
         for kind, rule, reason, kept in left:
             lost = people.size(before) - people.size(kept) + unseen * (kind == "missing")
-            stages.append(Stage(kind, rule, len(before) - len(kept), lost, reason))
+            trials = people.rows_of(kept, before) - len(kept)
+            stages.append(Stage(kind, rule, len(before) - len(kept), lost, reason, trials))
             before = kept
         return (*stages, Stage("analysed", "", len(before), people.size(before)))
 

@@ -42,6 +42,7 @@ _NAMES = {
     "weight": "Column of frequencies",
     "event": "Answer that counts as the event; any other counts as its absence",
     "covariates": "Columns that are adjusted for",
+    "categories": "Covariates that are categories",
     "predictors": "Predictors of the regression",
     "correlate": "Columns whose Pearson correlation is the result",
 }
@@ -160,7 +161,9 @@ def plain_rules(rules: Sited | None, folded: bool = False) -> Rules:
 
 def _in_one_order(rules: Rules) -> Rules:
     """The steps whose order, or spelling of a number, changes nothing."""
-    found: Rules = {key: sorted(rules.get(key, ())) for key in ("event", "covariates")}
+    found: Rules = {
+        key: sorted(rules.get(key, ())) for key in ("event", "categories", "covariates")
+    }
     found["recode"] = {
         columns: {level_key(old): level_key(new) for old, new in answers.items()}
         for columns, answers in rules.get("recode", {}).items()

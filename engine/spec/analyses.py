@@ -49,6 +49,11 @@ class Analysis(Section):
     covariates: Annotated[Texts, AfterValidator(distinct_names)] = Field(
         [], title="Covariates", description="Columns to adjust for, as in an ANCOVA."
     )
+    categories: Annotated[Texts, AfterValidator(distinct_names)] = Field(
+        [],
+        title="Categories",
+        description="Covariates whose numbers only name kinds, such as regions.",
+    )
     predictors: Annotated[Texts, AfterValidator(_terms)] = Field(
         [], title="Predictors", description="Columns and products such as a*b, for a regression."
     )
@@ -62,6 +67,10 @@ class Analysis(Section):
             for other in others:
                 if getattr(self, key) and getattr(self, other):
                     raise refuse(f"'{key}' and '{other}' exclude each other", hint, key)
+        for name in self.categories:
+            if name_key(name) not in map(name_key, self.covariates):
+                hint = "List it under 'covariates' as well, or remove it here."
+                raise refuse(f"'{name}' is not a covariate", hint, "categories")
         if self.event and self.covariates and not self.predictors:
             hint = "For a logistic regression, 'recode' the group and list it under 'predictors'."
             raise refuse("counts cannot be adjusted for covariates", hint, "covariates")

@@ -6,6 +6,7 @@ from math import inf, sqrt
 from typing import Any
 
 import numpy as np
+from scipy.special import expit
 
 from ..arrays import Floats, Indices
 
@@ -13,6 +14,7 @@ from ..arrays import Floats, Indices
 _DEPENDENT = 1e-6
 # Where a maximum exists, no log odds per SD is anywhere near this uncertain.
 _SEPARATED = 1e3
+_MOST_STEPS = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,12 +60,31 @@ def logistic(events: Floats, strata: Indices, columns: Floats) -> Fit | None:
     # Newton's steps settle just when a maximum exists, so its warnings are answered below.
     with warnings.catch_warnings(action="ignore"):
         try:
-            found = Logit(events, design, check_rank=False).fit(disp=False)
+            model = Logit(events, design, check_rank=False)
+            found = model.fit(_uphill(events, design), disp=False)
         except np.linalg.LinAlgError:
             return None
         if not (found.mle_retvals["converged"] and (found.bse < _SEPARATED).all()):
             return None
     return Fit(*_in_units(found, units), inf)
+
+
+def _uphill(events: Floats, design: Floats) -> Floats:
+    """Newton's steps, halved until the likelihood rises. A far outlier throws whole ones off."""
+
+    def log_likelihood(values: Floats) -> float:
+        return float(-np.logaddexp(0, (1 - 2 * events) * (design @ values)).sum())
+
+    values = np.zeros(design.shape[1])
+    for _ in range(_MOST_STEPS):
+        p, before = expit(design @ values), log_likelihood(values)
+        step = np.linalg.solve(design.T * (p * (1 - p)) @ design, design.T @ (events - p))
+        while not log_likelihood(values + step) >= before and np.abs(step).max() > 1e-10:
+            step /= 2
+        values = values + step
+        if not np.abs(step).max() > 1e-8:
+            break
+    return values
 
 
 def p_of_unequal_slopes(

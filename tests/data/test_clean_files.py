@@ -5,7 +5,7 @@ import pytest
 from clean_files import FILES, question_for
 from questions import CLEAN, share_asked
 
-from replicheck.data.questions.far_codes import far_codes
+from replicheck.data.questions.outlying import standing_apart
 
 
 @pytest.mark.parametrize(("n", "most"), [(24, 0.002), (300, 0.0005)])
@@ -42,7 +42,7 @@ def test_codes_are_asked_about(kind, code, least):
     ],
 )
 def test_a_value_that_is_only_unusual_is_mentioned(values, odd):
-    assert far_codes(np.array([*values, odd], dtype=float)) == ([], [odd])
+    assert standing_apart(np.array([*values, odd], dtype=float)) == ([], [odd])
 
 
 @pytest.mark.parametrize("kind", FILES)

@@ -370,11 +370,13 @@ def test_a_spreadsheet_error_that_sorts_rows(raw, keys):
     ("names", "odd"),
     [("q1 q1_time q2", True), ("q1 q10 q11", True), ("q1 q2_R q4", False), ("a b c", False)],
 )
-def test_a_range_that_may_hold_other_columns(raw, names, odd):
+def test_a_range_that_may_hold_other_columns(raw, asked, names, odd):
     first, *_, last = names.split()
     text = table(("g", *names.split()), ("a", 1, 2, 3))
-    notes = raw(text, scores={"y": {"mean": f"{first}..{last}"}}).notes
-    assert ("range_odd" in [note.code for note in notes]) == odd
+    keys = {"scores": {"y": {"mean": f"{first}..{last}"}}}
+    if odd:
+        keys |= asked("stands for q1, ", raw, text, **keys)[0]
+    assert raw(text, **keys).cells[0].mean == 2
 
 
 @pytest.mark.parametrize("trials", [1, 3])

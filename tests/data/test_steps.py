@@ -140,7 +140,7 @@ def test_further_columns_and_events(people):
 def test_several_files_match_columns_by_name(people, save, tmp_path):
     (tmp_path / "d [1]").mkdir()
     save("id,y\n1,1.5\n1,2.5\n", "d [1]/ann.csv")
-    save("Y;other;ID\n4,5;x;1\n", "d [1]/bo.csv")
+    save("Y;other;ID\n4,5;x;2\n", "d [1]/bo.csv")
     save("junk", "d [1]/._ann.csv")
     found = people(None, file="d [1]/*.csv", outcome="y", participant="id")
     assert found.outcome.tolist() == [2, 4.5]

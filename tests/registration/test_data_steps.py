@@ -93,5 +93,5 @@ def test_the_order_of_items_is_no_deviation(run, command):
 def test_the_paragraph_counts_excluded_trials(run):
     rules = "outcome: rt, group: arm, participant: who, where: {rt: {max: 5}}"
     (document,) = run(PLAN.split("plan:")[0] + NEW.replace("}}", f", {rules}}}}}"), "md")
-    assert "Of the file’s 36 rows, 5 were excluded" in document
+    assert "Of the file’s 36 rows, 5 were excluded because “rt” was above 5." in document
     assert "no exclusions" not in document

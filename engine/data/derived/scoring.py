@@ -1,7 +1,7 @@
 """`scores`: the mean or sum of a scale's items, and how well the items agree."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +9,6 @@ import numpy as np
 from ...arrays import Flags, Floats, Indices
 from ...errors import Problem, refuse
 from ...formatting import plain
-from ...notes import Note
 from ...spec.scores import Score
 from ...spec.sources import DataRules
 from ...text import name_key
@@ -27,6 +26,7 @@ class ItemScores:
     score: Score
     items: list[Column]
     answers: Floats
+    reversed: list[str]
 
     def complete(self, rows: Indices) -> Floats:
         """The answers in those of `rows` in which every item is answered."""
@@ -47,7 +47,7 @@ class ItemScores:
         return Reliability(self.name, k, n, alpha, tuple(against))
 
 
-def odd_ranges(table: Table, score: Score) -> Iterator[Note]:
+def odd_ranges(table: Table, score: Score) -> Iterator[tuple[str, Sequence[str]]]:
     """Q1..Q9 goes by the file's order, which may take in a timer, or put Q10 next to Q1."""
     for span in score.items:
         names = table.ranges.get(span, [])
@@ -55,7 +55,7 @@ def odd_ranges(table: Table, score: Score) -> Iterator[Note]:
         if names and (first := numbered[0]) and (last := numbered[-1]) and first[1] == last[1]:
             has_others = not all(item and item[1] == first[1] for item in numbered)
             if has_others or 2 * len(names) <= int(last[2]) - int(first[2]):
-                yield Note.of("range_odd", span=span, columns=list(names))
+                yield span, names
 
 
 def scored(name: str, position: int, table: Table, source: DataRules) -> tuple[Column, ItemScores]:
@@ -103,4 +103,6 @@ def _scale(name: str, score: Score, table: Table, source: DataRules) -> tuple[It
             row, item, fault, hint, [as_missing(source, item.name, item.text(row))]
         )
 
-    return ItemScores(name, score, items, answers), Fault(np.any(bad, axis=0), problem)
+    return ItemScores(name, score, items, answers, list(reversed_.values())), Fault(
+        np.any(bad, axis=0), problem
+    )

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -52,12 +53,14 @@ def hash_frame(frame: Any) -> str:
 def read_json(raw: bytes, request: Request) -> Table:
     """jsPsych's list of trials, or several lists one after another, as JATOS exports them."""
     text, trials, start = decode(raw, request.encoding).rstrip(), [], 0
+    sizes: list[int] = []
     decoder, filled = json.JSONDecoder(), re.compile(r"\S")
     try:
         while next_one := filled.search(text, start):
             found, start = decoder.raw_decode(text, next_one.start())
             if isinstance(found, dict):
                 found = found.get("trials", [found])
+            sizes.append(len(found) if isinstance(found, list) else 1)
             trials += found if isinstance(found, list) else [found]
     except (ValueError, RecursionError) as error:
         hint = "It may have been cut short. Export it again."
@@ -65,7 +68,11 @@ def read_json(raw: bytes, request: Request) -> Table:
     if not trials or not all(isinstance(trial, dict) for trial in trials):
         hint = "Save the list of trials that jsPsych.data.get().json() gives, or export as CSV."
         raise request.refuse("this JSON file is not a list of trials", hint)
-    return read_frame(pd.json_normalize(trials), request)
+    table = read_frame(pd.json_normalize(trials), request)
+    # With a trial on each line, the lines are no sessions.
+    if len(sizes) == 1 or max(sizes) == 1 or len(table.lines) != len(trials):
+        return table
+    return replace(table, sessions=len(sizes), session_of_row=np.arange(len(sizes)).repeat(sizes))
 
 
 def _cells(series: Any) -> Any:

@@ -38,7 +38,7 @@ def unpacked(read: Callable[[Request], Table], request: Request) -> Table:
         )
     names, flat = list(inner), replace(request, nested=False)
     if not names:
-        return read(flat)
+        return table if request.partial else read(flat)
     positions, ranges = find_columns(names, replace(flat, wanted=lacking), None)
     columns |= {name: inner[names[at]] for name, at in positions.items()}
     return replace(table, columns=columns, ranges={**table.ranges, **ranges})

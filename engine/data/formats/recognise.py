@@ -73,7 +73,7 @@ def read_table(raw: bytes, name: str, request: Request) -> Table:
     if kind == "zip" and (member := _only_member(raw, request)):
         return read_table(*member, replace(request, unzipped=True))
     table = unpacked(partial(_read, raw, kind), request)
-    if request.wanted and table.sheet is None:
+    if request.wanted and table.sheet is None and not request.partial:
         require_decoded(table, request)
     return table
 

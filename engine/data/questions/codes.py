@@ -1,24 +1,22 @@
-"""Values that look like undeclared codes for no answer, or lie very far from the rest."""
+"""What a column's values stand for: no answer, an unticked box, a category or an amount."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from ...arrays import Floats, Indices
-from ...errors import Answer, InputError
+from ...errors import Answer, InputError, Problem
 from ...formatting import counted, series
 from ...notes import Note
 from ...spec.sources import DataRules
 from ...text import level_key, name_key
 from ..table.columns import Column
-from ..table.numbers import as_text
+from ..table.numbers import as_text, is_number, plain_numbers
 from ..table.table import Table
-from .answers import as_missing
-from .far_codes import TOP_RATING, USUAL_CODES, far_codes
+from .answers import as_missing, ask_unless_confirmed
+from .outlying import TOP_RATING, is_usual_code, standing_apart
 
-# In widths of the middle 90%: past 30 SDs for normal data, so skewed times seldom reach it.
-_VERY_FAR = 10
 _NO_ANSWER = re.compile(
     r"(do ?n[o'’]?t|did ?n[o'’]?t) (know|answer|apply|remember|recall|want|wish)"
     r"|can ?n?[o'’]?t (say|choose|remember|recall|judge|tell|answer)|unable to (say|judge|rate)"
@@ -40,27 +38,83 @@ def check_codes(table: Table, column: Column, rows: Indices, source: DataRules) 
     numbers = column.numbers(source.missing_codes)[0][rows]
     values = numbers[~np.isnan(numbers)]
     real = {level_key(code) for code in source.not_missing}
-    labelled, (sure, possible) = _labelled(column, values), far_codes(values)
+    labelled, (sure, odd) = _labelled(column, values), standing_apart(values)
     for codes, why in ((labelled, "labelled as no answer"), (sure, "far outside its other values")):
         if codes := [code for code in codes if as_text(code) not in real]:
-            found, texts = rows[np.isin(numbers, codes)], list(map(as_text, codes))
-            message = (
-                f"column '{column.name}' has {series(texts)} in {counted(len(found), 'row')}, {why}"
-            )
+            held, texts = rows[np.isin(numbers, codes)], list(map(as_text, codes))
+            times = counted(len(held), "row")
+            message = f"column '{column.name}' has {series(texts)} in {times}, {why}"
             is_real = Answer("It is a real value", ("not_missing",), [*source.not_missing, *texts])
             answers = [as_missing(source, column.name, *texts), is_real]
-            hint = "Is that a code for no answer?"
+            hint = "Is that a code for no answer? If it is an outlier, 'where' can set a limit."
             discreet = f"column '{column.name}' has a value {why}"
-            raise InputError(table.problem(message, hint, int(found[0]), column, answers, discreet))
-    possible = [x for x in possible if as_text(x) not in real]
-    usual = [x for x in possible if x == -1 or x in USUAL_CODES]
+            raise InputError(table.problem(message, hint, int(held[0]), column, answers, discreet))
+    odd = [x for x in odd if as_text(x) not in real]
     notes = [
         Note.of("possible_missing_code", column=column.name, value=x, rows=int((values == x).sum()))
-        for x in usual
+        for x in filter(is_usual_code, odd)
     ]
-    if usual != possible or _has_extremes(values[~np.isin(values, [*USUAL_CODES, *sure])]):
-        notes.append(Note.of("extreme_values", column=column.name))
-    return notes
+    return notes + [Note.of("extreme_values", column=column.name)] * (len(notes) < len(odd))
+
+
+def ask_about_shared_codes(table: Table, columns: Sequence[Column], source: DataRules) -> None:
+    """A code of `missing` that lies outside one column's values may be among another's."""
+    for code in filter(None, plain_numbers(source.missing_codes, ".")):
+        inside: dict[str, int] = {}
+        for column in columns:
+            held, rest = column.numbers()[0] == float(code), column.numbers(source.missing_codes)[0]
+            if held.any() and (rest < float(code)).any() and (rest > float(code)).any():
+                inside[column.name] = int(held.argmax())
+        for column in (x for x in columns if x.name in inside and len(inside) < len(columns)):
+            own = {
+                x: [c for c in source.missing_codes if c != code or x not in inside]
+                for x in (*(x.name for x in columns), *source.group, *source.recode)
+            }
+            answer = Answer(
+                "It is a real value there", ("missing",), {x: c for x, c in own.items() if c}
+            )
+            message = f"the missing code {code} lies among the values of column '{column.name}'"
+            problem = table.problem(
+                message, "Does it mean no answer there too?", inside[column.name], column, [answer]
+            )
+            ask_unless_confirmed(
+                source, f"{code} missing in {column.name}", "It is missing there too", problem
+            )
+
+
+def ask_about_blanks(table: Table, column: Column, rows: Indices, source: DataRules) -> None:
+    """A box that is left unticked leaves its cell empty."""
+    if column.derived or len(column.values) > 4:
+        return
+    ticks = column.identities()[rows]
+    if len(np.unique(ticks[ticks >= 0])) == 1 and min((ticks < 0).sum(), (ticks >= 0).sum()) > 1:
+        tick = column.levels[column.codes[rows[ticks.argmax()]]].shown
+        blanks = dict.fromkeys(
+            (x.name for x in column.levels if x.blank), "0" if is_number(tick) else "no"
+        )
+        answer = Answer(
+            "It is a box that was not ticked",
+            ("recode",),
+            {**source.recode, column.name: {tick: tick, **blanks}},
+        )
+        message = f"column '{column.name}' holds one answer, and is otherwise empty"
+        problem = table.problem(
+            message, "What is an empty cell?", int(rows[ticks.argmin()]), column, [answer]
+        )
+        ask_unless_confirmed(source, f"blanks in {column.name}", "It is no answer", problem)
+
+
+def ask_about_categories(table: Table, column: Column, rows: Indices, source: DataRules) -> None:
+    """The codes of a covariate whose every value has a label may have no order."""
+    numbers = column.numbers(source.missing_codes)[0][rows]
+    codes = np.unique(numbers[~np.isnan(numbers)]).tolist() if column.labels else []
+    if len(codes) > 2 and all(code in column.labels for code in codes):
+        answer = Answer("They are categories", ("categories",), [*source.categories, column.name])
+        message = f"every value of '{column.name}' has a label, and would be taken as an amount"
+        problem = Problem(message, "Are they categories?", ("covariates",), answers=(answer,))
+        ask_unless_confirmed(
+            source, f"amounts in {column.name}", "They are amounts, as on a scale", problem
+        )
 
 
 def _labelled(column: Column, values: Floats) -> list[float]:
@@ -87,11 +141,3 @@ def _past_the_end(labels: Mapping[float, str], points: Floats) -> list[float]:
     after_a_gap = (steps[:-1] == 1).all() and steps[-1] > 1
     after_the_ends = not any(x in labels for x in points[[1, -3]])
     return [float(points[-1])] if after_a_gap or after_the_ends else []
-
-
-def _has_extremes(values: Floats) -> bool:
-    if len(values) < 10:
-        return False
-    bottom, top = np.quantile(values, [0.05, 0.95], method="closest_observation")
-    reach = _VERY_FAR * (top - bottom)
-    return bool(reach > 0 and (values.max() > top + reach or values.min() < bottom - reach))

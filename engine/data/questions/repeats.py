@@ -1,66 +1,67 @@
-"""Questions about rows that would count one person several times."""
+"""Rows that would count one person several times, or several people once."""
 
-from collections.abc import Iterator, Sequence
+import re
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from ...arrays import Floats, Indices
+from ...arrays import Indices
 from ...errors import Answer, InputError, Problem
 from ...formatting import counted
+from ...notes import Note
 from ...spec.sources import RawData
 from ...text import letters
-from ..steps.people import People, identify
-from ..table.identifiers import counts_trials, is_identifier, may_be_identifier, may_be_shared
+from ..steps.people import People, combined, distinct_in, has_a_file_per_condition, identify
+from ..table.identifiers import counts_trials, is_identifier, may_be_identifier
 from ..table.table import Table
+from .answers import ask_unless_confirmed
 
 _EACH_ROW = Answer("Every row is another person", ("participant",), "none")
-# Rows that follow others through this many ups and downs do not do so by chance.
-_CHANGES = 15
 # A column with a name such as 'part' has fewer values than this if it is not of people.
 _FEWEST_PEOPLE = 5
+# A share of repeated IDs that is too small to move a result.
+_NEGLIGIBLE = 0.001
 
 
-def ask_about_repeats(
-    table: Table, source: RawData, people: People, rows: Indices, values: Floats
-) -> None:
-    """Several of the analysed `rows`, whose measures are `values`, may be one person's."""
-    if not source.participant and not source.frequencies:
-        if not _ask_about_ids(table, source, rows):
-            _ask_about_trials(table, source, rows)
-        _ask_about_copies(table, rows, values, [_EACH_ROW])
-    elif table.file_of_row is not None and source.identifiers:
-        # An ID that is copied into another file would be taken for another person.
-        person = people.of_row[rows]
-        _ask_about_copies(table, rows, values, [], person)
+def check_identity(table: Table, source: RawData, people: People, rows: Indices) -> list[Note]:
+    """Whether the spec's people are those that the file shows in the analysed `rows`."""
+    used = (*source.group, *source.within, source.site, source.outcome)
+    own = [name for name, x in table.columns.items() if name not in used and x.position >= 0]
+    counters = [x for x in own if counts_trials(x) and table.columns[x].is_numeric(rows)]
+    if people.identified:
+        for name in counters:
+            _ask_about_trial_numbers(table, source, people, rows, name)
+        return _ids_in_several_files(table, source, people, rows)
+    if source.participant or source.frequencies:
+        return []
+    notes: list[Note] = []
+    if not _ask_about_ids(table, source, rows, list(filter(may_be_identifier, own)), notes):
+        for name in (x for x in counters if len(np.unique(table.columns[x].codes[rows])) > 3):
+            per_file = [Answer("Each file is one person", ("participant",), "file")]
+            answers = (*per_file, _EACH_ROW) if table.files else (_EACH_ROW,)
+            message = f"column '{name}' suggests a row per trial, not per person"
+            hint = "Name the column that identifies people with 'participant'."
+            raise InputError(Problem(message, hint, ("file",), answers=answers))
+    return notes
 
 
-def ids_in_several_files(table: Table, source: RawData, people: People, rows: Indices) -> int:
-    """How many more people there are in these `rows` than there would be in a single file."""
-    if table.file_of_row is None or not source.identifiers or "file" in source.identifiers:
-        return 0
-    in_one = identify(replace(table, file_of_row=None), source, source.identifiers)
-    return people.size(rows) - in_one.size(rows)
-
-
-def _ask_about_ids(table: Table, source: RawData, rows: Indices) -> bool:
-    """Whether the file has IDs, none of which repeats."""
-    has_ids = has_people = False
-    for name in sorted(filter(may_be_identifier, table.columns), key=may_be_shared):
-        named = name in (*source.group, source.site, source.outcome)
-        if named or (has_people and may_be_shared(name)):
-            continue
+def _ask_about_ids(
+    table: Table, source: RawData, rows: Indices, names: list[str], notes: list[Note]
+) -> bool:
+    """Whether the file has IDs. One that never repeats settles the columns that may be IDs."""
+    has_ids = is_settled = False
+    # A bare 'id' may only number the rows, or the labs.
+    for name in sorted(names, key=lambda x: not is_identifier(x) or letters(x) == "id"):
+        is_sure = is_identifier(name) and letters(name) != "id"
         person = identify(table, source, [name]).of_row[rows]
-        counts = np.bincount(person[person >= 0], minlength=1)
-        counts = counts[counts > 0]
-        if is_identifier(name):
-            has_ids |= bool(len(counts))
-            # A bare 'id' may only number the rows.
-            has_people |= bool(len(counts)) and letters(name) != "id"
-        elif len(counts) < _FEWEST_PEOPLE or counts.min() < 2 or counts.max() > 2 * counts.min():
+        counts = np.unique(person[person >= 0], return_counts=True)[1]
+        if not len(counts) or (is_settled and not is_sure):
             continue
-        if (counts > 1).any():
+        is_even = len(counts) >= _FEWEST_PEOPLE and counts.max() <= 2 * counts.min() > 2
+        if 0 < (again := int(counts.sum()) - len(counts)) <= _NEGLIGIBLE * len(counts):
+            notes += [Note.of("ids_repeated", column=name, rows=again)] * is_identifier(name)
+        elif again and (is_identifier(name) or is_even):
             shared = counted(len(counts), "value")
             message = f"{counted(int(counts.sum()), 'row')} share {shared} of '{name}'"
             if set(counts) == {2}:
@@ -70,49 +71,69 @@ def _ask_about_ids(table: Table, source: RawData, rows: Indices) -> bool:
             answers = [Answer(label, ("participant",), name), _EACH_ROW]
             row = rows[np.argmax(pd.Series(person).duplicated() & (person >= 0))]
             raise InputError(table.problem(message, hint, int(row), table.columns[name], answers))
+        has_ids, is_settled = has_ids or is_identifier(name), is_settled or is_sure
     return has_ids
 
 
-def _ask_about_trials(table: Table, source: RawData, rows: Indices) -> None:
-    for name in filter(counts_trials, table.columns):
-        column = table.columns[name]
-        named = name in (*source.group, source.site, source.outcome)
-        if not named and column.is_numeric(rows) and len(np.unique(column.codes[rows])) > 3:
-            per_file = [Answer("Each file is one person", ("participant",), "file")]
-            answers = [*per_file, _EACH_ROW] if table.files else [_EACH_ROW]
-            message = f"column '{name}' suggests a row per trial, not per person"
-            hint = "Name the column that identifies people with 'participant'."
-            raise InputError(Problem(message, hint, ("file",), answers=tuple(answers)))
-
-
-def _ask_about_copies(
-    table: Table,
-    rows: Indices,
-    values: Floats,
-    answers: Sequence[Answer],
-    person: Indices | None = None,
+def _ask_about_trial_numbers(
+    table: Table, source: RawData, people: People, rows: Indices, name: str
 ) -> None:
-    """An export that was added to itself, or to a later one that holds its rows too."""
-    for first, again in _echoes(np.nan_to_num(values)):
-        codes = (column.codes[rows] for column in table.columns.values())
-        copied = all(np.array_equal(column[first], column[again]) for column in codes)
-        if copied and (person is None or person[again][0] != person[0]):
-            message = "from here on, rows repeat earlier ones in every column that is used"
-            hint = "If an export is there twice, delete the copy: its people would count twice."
-            raise InputError(table.problem(message, hint, int(rows[again][0]), None, answers))
+    """Numbers may start again in each block, but then they do so for everyone."""
+    numbers, person = table.columns[name].identities(), people.of_row
 
+    def repeats(among: Indices) -> tuple[Indices, float]:
+        """How often each row's person has its number, and the usual person's highest count."""
+        among = among[(numbers[among] >= 0) & (person[among] >= 0)]
+        pairs = pd.factorize(person[among] * (numbers.max() + 1) + numbers[among])[0]
+        times, most = np.zeros(len(person), dtype=np.intp), np.zeros(person.max() + 1)
+        times[among] = np.bincount(pairs)[pairs]
+        np.maximum.at(most, person[among], times[among])
+        return times, np.sort(most[most > 0])[(np.count_nonzero(most) - 1) // 2] if len(
+            among
+        ) else 1
 
-def _echoes(values: Floats) -> Iterator[tuple[slice, slice]]:
-    """Rows that may be copies: of the first rows further down, or each of the one above it."""
-    changes = np.flatnonzero(np.diff(values, axis=0).any(axis=1))[:_CHANGES]
-    if len(changes) < _CHANGES:
+    times, usual = repeats(rows)
+    if times.max() <= 1:
         return
-    length = changes[-1] + 2
-    starts = np.arange(1, len(values) - length + 1)
-    for step in (*changes, *(changes + 1)):
-        starts = starts[(values[starts + step] == values[step]).all(axis=1)]
-    # Invented data may go round the same few rows many times.
-    if len(starts) in (1, 2) and starts[0] >= length:
-        yield slice(length), slice(starts[0], starts[0] + length)
-    if (changes % 2).all():
-        yield slice(0, None, 2), slice(1, None, 2)
+    in_all, usual_in_all = repeats(np.arange(len(person)))
+    again = (times > usual) & (in_all > usual_in_all)
+    hint = "Two people may have one ID, or one may have started again. Correct the file, or name "
+    hint += "a second column, such as the date, under 'participant'."
+    ids = (
+        table.columns[x].text(int(times.argmax())) for x in source.identifiers if x in table.columns
+    )
+    if any(re.fullmatch(r"[\d.,]{1,8}E\+\d\d", text, re.IGNORECASE) for text in ids):
+        again, hint = times > 1, "A spreadsheet has rounded the IDs. Go back to the first export."
+    if again.any():
+        message = f"a participant has the same number in '{name}' more than once"
+        problem = table.problem(message, hint, int(np.flatnonzero(again)[-1]), table.columns[name])
+        ask_unless_confirmed(source, f"repeats in {name}", "Those rows are one person's", problem)
+
+
+def _ids_in_several_files(
+    table: Table, source: RawData, people: People, rows: Indices
+) -> list[Note]:
+    """Labs may each number from 1. Where a file is one person's, a second one is a restart."""
+    if table.file_of_row is None or "file" in source.identifiers:
+        return []
+    files = table.file_of_row[rows]
+    in_one = identify(replace(table, file_of_row=None), source, source.identifiers)
+    part = in_one.of_row[rows]
+    is_own = bool(np.median(distinct_in(files, part)) <= 1)
+    if has_a_file_per_condition(table, source):
+        conditions = (table.columns[name].identities()[rows] for name in source.within)
+        part, is_own = combined([part, *conditions]), True
+    n_files = distinct_in(part, files)[part]
+    if is_own and (n_files > 1).any():
+        twice = np.flatnonzero(part == part[np.argmax(n_files > 1)])
+        message = f"this file repeats the participant of {table.files[files[twice[0]]]}"
+        hint = "If they started again, remove one of the two. If labs each numbered their own "
+        hint += "people, name the column of labs under 'site'."
+        discreet = "two files are of one participant"
+        problem = table.problem(message, hint, int(rows[twice[-1]]), None, (), discreet)
+        is_one = people.size(rows[twice]) == 1
+        label = "Average their rows over the files" if is_one else "They are different people"
+        ask_unless_confirmed(source, "IDs in several files", label, problem)
+    elif again := people.size(rows) - in_one.size(rows):
+        return [Note.of("ids_in_several_files", times=again)]
+    return []

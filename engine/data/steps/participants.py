@@ -10,14 +10,16 @@ from ...errors import refuse
 from ...notes import Note
 from ...spec.document import Locate
 from ...spec.sources import RawData
-from ..cells import Provenance, Reliability
-from ..derived.scoring import odd_ranges
+from ...text import name_key
+from ..cells import Provenance
 from ..disclosure import Disclosure
 from ..ledger import Ledger
-from ..questions.codes import check_codes
-from ..questions.repeats import ask_about_repeats, ids_in_several_files
+from ..questions.codes import ask_about_blanks
+from ..questions.copies import ask_about_copies
+from ..questions.repeats import check_identity
 from ..table.table import Wanted
 from .averaging import Averager, Observations
+from .checking import check_columns, check_scores
 from .conditions import find_cells
 from .grouping import Partition, grouping_columns
 from .measures import (
@@ -28,7 +30,7 @@ from .measures import (
     read_numbers,
     read_outcomes,
 )
-from .people import people_columns, require_frequencies
+from .people import people_columns, require_frequencies, with_nameless
 from .rule_words import formula_in_words, score_in_words
 from .selection import Selection, over_sample, select
 from .site_column import find_sites
@@ -88,6 +90,8 @@ def read_participants(
     wanted += [Wanted(name, ("within",)) for name in source.within]
     names = [use.name for weights in outcomes for use in weights] or [x.name for x in further]
     selection = select(source, locate, wanted, [*(groups or ()), *source.rename], names)
+    people = with_nameless(selection.table, selection.people, selection.filled)
+    selection = replace(selection, people=people)
     if over_sample(source):
         # A first pass shows who is analysed.
         draft = replace(selection, notes=[])
@@ -114,7 +118,8 @@ def _participants(
     numbers, levels = {}, {}
     for use in further:
         column = table.columns[use.name]
-        if use.numeric or column.is_numeric(rows):
+        is_category = name_key(use.name) in map(name_key, source.categories)
+        if use.numeric or (column.is_numeric(rows) and not is_category):
             numbers[use.name] = read_numbers(column, source, ledger)
         if not use.numeric:
             levels[use.name] = read_levels(column, source, ledger)
@@ -125,15 +130,18 @@ def _participants(
         present.append(np.asarray(~np.isnan(values).all(axis=1)))
     people = Averager(source, ledger, cells, np.all(present, axis=0))
     measures = np.column_stack([values, *numbers.values()])
-    ask_about_repeats(table, source, selection.people, rows[people.rows], measures[people.rows])
-    if again := ids_in_several_files(table, source, selection.people, rows[people.rows]):
-        selection.notes.append(Note.of("ids_in_several_files", times=again))
+    kept = rows[people.rows]
+    selection.notes.extend(check_identity(table, source, selection.people, kept))
+    ask_about_copies(table, source, selection.people, kept, measures[people.rows])
     people.average(values)
 
     analysed = people.analysed
     used = [use.name for use in measured if use.numeric or use.name in numbers]
     require_frequencies(table, source, selection.people, rows[analysed])
-    scores = _check_measures(source, selection, used, analysed)
+    for use in measured[:1] if event and not source.conditions else ():
+        ask_about_blanks(table, table.columns[use.name], rows[ledger.usable()], source)
+    check_columns(source, selection, used, rows[analysed], ledger.sites.of_row[analysed])
+    scores = check_scores(source, selection, rows[analysed])
     provenance = replace(
         ledger.provenance(analysed, outcome_in_words(outcomes)),
         flow=ledger.flow(analysed),
@@ -162,25 +170,6 @@ def _participants(
     sample = np.zeros(len(table.lines), dtype=bool)
     sample[rows[analysed]] = True
     return participants, sample
-
-
-def _check_measures(
-    source: RawData, selection: Selection, names: Sequence[str], analysed: Flags
-) -> tuple[Reliability, ...]:
-    """Look for undeclared codes in what is analysed, and see how each score's items agree."""
-    table, rows = selection.table, selection.rows[analysed]
-    for name in names:
-        selection.notes.extend(check_codes(table, table.columns[name], rows, source))
-    found = []
-    for scale in selection.scales:
-        # Inside a stated range only a label can mark a code.
-        for item in (x for x in scale.items if x.labels or not scale.score.range):
-            selection.notes.extend(check_codes(table, item, rows, source))
-        selection.notes.extend(odd_ranges(table, scale.score))
-        found.append(scale.reliability(selection.people.each_once(scale.answers.sum(axis=0), rows)))
-        if against := found[-1].against:
-            selection.notes.append(Note.of("items_against", score=scale.name, items=against))
-    return tuple(found)
 
 
 def _steps(source: RawData, within: Sequence[str], disclosure: Disclosure) -> list[Note]:

@@ -1,7 +1,7 @@
 """Whose each row is. It is settled once, before any rule, and every later step goes by it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -25,7 +25,7 @@ class People:
     of_row: Indices
     identified: bool = False
     counts: Floats | None = None
-    # Those who began a file or session, and left before giving an ID.
+    # Those who began a file or session, and left before any row could name them.
     nameless: int = 0
 
     def size(self, rows: Indices) -> int:
@@ -33,10 +33,20 @@ class People:
             return int(np.count_nonzero(np.bincount(self.of_row[rows] + 1)[1:]))
         return len(rows) if self.counts is None else int(self.counts[rows].sum())
 
-    def each_once(self, values: Floats, rows: Indices) -> Indices:
-        """The `rows` that have a value. One that describes people counts once for each of them."""
+    def rows_of(self, rows: Indices, among: Indices) -> int:
+        """How many of `among` belong to the people who have these `rows`."""
+        if not self.identified or len(rows) == len(among):
+            return len(rows)
+        has_rows = np.bincount(self.of_row[rows] + 1, minlength=self.of_row.max() + 2) > 0
+        return int(np.count_nonzero(has_rows[self.of_row[among] + 1]))
+
+    def each_once(self, values: Floats, rows: Indices, repeated: bool = True) -> Indices:
+        """The `rows` that have a value. One that describes people counts once for each of them.
+
+        A row that stands for several people is `repeated`.
+        """
         rows = rows[~np.isnan(values[rows])]
-        if self.counts is not None:
+        if self.counts is not None and repeated:
             return rows.repeat(self.counts[rows].astype(np.intp))
         if self.identified and self.describes_people(values, rows):
             return rows[np.unique(self.of_row[rows], return_index=True)[1]]
@@ -77,12 +87,8 @@ def identify(table: Table, source: DataRules, columns: Sequence[str]) -> People:
     if not columns:
         return People(np.arange(len(table.lines)), counts=_counts(table, source))
     named = [x for x in columns if x in table.columns and (x != "file" or _names_people(table))]
-    session = sessions(table)
-    parts = [_for_whole_session(_ids(table.columns[name]), session) for name in named]
+    parts = [_for_whole_session(_ids(table.columns[name]), table.session_of_row) for name in named]
     lacking = np.any([part < 0 for part in parts], axis=0)
-    nameless = 0
-    if session is not None and parts:
-        nameless = len(np.unique(session)) - len(np.unique(session[~lacking]))
     if not any(map(is_universal, columns)):
         by_file = table.file_of_row is not None and not has_a_file_per_condition(table, source)
         if table.file_of_row is not None and (by_file or len(named) < len(columns)):
@@ -91,13 +97,14 @@ def identify(table: Table, source: DataRules, columns: Sequence[str]) -> People:
             person = combined(parts or [np.zeros(len(table.lines), dtype=np.intp)])
             parts.append(_for_whole_session(table.columns[source.site].identities(), person))
     person = combined(parts or [np.zeros(len(table.lines), dtype=np.intp)])
-    return People(np.where(lacking, -1, person), True, None, nameless)
+    return People(np.where(lacking, -1, person), identified=True)
 
 
-def sessions(table: Table) -> Indices | None:
-    """The file, or the list of trials in an export, that each row comes from."""
-    lists: Indices | None = getattr(table, "session_of_row", None)
-    return table.file_of_row if lists is None else lists
+def with_nameless(table: Table, people: People, filled: Flags) -> People:
+    if table.session_of_row is None or not people.identified:
+        return people
+    named = pd.unique(table.session_of_row[filled & (people.of_row >= 0)])
+    return replace(people, nameless=table.sessions - len(named))
 
 
 def combined(parts: Sequence[Indices]) -> Indices:
@@ -145,7 +152,7 @@ def _ids(column: Column) -> Indices:
 
 def _for_whole_session(codes: Indices, session: Indices | None) -> Indices:
     """A code that stands in only some of a session's rows, if no session has two."""
-    if session is None or codes.min() >= 0 or distinct_in(session, codes).max() > 1:
+    if session is None or codes.min(initial=0) >= 0 or distinct_in(session, codes).max() > 1:
         return codes
     own = np.full(session.max() + 1, -1)
     np.maximum.at(own, session, codes)

@@ -17,6 +17,7 @@ from ..table.numbers import NO_VALUE, is_number, truth_of
 PlainRule = list[str] | Mapping[str, Any]
 
 _WHOM = {"participant": ", wherever a participant has it", "row": ", row by row"}
+_UNMARKED = {"finished": "for not finishing", "correct": "for not being correct"}
 _FOLLOWS_A_VERB = re.compile(r"(because|for|as|since|after|due to|owing to) ")
 
 
@@ -53,13 +54,13 @@ def exclusion_in_words(
     """What follows "3 were excluded", for one rule or, with none, for the sets of `where_any`."""
     if reason := (reason or "").rstrip("."):
         return reason if _FOLLOWS_A_VERB.match(reason) else f"({reason})"
-    for column, rule in where.items():
-        rule = concealed(column, rule, disclosure)
-        assert not isinstance(rule, list)
+    for column, typed in where.items():
+        rule = concealed(column, typed, disclosure)
+        assert not isinstance(rule, list) and not isinstance(typed, list)
         for key in ("is", "not"):
             if (values := rule.get(key)) and isinstance(values[0], Withheld) and values[0].are_ids:
                 return "by their ID"
-            if usual := _usual_reason(column, key == "is", rule.get(key, ())):
+            if usual := _usual_reason(column, key == "is", typed.get(key, ())):
                 return usual
         return f"because “{column}” {series(_failings(rule), 'or')}"
     return "for not meeting the criteria of their condition"
@@ -78,11 +79,7 @@ def _usual_reason(column: str, keeps: bool, values: Sequence[str]) -> str:
         return ""
     if truth != keeps:
         return f"for being marked “{column}”"
-    return (
-        "for not finishing"
-        if name_key(column) == "finished"
-        else f"for not being marked “{column}”"
-    )
+    return _UNMARKED.get(name_key(column), f"for not being marked “{column}”")
 
 
 def _quoted(value: str) -> str:

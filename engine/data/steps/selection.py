@@ -172,7 +172,8 @@ def select(
     if hidden := int(kept[list(table.hidden)].sum()):
         notes.append(Note.of("rows_hidden", rows=hidden))
     if spread := [x.name for name, x in inputs.columns.items() if name_key(name) in facts]:
-        own = {name_key(use.name) for use in in_file} - set(map(name_key, outcomes))
+        own = {name_key(use.name) for use in in_file}
+        own -= set(map(name_key, [*outcomes, *rules.identifiers]))
         if used := [name for name in spread if name_key(name) in own]:
             notes.append(Note.of("facts_spread", columns=list(dict.fromkeys(used))))
     return selection

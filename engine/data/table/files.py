@@ -2,15 +2,19 @@
 
 import hashlib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path, PureWindowsPath
+from statistics import median
+
+import numpy as np
 
 from ... import limits
-from ...errors import refuse
+from ...errors import InputError, refuse
 from ...spec.document import Locate
 from ...spec.patterns import expand, is_pattern
-from ...spec.sources import TableFile
+from ...spec.sources import RawData, TableFile
 from ...text import listing
 from ..formats.frames import hash_frame, read_frame
 from ..formats.nested import unpacked
@@ -26,20 +30,34 @@ def read_source(source: TableFile, locate: Locate, request: Request) -> Table:
         table = unpacked(partial(read_frame, source.file), request)
         return replace(table, sha256=hash_frame(source.file))
     typed = [source.file] if isinstance(source.file, str) else source.file
-    tables: dict[str, Table] = {}
     pattern = next(filter(is_pattern, typed), "")
-    for name, raw in _contents(_names(typed, locate), locate, replace(request, pattern=pattern)):
-        table = _read(raw, name, replace(request, file=name, pattern=pattern))
-        if (twin := tables.setdefault(table.sha256, table)) is not table and len(table.lines) > 1:
+    request = replace(request, pattern=pattern)
+    tables: list[Table] = []
+    firsts: dict[str, Table] = {}
+    cut_short: dict[str, InputError] = {}
+    for name, raw in _contents(_names(typed, locate), locate, request):
+        try:
+            table = _read(raw, name, replace(request, file=name))
+        except InputError as error:
+            if not (isinstance(source, RawData) and source.identifiers):
+                raise
+            cut_short[name] = error
+            table = _of_a_dropout(raw, replace(request, file=name), error)
+        twin = firsts.setdefault(table.sha256, table)
+        if twin is not table and len(table.lines) > 1 and name not in cut_short:
             message, hint = f"{twin.file} and {name} are the same", "Remove one of the two."
             raise refuse(message, hint, "file", discreet="two of the files are the same")
-        tables[table.sha256 if twin is table else name] = table
+        tables.append(table)
+    sizes = [len(table.lines) for table in tables if table.file not in cut_short]
+    for table in tables:
+        if table.file in cut_short and len(table.lines) >= median(sizes or [0]):
+            raise cut_short[table.file]
     # Files are often named after participants, so only what the spec says is kept.
     shown = listing((PureWindowsPath(name).name for name in typed), most=3)
     if len(tables) == 1:
         return replace(table, shown=shown, pattern=pattern)
-    hashes = "".join(sorted(f"{table.sha256}\n" for table in tables.values()))
-    whole = stack(list(tables.values()), listing(typed, most=3))
+    hashes = "".join(sorted(f"{table.sha256}\n" for table in tables))
+    whole = stack(tables, listing(typed, most=3), cut_short)
     sha256 = hashlib.sha256(hashes.encode()).hexdigest()
     return replace(whole, shown=shown, pattern=pattern, sha256=sha256)
 
@@ -48,7 +66,23 @@ def read_file(path: Path, request: Request) -> Table:
     return _read(_read_bytes(path, request), path.name, request)
 
 
+def _of_a_dropout(raw: bytes, request: Request, error: InputError) -> Table:
+    """What there is of one person's file that could not be read in full; otherwise the `error`."""
+    if not raw.strip(b"\xef\xbb\xbf[] \r\n"):
+        return Table(
+            request.file, {}, {}, np.empty(0, np.intp), sha256=hashlib.sha256(raw).hexdigest()
+        )
+    with suppress(InputError):
+        table = _read(raw, request.file, replace(request, partial=True))
+        ids = (table.columns.get(x.name) for x in request.wanted if x.path == ("participant",))
+        if all(column.identities().max(initial=0) == 0 for column in ids if column):
+            return table
+    raise error
+
+
 def _read(raw: bytes, name: str, request: Request) -> Table:
+    if not raw:
+        raise request.empty()
     return replace(read_table(raw, name, request), sha256=hashlib.sha256(raw).hexdigest())
 
 
@@ -91,10 +125,8 @@ def _read_bytes(path: Path, request: Request) -> bytes:
         elif path.stat().st_size > limits.DATA_BYTES:
             message = f"{request.file} is larger than {limits.DATA_BYTES // 2**20} MB"
             hint = "Save a copy with only the columns that the spec uses."
-        elif raw := path.read_bytes():
-            return raw
         else:
-            raise request.empty()
+            return path.read_bytes()
     except OSError as error:
         message = f"{request.file} cannot be read: {error.strerror}"
         hint = "Check that you may read it, and close any program that has it open."

@@ -232,7 +232,8 @@ def find_columns(
                     raise refuse(message, "Swap the two.", *wanted.path)
                 members = ranges[wanted.name] = [name for name in names[start : end + 1] if name]
             positions |= {name: find(wanted._replace(name=name)) for name in members}
-    problems.raise_any()
+    if not request.partial:
+        problems.raise_any()
     for at, name in enumerate(names):
         if request.also and request.also(name) and at not in positions.values():
             positions.setdefault(name, at)

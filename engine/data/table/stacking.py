@@ -1,6 +1,6 @@
 """The tables of several files, one under the other. Columns match by name."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,9 +12,12 @@ from .numbers import Mark, Value
 from .table import Table
 
 
-def stack(tables: Sequence[Table], name: str) -> Table:
-    first = tables[0]
-    for table in tables:
+def stack(tables: Sequence[Table], name: str, cut_short: Collection[str] = ()) -> Table:
+    """The files that are `cut_short` are blank in the columns that they lack."""
+    complete = [table for table in tables if table.file not in cut_short]
+    first = complete[0]
+    tables = [_padded(table, first) if table.file in cut_short else table for table in tables]
+    for table in complete:
         for span, members in table.ranges.items():
             if set(map(name_key, members)) != set(map(name_key, first.ranges[span])):
                 hint = "List the columns, or give them the same order in every file."
@@ -30,6 +33,11 @@ def stack(tables: Sequence[Table], name: str) -> Table:
             columns[key] = _stacked([part for part in parts if part], tables)
     sizes = [len(table.lines) for table in tables]
     starts = dict(zip(np.cumsum([0, *sizes]).tolist()[:-1], tables, strict=True))
+    earlier = np.cumsum([0, *(table.sessions for table in tables)])
+    sessions = [
+        np.full(len(x.lines), start) if x.session_of_row is None else start + x.session_of_row
+        for x, start in zip(tables, earlier, strict=False)
+    ]
     return Table(
         name,
         columns,
@@ -41,7 +49,21 @@ def stack(tables: Sequence[Table], name: str) -> Table:
         weighted_by=next((table.weighted_by for table in tables if table.weighted_by), None),
         files=[table.file for table in tables],
         file_of_row=np.repeat(np.arange(len(tables)), sizes),
+        sessions=int(earlier[-1]),
+        session_of_row=np.concatenate(sessions),
     )
+
+
+def _padded(table: Table, like: Table) -> Table:
+    held = set(map(name_key, table.columns))
+    blanks = {
+        name: replace(
+            x, cells=np.full(len(table.lines), np.nan if x.stores_numbers else "", x.cells.dtype)
+        )
+        for name, x in like.columns.items()
+        if name_key(name) not in held
+    }
+    return replace(table, columns={**table.columns, **blanks})
 
 
 def _stacked(parts: Sequence[Column], tables: Sequence[Table]) -> Column:

@@ -41,6 +41,8 @@ class Request:
     unzipped: bool = False
     # Whether a column such as response.Q0 may lie inside the cells of another.
     nested: bool = True
+    # Whether the wanted columns that a file lacks are passed over.
+    partial: bool = False
     # The pattern that the file matched, if any.
     pattern: str = ""
 
@@ -75,6 +77,9 @@ class Table:
     # If there are several files: their names, and the index of each row's.
     files: Sequence[str] = ()
     file_of_row: Indices | None = None
+    # The files, or lists of trials in one, and each row's. Some may have no rows.
+    sessions: int = 1
+    session_of_row: Indices | None = None
     # What reports call the file, and its hash.
     shown: str = "DataFrame"
     sha256: str = ""

@@ -19,14 +19,19 @@ _MOST_PAIRS = 3
 
 
 def stage_words(stage: Stage) -> str:
-    return _STAGES.get(stage.kind) or f"Removed for not meeting “{stage.rule}”"
+    return _STAGES.get(stage.kind) or f"Excluded {why_excluded(stage)}"
+
+
+def why_excluded(stage: Stage) -> str:
+    """A result that was stored before rules had reasons has only the rule."""
+    return stage.reason or f"for not meeting “{stage.rule}”"
 
 
 def removals(flow: Sequence[Stage]) -> list[tuple[str, str]]:
     """What each step removed, and why. A step can take trials without taking anyone."""
     found = []
     for stage in flow[1:-1]:
-        reason = _REASONS.get(stage.kind) or f"Did not meet “{stage.rule}”"
+        reason = _REASONS.get(stage.kind) or stage_words(stage)
         if stage.participants:
             found.append((fmt.plain(stage.participants), reason))
         elif stage.rows:
@@ -71,5 +76,13 @@ def ratio(value: float) -> str:
 
 FILTERS: dict[str, Callable[..., Any]] = {
     function.__name__: function
-    for function in (stage_words, removals, name_or_label, by_name, correlations_in_words, share)
+    for function in (
+        stage_words,
+        why_excluded,
+        removals,
+        name_or_label,
+        by_name,
+        correlations_in_words,
+        share,
+    )
 } | {"ratio": ratio, "odds": lambda log_odds: ratio(exp(min(log_odds, 700)))}

@@ -1,0 +1,110 @@
+"""Parts that should be alike are on one scale: files, sites, people, and the items of a score."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from ...arrays import Floats, Indices
+from ...errors import Answer, Problem
+from ...formatting import plain, series
+from ...spec.sources import DataRules
+from ..derived.scoring import ItemScores
+from ..table.columns import Column
+from ..table.table import Table
+from .answers import as_typed, ask_unless_confirmed
+from .outlying import TOP_RATING
+
+# Percentages and proportions differ by 100, and minutes and seconds by 60.
+_OTHER_UNIT = 20
+_FEWEST, _FEWEST_RATINGS = 5, 20
+# Items run against the others if their correlation is this many SEs below 0.
+_AGAINST = 2.6
+
+
+def ask_about_units(
+    table: Table, source: DataRules, column: Column, rows: Indices, noun: str, part: Indices
+) -> None:
+    """`part` gives the file, site or participant of each of the `rows`."""
+    values = column.numbers(source.missing_codes)[0][rows]
+    # Labs of one study use the same ratings, but one person may stay at one end of them.
+    odd, ranges = _unlike(values, part, None if noun == "participant" else TOP_RATING)
+    if odd:
+        message = f"column '{column.name}' seems to be on another scale for this {noun}"
+        hint = f"Its values run {ranges}. Correct them, or convert them under 'compute'."
+        problem = table.problem(message, hint, int(rows[np.argmax(part == odd[0])]), column)
+        ask_unless_confirmed(source, f"scale of {column.name}", "It is the same scale", problem)
+
+
+def ask_about_items(source: DataRules, scale: ItemScores, rows: Indices) -> None:
+    answers, names = scale.answers[:, rows], [item.name for item in scale.items]
+    path = ("scores", scale.name)
+    if not scale.score.range and all(item.position >= 0 for item in scale.items):
+        odd, ranges = _unlike(answers.ravel(), np.arange(len(names)).repeat(len(rows)), 0)
+        if odd:
+            message = f"'{names[odd[0]]}' seems to be on another scale than the other items"
+            hint = f"Its values run {ranges}. Give it their codes with 'recode'."
+            problem = Problem(message, hint, path)
+            ask_unless_confirmed(source, f"scale of {scale.name}", "It is meant so", problem)
+    if against := [names[index] for index in _against(scale.complete(rows))]:
+        turned = [x for x in names if (x in against) != (x in scale.reversed)]
+        ends = scale.score.range or [np.nanmin(answers), np.nanmax(answers)]
+        score = scale.score.model_dump(exclude_defaults=True) | {"reverse": turned, "range": ends}
+        scores = {name: x.model_dump(exclude_defaults=True) for name, x in source.scores.items()}
+        label = f"Turn round what is named, on a scale of {plain(ends[0])} to {plain(ends[1])}"
+        answer = Answer(label, ("scores",), as_typed(scores | {scale.name: score}))
+        verb = "runs" if len(against) == 1 else "run"
+        message = f"in '{scale.name}', {series(against, most=8)} {verb} against the other items"
+        problem = Problem(message, "Which items are reversed?", path, answers=(answer,))
+        ask_unless_confirmed(source, f"direction in {scale.name}", "They are right so", problem)
+
+
+def _unlike(values: Floats, part: Indices, span: float | None) -> tuple[list[int], str]:
+    """The parts that are unlike the others, and in words how far the values of each kind run.
+
+    Their units differ if all of the one kind are many times smaller. Their codes differ if a
+    third of a part lies outside the usual part's ratings, and all together cover more than `span`.
+    """
+    known = ~np.isnan(values) & (part >= 0)
+    if not known.any() or part.max() < 1:
+        return [], ""
+    values, part = values[known], part[known]
+    parts = pd.Series(values).groupby(part).agg(["min", "max", "size"])
+    parts = parts[(parts["size"] >= _FEWEST) & (parts["max"] > parts["min"])]
+    if len(parts) < 2:
+        return [], ""
+    odd: Sequence[int] = []
+    reach = np.maximum(parts["max"], -parts["min"])
+    if reach.max() > _OTHER_UNIT * reach.min():
+        sizes = pd.Series(np.abs(values[values != 0])).groupby(part[values != 0])
+        usual = sizes.median()[parts.index].sort_values()
+        upper = sizes.quantile(0.9)[usual.index].cummax()
+        gaps = np.flatnonzero(usual.to_numpy()[1:] > _OTHER_UNIT * upper.to_numpy()[:-1])
+        if len(gaps):
+            odd = min(usual.index[: gaps[0] + 1], usual.index[gaps[0] + 1 :], key=len).tolist()
+    rated = parts[parts["size"] >= _FEWEST_RATINGS].sort_values(["max", "min"])
+    if not odd and span is not None and len(rated) > 1 and np.ptp(values) > span:
+        low, high = rated["min"].quantile(0.5, "lower"), rated["max"].quantile(0.5, "lower")
+        if 3 <= high - low < TOP_RATING and not (low % 1 or high % 1):
+            outside = pd.Series((values < low) | (values > high)).groupby(part).mean()
+            # An easy item may well use one point that the others leave out.
+            beyond = rated[(rated["min"] < low - 1) | (rated["max"] > high + 1)]
+            odd = [index for index in beyond.index if outside[index] > 1 / 3]
+    if not odd:
+        return [], ""
+    own, others = values[part == odd[0]], values[~np.isin(part, odd)]
+    ends = (plain(x) for x in (own.min(), own.max(), others.min(), others.max()))
+    return list(odd), "from {} to {}, and the others' from {} to {}".format(*ends)
+
+
+def _against(answers: Floats) -> list[int]:
+    """The smaller side of the first principal component, if it clearly opposes the larger."""
+    if answers.shape[1] <= _FEWEST or len(varying := np.flatnonzero(np.ptp(answers, axis=1))) < 2:
+        return []
+    r = np.asarray(np.corrcoef(answers[varying]))
+    loadings = np.linalg.eigh(r)[1][:, -1]
+    fewer = loadings * loadings[0] < 0
+    fewer = ~fewer if 2 * fewer.sum() > len(fewer) else fewer
+    spread = np.sqrt(r[fewer][:, fewer].sum() * r[~fewer][:, ~fewer].sum())
+    is_clear = r[fewer][:, ~fewer].sum() * np.sqrt(answers.shape[1] - 1) < -_AGAINST * spread
+    return np.asarray(varying)[fewer].tolist() if is_clear else []

@@ -1,0 +1,82 @@
+"""The questions that are asked of the analysed rows, in their order."""
+
+from collections.abc import Sequence
+
+from ...arrays import Indices
+from ...errors import Problem
+from ...formatting import series
+from ...notes import Note
+from ...spec.sources import RawData
+from ...text import name_key
+from ..cells import Reliability
+from ..derived.columns import depends_on, inputs
+from ..derived.scoring import odd_ranges
+from ..questions.answers import ask_unless_confirmed
+from ..questions.codes import (
+    ask_about_blanks,
+    ask_about_categories,
+    ask_about_shared_codes,
+    check_codes,
+)
+from ..questions.scales import ask_about_items, ask_about_units
+from ..table.columns import Column
+from .filters import filter_columns
+from .selection import Selection
+
+
+def check_columns(
+    source: RawData, selection: Selection, names: Sequence[str], rows: Indices, sites: Indices
+) -> None:
+    """`names` are the columns that are analysed as numbers, and `sites` has each row's."""
+    table, people = selection.table, selection.people
+    measures = [table.columns[name] for name in names]
+    parts = {"file": table.file_of_row, "participant": people.of_row if people.identified else None}
+    for column in measures:
+        ask_about_units(table, source, column, rows, "site", sites)
+        for noun, part in parts.items():
+            if part is not None:
+                ask_about_units(table, source, column, rows, noun, part[rows])
+    items = [item for scale in selection.scales for item in scale.items]
+    for column in items:
+        ask_about_blanks(table, column, selection.rows, source)
+    limited = [table.columns[use.name] for use in filter_columns(source) if use.numeric]
+    formulas = _inputs_of_formulas(source, selection, names, rows)
+    read = {x.name: x for x in (*measures, *items, *formulas, *limited) if not x.derived}
+    ask_about_shared_codes(table, list(read.values()), source)
+    for name in source.covariates:
+        if name in names:
+            ask_about_categories(table, table.columns[name], rows, source)
+    # Inside a stated range only a label can mark a code.
+    unbounded = [x for s in selection.scales for x in s.items if x.labels or not s.score.range]
+    for column in (*measures, *unbounded, *formulas):
+        own = people.each_once(column.numbers(source.missing_codes)[0], rows, repeated=False)
+        selection.notes.extend(check_codes(table, column, own, source))
+
+
+def check_scores(source: RawData, selection: Selection, rows: Indices) -> tuple[Reliability, ...]:
+    reliabilities = []
+    for scale in selection.scales:
+        for span, columns in odd_ranges(selection.table, scale.score):
+            message = f"in this file, {span} stands for {series(columns, most=12)}"
+            hint = "If those are not the scale's items, list them one by one."
+            problem = Problem(message, hint, ("scores", scale.name, scale.score.kind))
+            ask_unless_confirmed(source, f"items in {scale.name}", "They are the items", problem)
+        each = selection.people.each_once(scale.answers.sum(axis=0), rows)
+        ask_about_items(source, scale, each)
+        reliabilities.append(scale.reliability(each))
+        if against := reliabilities[-1].against:
+            selection.notes.append(Note.of("items_against", score=scale.name, items=against))
+    return tuple(reliabilities)
+
+
+def _inputs_of_formulas(
+    source: RawData, selection: Selection, names: Sequence[str], rows: Indices
+) -> list[Column]:
+    """The file's columns of numbers from which these are computed."""
+    needed, read = depends_on(source, names), selection.inputs.columns
+    used = (
+        x.name for user, x in inputs(source) if user in source.compute and name_key(user) in needed
+    )
+    return [
+        read[name] for name in dict.fromkeys(used) if name in read and read[name].is_numeric(rows)
+    ]
