@@ -1,0 +1,1 @@
+"""Mixed models, for studies that sample stimuli or clusters as well as people."""
