@@ -9,9 +9,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
 
-from .analysis.analyse import analyse
 from .analysis.hypotheses import at_size, tested
-from .analysis.prepare import Question, Replication, prepare
+from .analysis.outcomes import WholeStudy, prepare_whole
+from .analysis.prepare import Question, Replication
+from .analysis.whole import analyse_whole
 from .errors import refuse
 from .hypothesis.matrices import Hypothesis
 from .hypothesis.parse import parse
@@ -21,7 +22,7 @@ from .report.files.owners import Owner
 from .report.files.preregistrations import file_away, plan_of
 from .report.render import Renderer
 from .report.wording import plan_text
-from .result.replication import ReplicationResult
+from .result.whole import WholeResult
 from .spec.document import Document
 from .spec.section import distinct_names
 from .stored import Json
@@ -37,13 +38,18 @@ D = TypeVar("D", "Power", "Check", "SampleSize")
 class Result:
     """The result of a spec, from which every format is rendered."""
 
-    def __init__(self, content: ReplicationResult | Json, spec: Path | None = None) -> None:
-        self._content, self._spec = ReplicationResult.model_validate(content), spec
+    def __init__(self, content: WholeResult | Json, spec: Path | None = None) -> None:
+        self._content, self._spec = WholeResult.of(content), spec
 
     @property
     def conclusions(self) -> dict[str, Conclusion | None]:
-        """By the name of the hypothesis. A plan has None."""
-        return {entry.name: entry.conclusion for entry in self._content.hypotheses}
+        """By the name of the hypothesis, its outcome, or outcome/hypothesis. A plan has None."""
+        return {one.name: one.entry.conclusion for one in self._content.hypotheses}
+
+    @property
+    def controls(self) -> dict[str, bool | None]:
+        """Whether each control passed. A plan has None."""
+        return {name: control.passed for name, control in self._content.controls.items()}
 
     def to_dict(self) -> Json:
         """What the JSON file holds."""
@@ -70,7 +76,7 @@ class Result:
 
     def __repr__(self) -> str:
         outcomes = ", ".join(
-            f"{h.name}: {h.conclusion or h.verdict}" for h in self._content.hypotheses
+            f"{h.name}: {h.entry.conclusion or h.entry.verdict}" for h in self._content.hypotheses
         )
         return f"<Result {self._content.title!r}, {outcomes}>"
 
@@ -272,8 +278,8 @@ def sample_size(
         "smallest_effect": smallest_effect,
         "attrition": attrition,
     }
-    result = analyse(_prepared(original, h_rf, plan=plan, **settings)[0])
-    entry, study = result.hypotheses[0].to_dict(), result.plan
+    result = analyse_whole(_whole(original, h_rf, plan=plan, **settings), {})
+    entry, study = result.first.hypotheses[0].to_dict(), result.first.plan
     assert study is not None
     whole = {"planned_n": study.n, "table": "\n".join(plan_text.summary(result))}
     return _picked(SampleSize, study.to_dict() | entry | entry["plan"] | whole)
@@ -295,9 +301,15 @@ def _study(study: StudyLike) -> StudyLike:
     return study if study.keys() & FORMS.keys() and (is_table or not bare) else {"groups": study}
 
 
+def _whole(original: StudyLike, h_rf: HypothesisLike, **rest: Any) -> WholeStudy:
+    for key in rest.keys() & {"outcomes", "controls"}:
+        raise refuse(f"'{key}' belongs to a whole spec", "Give that spec to replicheck.run.", key)
+    spec = {"original": _study(original), "h_rf": {"constraints": h_rf}, **rest}
+    return prepare_whole(Document.from_mapping(spec))
+
+
 def _prepared(
     original: StudyLike, h_rf: HypothesisLike, **rest: Any
 ) -> tuple[Replication, Question]:
-    spec = {"original": _study(original), "h_rf": {"constraints": h_rf}, **rest}
-    replication = prepare(Document.from_mapping(spec))
+    replication = _whole(original, h_rf, **rest).first
     return replication, replication.questions[0]

@@ -1,15 +1,15 @@
-"""One replication from spec to files: the route that every interface takes."""
+"""One study from spec to files: the route that every interface takes."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 from . import progress
-from .analysis.analyse import analyse
-from .analysis.prepare import prepare
+from .analysis.outcomes import prepare_whole
+from .analysis.whole import analyse_whole
 from .errors import InputError
-from .registration.lock import lock_of, with_locked_test
-from .registration.size import locked_size
-from .registration.status import add_registration
+from .registration.lock_file import lock_of
+from .registration.size import locked_sizes
+from .registration.whole_status import add_registration, with_locked_tests
 from .report.files.output import (
     Written,
     files_at,
@@ -21,27 +21,27 @@ from .report.files.output import (
 from .report.files.owners import Owner
 from .report.files.preregistrations import make_room, plan_of
 from .report.render import Renderer
-from .result.replication import ReplicationResult
+from .result.whole import WholeResult
 from .spec.document import Document, Locate
 
 
-def compute(document: Document, locate: Locate | None = None) -> ReplicationResult:
+def compute(document: Document, locate: Locate | None = None) -> WholeResult:
     """The result of a spec, compared with the lock beside it if there is one."""
-    replication = prepare(document, locate)
-    lock = lock_of(replication, document.path)
-    replication = with_locked_test(replication, lock)
+    study = prepare_whole(document, locate)
+    lock = lock_of(study, document.path)
+    study = with_locked_tests(study, lock)
     progress.report("Analysing")
-    result = analyse(replication, locked_size(lock, replication))
-    add_registration(result, replication, lock)
+    result = analyse_whole(study, locked_sizes(lock, study))
+    add_registration(result, study, lock)
     return result
 
 
-def output_path(result: ReplicationResult, stem: Path, suffix: str) -> Path:
-    return path_of(stem, suffix if result.new else f"prereg.{suffix}")
+def output_path(result: WholeResult, stem: Path, suffix: str) -> Path:
+    return path_of(stem, f"prereg.{suffix}" if result.is_plan else suffix)
 
 
 def publish(
-    result: ReplicationResult,
+    result: WholeResult,
     stem: Path,
     formats: Sequence[str],
     renderer: Renderer,
@@ -54,7 +54,7 @@ def publish(
     """
     progress.report("Writing the report")
     owner, remarks = Owner.of_spec(spec), []
-    if result.new is None:
+    if result.is_plan:
         remarks = [
             not_up_to_date(path, "the spec no longer has a new study")
             for path in files_at(stem)

@@ -33,6 +33,7 @@ Finding = Literal[
     "negligible", "shown_negligible", "partly_negligible", "smaller", "smaller_opposed",
     "undetectable", "shown", "newly_shown", "key_parts_shown", "direction_shown", "shown_smaller",
     "partly_shown", "fits_both", "imprecise", "open_opposed", "open_without_effect",
+    "no_fair_test",
 ]  # fmt: skip
 HEADLINES: dict[Finding, str] = {
     "contradicted": "Not replicated: the new study contradicts the claim",
@@ -54,6 +55,7 @@ HEADLINES: dict[Finding, str] = {
     "direction_shown": "Replicated: the new study shows the claimed direction",
     "shown_smaller": "Replicated, with a smaller effect",
     "partly_shown": "Partly replicated: some effect is shown, but not the whole claim",
+    "no_fair_test": "Undecided: a control failed, so the claim had no fair test",
     "fits_both": "Undecided: the data fit both the original and no effect",
     "imprecise": "Undecided: too imprecise to show the claim or rule it out",
     "open_opposed": "Undecided: the new study goes against the claim, but no further than the "

@@ -1,23 +1,30 @@
 """The result of a replication."""
 
+from ..result.plans import StudyPlan
 from ..result.registration import RegistrationResult
 from ..result.replication import ReplicationResult
 from ..version import FORMAT, GENERATOR, VERSION
 from .descriptives import describe
 from .finished.proportions import counted_pairs
 from .hypotheses import tested_in_full
-from .planned.plans import plan_study
-from .planned.sample_size import LockedSize
+from .planned.plans import describe_planned
+from .planned.sample_size import Needs
 from .prepare import Replication
 
 
-def analyse(replication: Replication, locked: LockedSize | None = None) -> ReplicationResult:
+def analyse(
+    replication: Replication, planned: tuple[StudyPlan, list[Needs]] | None = None
+) -> ReplicationResult:
+    """`planned` has the size of a study that is still to be run, and what each claim needs."""
     spec, new, questions = replication.spec, replication.new, replication.questions
     plan = None
     if new is not None:
         hypotheses = [tested_in_full(replication, question, new) for question in questions]
     else:
-        plan, hypotheses = plan_study(replication, locked)
+        assert planned
+        plan, needs = planned
+        pairs = zip(questions, needs, strict=True)
+        hypotheses = [describe_planned(replication, *pair, plan) for pair in pairs]
     return ReplicationResult(
         format=FORMAT,
         generator=GENERATOR,
@@ -30,6 +37,8 @@ def analyse(replication: Replication, locked: LockedSize | None = None) -> Repli
         seed=spec.seed,
         equivalence_margin=spec.equivalence_margin,
         variances=spec.variances,
+        sides=spec.sides,
+        has_covariates=bool((new and new.model) or (spec.plan.data and spec.plan.data.covariates)),
         design=replication.original.kind.name,
         groups=list(replication.original.names),
         original=describe(replication.original, spec.original.label),

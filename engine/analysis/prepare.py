@@ -65,7 +65,7 @@ class Replication:
 
         spec, original = self.spec, self.original
         smallest = smallest_effect(spec.plan, original)
-        standards = Standards(spec.alpha, spec.equivalence_margin, smallest)
+        standards = Standards(spec.alpha, spec.equivalence_margin, smallest, spec.sides)
         return {q: key_parts_of(q.hypothesis.rows, original, standards) for q in self.questions}
 
     def with_pooled_variances(self) -> "Replication":

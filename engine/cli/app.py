@@ -181,15 +181,18 @@ def schema(
     result: Annotated[bool, typer.Option("--result", help="Of the JSON result instead.")] = False,
 ) -> None:
     """Print the JSON Schema of a spec, for editors."""
+    from pydantic import TypeAdapter
+
     from ..result.replication import ReplicationResult
-    from ..schema import Spec
+    from ..result.whole import WholeResult
+    from ..schema import WholeSpec
     from ..stored import to_json
 
     dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    print(
-        to_json(dialect | (ReplicationResult if result else Spec).model_json_schema()).decode(),
-        end="",
-    )
+    described = WholeSpec.for_editors()
+    if result:
+        described = TypeAdapter(ReplicationResult | WholeResult).json_schema()
+    print(to_json(dialect | described).decode(), end="")
 
 
 @app.command()

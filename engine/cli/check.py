@@ -4,12 +4,13 @@ from itertools import groupby
 from pathlib import Path
 
 from .. import formatting as fmt
-from ..analysis.prepare import Question, Replication, prepare
+from ..analysis.outcomes import WholeStudy, prepare_whole
+from ..analysis.prepare import Question
 from ..errors import InputError
 from ..project.members import gather
 from ..project.problems import by_rows, site_left_out
-from ..registration.deviations import planned_without_search
-from ..registration.lock import Lock, lock_path, read_lock
+from ..registration.lock import lock_path
+from ..registration.lock_file import WholeLock, lock_of
 from ..spec.document import Document
 from .console import complain, say
 from .project_tables import describe_table
@@ -38,27 +39,36 @@ def check_paths(paths: list[Path]) -> int:
 
 
 def _check(name: str, spec: Path, document: Document) -> int:
-    replication = prepare(document)
-    lock = read_lock(document.path)
-    studies = list(filter(None, (replication.original, replication.new)))
-    left_out = [site_left_out(*site, spec) for study in studies for site in study.left_out.items()]
+    study = prepare_whole(document)
+    lock = lock_of(study, document.path)
+    studies = {
+        key: list(filter(None, (own.original, own.new))) for key, own in study.outcomes.items()
+    }
+    sites = [site for read in studies.values() for one in read for site in one.left_out.items()]
+    left_out = [site_left_out(*site, spec) for site in dict.fromkeys(sites)]
     say(f"{name}: valid{', but for its sites' if left_out else ''}")
-    for question in replication.questions:
-        _print_matrices(question)
-    for study in studies:
-        for note in study.notes:
+    for outcome, replication in study.outcomes.items():
+        if outcome:
+            say(f" Outcome {outcome}")
+        for question in replication.questions:
+            _print_matrices(question)
+        for note in (note for one in studies[outcome] for note in one.notes):
             say(f"  Note: {note.text}")
-    status = _compare(name, lock, replication) if lock else 0
+    for control, own in study.controls.items():
+        say(f" Control {control}: {' & '.join(c.text for c in own.claim.constraints)}")
+        for note in own.new.notes if own.new else ():
+            say(f"  Note: {note.text}")
+    status = _compare(name, lock, study) if lock else 0
     if left_out:
         raise InputError(*left_out)
     return status
 
 
-def _compare(name: str, lock: Lock, replication: Replication) -> int:
+def _compare(name: str, lock: WholeLock, study: WholeStudy) -> int:
     # Only a lock needs SciPy.
-    from ..registration.status import compare_with_lock
+    from ..registration.whole_status import compare_with_lock
 
-    found = compare_with_lock(replication, lock, planned_without_search(lock.plan, replication))
+    found = compare_with_lock(study, lock)
     if found.as_registered:
         say(f"  {found.in_words}\n  Fingerprint: {found.fingerprint}")
         return 0

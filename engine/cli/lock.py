@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ..analysis.prepare import prepare
+from ..analysis.outcomes import prepare_whole
 from ..registration.lock import lock_path
 from ..registration.locking import lock_plan
 from ..spec.document import Document
@@ -11,7 +11,8 @@ from .console import say
 
 
 def lock_spec(spec: Path, amend: bool) -> None:
-    locking, path = lock_plan(prepare(Document.read(spec)), spec, amend), lock_path(spec)
+    study, path = prepare_whole(Document.read(spec)), lock_path(spec)
+    locking = lock_plan(study, spec, amend)
     if locking.changes and not locking.written:
         listed = "".join(
             f"  {c.what}: locked {c.registered}; now {c.now}\n" for c in locking.changes

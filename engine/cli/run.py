@@ -14,7 +14,7 @@ from ..verdicts import VERDICT_NAMES
 from .console import COLOURS, complain, say
 
 if TYPE_CHECKING:
-    from ..result.replication import ReplicationResult
+    from ..result.whole import WholeResult
 
 
 def run_paths(
@@ -59,32 +59,37 @@ def _run_one(
     return 1 if problems else 0
 
 
-def _summarise(result: "ReplicationResult") -> None:
+def _summarise(whole: "WholeResult") -> None:
     from ..report.wording import findings
 
-    say(result.title)
-    if result.plan:
-        _summarise_plan(result)
-    for entry in result.hypotheses:
+    say(whole.title)
+    if whole.is_plan:
+        _summarise_plan(whole)
+    for name, control in whole.controls.items():
+        if control.passed is not None:
+            outcome, colour = ("passed", None) if control.passed else ("failed", "red")
+            say(f"  Control {name}: {outcome}", colour=colour)
+    for one in whole.hypotheses:
+        entry, result = one.entry, one.result
         if entry.statements is None or entry.p_value is None:
             continue
         p = fmt.equals(fmt.p_value(entry.p_value, result.alpha, bool(entry.p_value_is_bound)))
         power = fmt.equals(fmt.chance(entry.power, 2, result.target_power))
-        say(f"  {entry.name}: {entry.statements.headline}", colour=COLOURS[entry.conclusion])
+        say(f"  {one.name}: {entry.statements.headline}", colour=COLOURS[entry.conclusion])
         for effect in entry.statements.effects:
             say(f"    {findings.in_both(effect, result)}")
         say(f"    Prior predictive check: {VERDICT_NAMES[entry.verdict]}; p {p}, power {power}")
         for note in entry.cautions:
             say(f"    - {note.text}")
-    if lock := result.registration.lock:
+    if lock := whole.registration.lock:
         say(f"  {lock.in_words}")
 
 
-def _summarise_plan(result: "ReplicationResult") -> None:
+def _summarise_plan(whole: "WholeResult") -> None:
     from ..report.wording import plan_text
 
-    lines = plan_text.summary(result)
-    for entry in result.hypotheses:
-        lines += plan_text.remedy_lines(entry, result)
-    for line in (*lines, *plan_text.advice(result, "run: replicate lock --amend")):
+    lines = plan_text.summary(whole)
+    for one in whole.hypotheses:
+        lines += plan_text.remedy_lines(one, whole)
+    for line in (*lines, *plan_text.advice(whole, "run: replicate lock --amend")):
         say(f"  {line}")

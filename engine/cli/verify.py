@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 
 from .. import progress
-from ..stored import file_error, read_json
+from ..stored import file_error
 from ..text import listing
 from ..verify.findings import Chapter, Finding, Value
-from ..verify.recompute import recompute
 from ..verify.record import Record
 from ..verify.unchecked import not_checked
+from ..verify.whole import read_record, recompute_whole
 from .console import say
 
 _REMEDY = "Give the .json file that `replicate run` wrote, or run the spec again."
@@ -20,11 +20,11 @@ _HEADINGS = ("", "stored", "recomputed", "tolerance", "agrees")
 
 
 def verify_file(path: Path) -> int:
-    record = read_json(path, Record, "result", _REMEDY, later_keys=True)
+    record = read_record(path, _REMEDY)
     progress.report("Recomputing")
     try:
         with np.errstate(all="raise", under="ignore"):
-            chapters = list(recompute(record))
+            chapters = list(recompute_whole(record))
     except (ArithmeticError, ValueError) as error:
         message = f"this result is damaged: its numbers describe no possible study ({error})"
         raise file_error(path, message, _REMEDY) from None
@@ -40,7 +40,8 @@ def verify_file(path: Path) -> int:
     say()
     checked = sum(len(chapter.findings) for chapter in chapters)
     if not checked:
-        message = f"this version cannot recompute a result with the design '{record.design}'"
+        design = record.design if isinstance(record, Record) else record.first.design
+        message = f"this version cannot recompute a result with the design '{design}'"
         raise file_error(path, message, "Install a later replicheck.")
     if failed := sum(len(chapter.disagreements) for chapter in chapters):
         say(f"{path} disagrees in {failed} of {checked} checks.", colour="red")

@@ -4,7 +4,7 @@ from ..data.cells import DOUBTS
 from ..hypothesis.matrices import is_level
 from ..result.constraints import ConstraintResult
 from ..result.hypotheses import HypothesisResult
-from ..result.replication import ReplicationResult
+from ..result.whole import Numbered, WholeResult
 from ..studies.kinds import StudyKind
 from ..verdicts import VERDICT_NAMES
 from .summaries import CHECK, EffectPair, HypothesisSummary, ResultSummary, StudySummary
@@ -16,28 +16,27 @@ _DOUBTS = DOUBTS | {
 }
 
 
-def summarise(result: ReplicationResult) -> ResultSummary:
-    lock = result.registration.lock
+def summarise(whole: WholeResult) -> ResultSummary:
+    lock = whole.registration.lock
     study = StudySummary(
-        title=result.title,
-        alpha=result.alpha,
-        target_power=result.target_power,
-        n_original=result.original.total_n,
+        title=whole.title,
+        alpha=whole.first.alpha,
+        target_power=whole.first.target_power,
         lock=lock.status if lock else None,
     )
-    return ResultSummary(
-        study=study, hypotheses=[_hypothesis(entry, result) for entry in result.hypotheses]
-    )
+    return ResultSummary(study=study, hypotheses=list(map(_hypothesis, whole.hypotheses)))
 
 
-def _hypothesis(entry: HypothesisResult, result: ReplicationResult) -> HypothesisSummary:
+def _hypothesis(one: Numbered) -> HypothesisSummary:
+    entry, result = one.entry, one.result
     sites, n_new = entry.tested_sites, None
     if result.new:
         n_new = result.new.total_n
     elif result.plan and result.plan.n:
         n_new = result.kind.design.total(result.plan.n.values())
     return HypothesisSummary(
-        name=entry.name,
+        name=one.name,
+        n_original=result.original.total_n,
         f_bar=entry.f_bar,
         p_value=entry.p_value,
         p_value_is_bound=entry.p_value_is_bound,

@@ -31,6 +31,7 @@ class HypothesisSummary(Part):
     claims_an_effect: bool
     verdict: Verdict
     verdict_name: str
+    n_original: Size | None
     n_new: Size | None
     target_out_of_reach: bool
     sites: int
@@ -51,7 +52,6 @@ class StudySummary(Part):
     title: str
     alpha: float
     target_power: float
-    n_original: Size | None
     lock: str | None
 
 

@@ -15,11 +15,15 @@ _NONE = "none"
 _SETTINGS = {
     "registration.stopping": "Stopping rule",
     "registration.missing_data": "Missing data",
+    "correction": "Correction for several hypotheses",
+    "sides": "Sides of the tests",
     "variances": "Variances of the groups",
     "plan.basis": "Basis of the sample size",
     "plan.smallest_effect": "Smallest effect of interest",
     "plan.attrition": "Expected attrition",
 }
+
+_DEFAULTS = {"sides": 2}
 
 # A decision by name, as a value to compare and as text to show.
 _Statement = tuple[str, tuple[Any, str]]
@@ -76,6 +80,13 @@ def changes(before: LockedPlan, after: LockedPlan, disclosure: Disclosure) -> li
     if (words := dict(_words(before, renamed))) or before.covers_words:
         old |= words
         new |= dict(_words(after, {}))
+    return differences(old, new)
+
+
+def differences(
+    old: dict[str, tuple[Any, str]], new: dict[str, tuple[Any, str]]
+) -> list[Deviation]:
+    """Between two sets of decisions, each with a value to compare and a text to show."""
     absent = (None, _NONE)
     return [
         Deviation(what=what, registered=old.get(what, absent)[1], now=new.get(what, absent)[1])
@@ -111,10 +122,15 @@ def _in_the_data(registered: LockedPlan, replication: Replication) -> Iterator[D
             yield Deviation(what="Sample size", registered=fmt.plain(total), now=now)
         return
     sizes = design.by_group({name_key(name): n for name, n in zip(new.names, new.n, strict=True)})
+    labels = {name_key(name): label for name, label in replication.original.labels.items()}
     for name, planned in design.by_group(decisions.planned_n or {}).items():
         if sizes.get(name, planned) < planned:
             separate = design.separate_samples
-            what = f"Sample size of {name}" if separate else "Sample size"
+            what = (
+                f"Sample size of the group “{labels.get(name_key(name), name)}”"
+                if separate
+                else "Sample size"
+            )
             now = f"{fmt.plain(sizes[name])}, fewer than planned"
             yield Deviation(what=what, registered=fmt.plain(planned), now=now)
             if not separate:
@@ -176,5 +192,5 @@ def _statements(
         yield what, (value, text)
     if margin := decisions.equivalence_margin:
         yield "Equivalence margin", (margin, fmt.plain(margin))
-    for key, setting in (decisions.settings | {"variances": plan.variances}).items():
+    for key, setting in (_DEFAULTS | decisions.settings | {"variances": plan.variances}).items():
         yield _SETTINGS.get(key, key), (setting, in_words(setting))

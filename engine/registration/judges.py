@@ -64,7 +64,8 @@ def registered_standards(plan: LockedPlan, original: Evidence) -> Standards:
     if typed := registered.settings.get("plan.smallest_effect"):
         section = PlanSpec.read(Document.from_mapping({"smallest_effect": typed}).tree)
         smallest = smallest_effect(section, original)
-    return Standards(registered.alpha, registered.equivalence_margin, smallest)
+    sides = registered.settings.get("sides", 2)
+    return Standards(registered.alpha, registered.equivalence_margin, smallest, sides)
 
 
 def registered_parts(plan: LockedPlan, name: str, replication: Replication) -> KeyParts:

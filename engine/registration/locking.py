@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..analysis.planned.sample_size import planned_n
-from ..analysis.prepare import Replication
+from ..analysis.outcomes import WholeStudy
+from ..analysis.whole import planned_sizes
 from ..result.lock import Deviation
-from .deviations import departures, planned_without_search
+from ..text import name_key
+from .deviations import departures
 from .judges import other_parts
-from .lock import Lock, LockedPlan, lock_of, with_locked_test, write_lock
-from .size import locked_size
+from .lock_file import PlannedSizes, WholeLock, WholePlan, lock_of, write_lock
+from .size import locked_sizes
+from .whole_status import sizes_without_search, with_locked_tests, with_the_controls
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,37 +26,45 @@ class Locking:
     advice: list[str]
 
 
-def lock_plan(replication: Replication, spec: Path, amend: bool) -> Locking:
+def lock_plan(study: WholeStudy, spec: Path, amend: bool) -> Locking:
     """Write the lock beside `spec`, unless there is one already and `amend` is not set."""
-    existing = lock_of(replication, spec)
-    replication = with_locked_test(replication, existing).as_given
-    plan = LockedPlan.of(replication, _planned_n(replication, existing, amend))
-    changes = departures(existing.plan, plan, replication) if existing else []
-    if existing and amend and not changes:
-        changes = other_parts(existing.plan, replication)
+    existing = lock_of(study, spec)
+    study = with_locked_tests(study, existing)
+    plan = WholePlan.of(study, _planned_n(study, existing, amend))
+    changes = _changes(existing, plan, study, amend) if existing else []
     if existing and not (changes and amend):
         return Locking(False, existing.plan.fingerprint, changes, [])
     write_lock(spec, plan, existing)
     return Locking(True, plan.fingerprint, changes, _advice(plan))
 
 
-def _advice(plan: LockedPlan) -> list[str]:
+def _changes(lock: WholeLock, plan: WholePlan, study: WholeStudy, amend: bool) -> list[Deviation]:
+    of_outcomes = {}
+    for name, replication in study.outcomes.items():
+        if old := lock.of_outcome(name, study):
+            own = departures(old, plan.outcomes[name_key(name)], replication.as_given)
+            of_outcomes[name] = own if own or not amend else other_parts(old, replication.as_given)
+    return with_the_controls(lock.plan, plan, of_outcomes, study)
+
+
+def _advice(plan: WholePlan) -> list[str]:
     if plan.data_seen:
         return ["The new data are already in. A report will say so of a plan locked now."]
     advice = ["Deposit the pre-registration: only that copy shows when the plan was made."]
-    if plan.decisions.planned_n is None:
+    if not all(outcome.decisions.planned_n for outcome in plan.outcomes.values()):
         no_size = "The plan has no sample size, so none is locked. Give it one, and amend the lock."
         return [no_size, *advice]
     return advice
 
 
-def _planned_n(
-    replication: Replication, existing: Lock | None, amend: bool
-) -> dict[str, int] | None:
-    if replication.chosen_n or replication.new is not None:
-        return planned_without_search(existing.plan if existing else None, replication)
-    locked = locked_size(existing, replication)
+def _planned_n(study: WholeStudy, existing: WholeLock | None, amend: bool) -> PlannedSizes:
+    if study.first.chosen_n or study.first.new is not None:
+        return sizes_without_search(study, existing)
+    locked = locked_sizes(existing, study)
     # An amendment is the chance to give a size to a plan that was locked without one.
-    if locked is None or (amend and locked.sizes is None):
-        return planned_n(replication)
-    return replication.per_group(locked.sizes) if locked.sizes else None
+    if not locked or (amend and not all(size.sizes for size in locked.values())):
+        return planned_sizes(study)
+    return {
+        name: study.outcomes[name].per_group(size.sizes) if size.sizes else None
+        for name, size in locked.items()
+    }

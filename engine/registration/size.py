@@ -1,23 +1,37 @@
 """A locked plan keeps its size, whatever a later version would work out."""
 
+from ..analysis.outcomes import WholeStudy
 from ..analysis.planned.sample_size import LockedSize
 from ..analysis.prepare import Replication
 from ..text import name_key
 from .decisions import Decisions, decide
 from .deviations import planned_without_search
-from .lock import Lock
+from .lock import LockedPlan
+from .lock_file import WholeLock
 
 _SET_THE_SIZE = {"design", "original", "covariance", "planned_n", "alpha", "target_power"}
-_SETTINGS = ("plan.basis", "plan.smallest_effect")
+_SETTINGS = ("plan.basis", "plan.smallest_effect", "sides")
 
 
-def locked_size(lock: Lock | None, replication: Replication) -> LockedSize | None:
+def locked_sizes(lock: WholeLock | None, study: WholeStudy) -> dict[str, LockedSize]:
+    """By outcome. They share one sample, so it is empty unless every one keeps its size."""
+    if lock is None or len(lock.plan.outcomes) != len(study.outcomes):
+        return {}
+    sizes = {
+        name: size
+        for name, replication in study.outcomes.items()
+        if (size := _locked_size(lock.of_outcome(name, study), replication))
+    }
+    return sizes if len(sizes) == len(study.outcomes) else {}
+
+
+def _locked_size(plan: LockedPlan | None, replication: Replication) -> LockedSize | None:
     """None if the spec gives a size or a new study, or has changed what the size rests on."""
-    if lock is None or lock.plan.size_chosen or replication.chosen_n or replication.new:
+    if plan is None or plan.size_chosen or replication.chosen_n or replication.new:
         return None
-    before = lock.plan.decisions
-    now = decide(replication, planned_without_search(lock.plan, replication))
-    if _grounds(now) != _grounds(before) or replication.spec.variances != lock.plan.variances:
+    before = plan.decisions
+    now = decide(replication, planned_without_search(plan, replication))
+    if _grounds(now) != _grounds(before) or replication.spec.variances != plan.variances:
         return None
     if before.planned_n is None:
         return LockedSize(None)

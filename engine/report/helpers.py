@@ -14,7 +14,17 @@ from ..result.lock import LOCK_STATUS_NAMES
 from ..result.part import Interval, Part
 from ..studies.scales import IDENTITY, Scale
 from ..verdicts import CONCLUSION_NAMES, VERDICT_NAMES
-from .wording import bibliography, findings, labels, plan_words, prose, raw_files, words
+from .wording import (
+    bibliography,
+    controls,
+    findings,
+    labels,
+    plan_terms,
+    plan_words,
+    prose,
+    raw_files,
+    words,
+)
 
 _MOST_PLOTTED = 14
 
@@ -72,12 +82,15 @@ def _undefined_reasons(companions: list[Companion]) -> list[str]:
 
 FILTERS: dict[str, Callable[..., Any]] = (
     fmt.FILTERS
+    | controls.FILTERS
+    | plan_terms.FILTERS
     | plan_words.FILTERS
     | prose.FILTERS
     | raw_files.FILTERS
     | {
         "complement": lambda share: 1 - share,
         "coefficient": lambda value: fmt.plain(float(f"{value:.4g}")),
+        "spelt": lambda count: prose.spelt_out(count, "").partition(" ")[0],
         "sentence": lambda text: text[:1].upper() + text[1:],
         "cited_works": bibliography.cited_in,
         "labelled": labels.labelled,
@@ -90,7 +103,7 @@ FILTERS: dict[str, Callable[..., Any]] = (
         "worth_plotting": _worth_plotting,
         "verdict_name": VERDICT_NAMES.__getitem__,
         "conclusion_name": CONCLUSION_NAMES.__getitem__,
-        "confidence": lambda alpha: f"{100 * (1 - alpha):.6g}%",
+        "confidence": lambda alpha: f"{100 * (1 - alpha):.4g}%",
         "compared": findings.compared,
         "part_words": findings.part,
         "effect_symbol": findings.symbol,
@@ -102,13 +115,13 @@ FILTERS: dict[str, Callable[..., Any]] = (
         "values": words.values,
         "correlation": words.correlation,
         "measured": words.measured,
-        "sizes": lambda n, result: result.kind.design.sample(n),
         "bayes_factor": words.bayes_factor,
         "evidence": words.evidence,
         "bayes_answer": words.bayes_answer,
     }
 )
 GLOBALS: dict[str, Any] = {
+    "basis_sources": plan_words.BASIS_SOURCES,
     "cite": bibliography.cite,
     "criteria": CRITERIA,
     "lock_names": LOCK_STATUS_NAMES,

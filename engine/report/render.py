@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
     from ..result.part import Part
     from ..result.replication import ReplicationResult
+    from ..result.whole import WholeResult
     from .figures.canvas import Drawing
 
 
@@ -39,9 +40,13 @@ class Renderer:
     def folders(self) -> list[Path]:
         return [*([self.templates] if self.templates else []), packaged("templates")]
 
-    def report(self, result: ReplicationResult, overview: str | None = None) -> Page:
-        name = "prereg.html" if result.new is None else "report.html"
-        return Page(self, name, result, overview=overview)
+    def report(self, result: WholeResult | ReplicationResult, overview: str | None = None) -> Page:
+        from ..result.whole import WholeResult
+
+        whole = WholeResult.of(result)
+        return Page(
+            self, "prereg.html" if whole.is_plan else "report.html", whole, overview=overview
+        )
 
     def fill(self, template: str, **context: Any) -> str:
         try:
@@ -81,7 +86,7 @@ class Renderer:
 
 @dataclass(frozen=True)
 class Page:
-    """One template with its data, which the template knows as `result`."""
+    """One template with its data, known to it as `whole`. A study's first outcome is `result`."""
 
     renderer: Renderer
     template: str
@@ -156,7 +161,8 @@ class Page:
 
         return self.renderer.fill(
             self.template,
-            result=self.data,
+            result=getattr(self.data, "first", self.data),
+            whole=self.data,
             suffix=suffix,
             overview=self.overview,
             with_figures=source is not None,

@@ -22,6 +22,14 @@ class Significance(Part):
     significant: bool
     # Whether the effect lies on the other side of `null` than the original's.
     opposite: bool
+    # Under `sides: 1`, in the claimed direction. It then decides what is `significant`.
+    one_sided_p: float | None = None
+    # Where an expected count is under 5: Fisher's, or the exact binomial's, with as many sides.
+    exact_p: float | None = None
+
+    @property
+    def reported_p(self) -> float:
+        return self.p_value if self.one_sided_p is None else self.one_sided_p
 
 
 class Shortfall(Part):
@@ -90,3 +98,5 @@ class Grounds(Part):
     random_effects: bool
     effects: list[ComparisonResult]
     deciding: DecidingSample | None = None
+    # Whether `line` would have given not_replicated, had no control failed.
+    no_fair_test: bool = False

@@ -106,6 +106,12 @@ class Prospects(Part):
     sizes: dict[Basis, BasisSize] = {}
     # The number of key parts, which constraints that say the same share.
     key_part_count: int = 0
+    # Whether a key part is also smaller if it is below what the original could detect.
+    small_telescopes: bool = False
+    # Of a single key part, the effect for which the original had a power of one third.
+    detectable_effect: Amount | None = None
+    # Of few counts in two groups or one, the power of the exact test on the plan's stated basis.
+    exact_power: float | None = None
     # Each basis's power at each size of the smallest group.
     power_curves: dict[Basis, list[tuple[int, float]]] = {}
     outlook: list[Chances] = []

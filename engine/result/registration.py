@@ -8,6 +8,8 @@ _Prose = list[str] | dict[str, str]
 
 class RegistrationResult(Part):
     effect: _Prose
+    question: _Prose = []
+    theory: _Prose = []
     design: _Prose
     differences: _Prose
     exclusions: _Prose

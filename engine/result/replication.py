@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Literal
 
-from ..studies.kinds import StudyKind, kind_named
+from ..studies.kinds import StudyKind, TestName, kind_named, name_of_test
 from .hypotheses import HypothesisResult
 from .part import Part
 from .plans import StudyPlan
@@ -27,6 +27,8 @@ class ReplicationResult(Part):
     equivalence_margin: float | None
     # Results of 0.2.0 pooled them.
     variances: Literal["separate", "pooled"] = "pooled"
+    sides: Literal[1, 2] = 2
+    has_covariates: bool = False
     design: str
     groups: list[str]
     original: StudyResult
@@ -51,6 +53,31 @@ class ReplicationResult(Part):
         return all(study.has_raw_units for study in (self.original, self.new) if study)
 
     @property
+    def studies(self) -> list[tuple[str, StudyResult]]:
+        return [("Original", self.original), *([("New", self.new)] if self.new else [])]
+
+    @property
+    def table(self) -> str:
+        """The template, in templates/tables, that sets out the studies."""
+        is_published = any(study.published or study.given for _, study in self.studies)
+        return "published" if is_published else self.kind.table
+
+    @property
+    def labels(self) -> dict[str, str]:
+        """Of the groups that have one."""
+        return {name: group.label for name, group in self.original.groups.items() if group.label}
+
+    @property
+    def test(self) -> TestName:
+        """By which the new study shows a comparison."""
+        return name_of_test(self.kind, self.variances == "pooled", self.has_covariates)
+
+    @property
+    def interval_alpha(self) -> float:
+        """The intervals of the comparisons cover 1 less this."""
+        return 2 * self.alpha / self.sides
+
+    @property
     def weakest(self) -> HypothesisResult | None:
         """In a plan, the hypothesis with the least power to show its claim, if any has one."""
         if self.plan is None:
@@ -60,11 +87,6 @@ class ReplicationResult(Part):
         return min(powered, key=lambda entry: entry.powers[basis], default=None)
 
     @property
-    def plans_several(self) -> bool:
-        """A plan of several hypotheses states once what they share, and has fewer figures."""
-        return self.new is None and len(self.hypotheses) > 1
-
-    @property
     def short_of_power(self) -> bool:
         """Whether the planned size is too small to show some claim with the target power."""
         plan, weakest = self.plan, self.weakest
@@ -72,11 +94,6 @@ class ReplicationResult(Part):
         if plan and weakest:
             powers.append(weakest.powers[plan.stated_basis])
         return min(powers) < self.target_power
-
-    @property
-    def chance_of_any_false_replication(self) -> float:
-        """Bonferroni's bound, from α/2 for each hypothesis."""
-        return min(len(self.hypotheses) * self.alpha / 2, 1)
 
     @property
     def site_problems(self) -> dict[str, str]:

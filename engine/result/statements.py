@@ -35,6 +35,8 @@ class Statements:
     def finding(self) -> Finding:
         """The line of the rule, told apart as far as the numbers allow."""
         grounds, line = self.grounds, self.grounds.line
+        if grounds.no_fair_test:
+            return "no_fair_test"
         if line == "rejected":
             return "contradicted" if grounds.opposed else self._rejection
         if line == "negligible":

@@ -16,6 +16,16 @@ class Registration(Section):
     effect: Cosmetic[Prose] = Field(
         [], title="The effect", description="What it is, and why it matters."
     )
+    question: Cosmetic[Prose] = Field(
+        [],
+        title="Research question",
+        description="For the design table: one for all, or one per outcome or hypothesis.",
+    )
+    theory: Cosmetic[Prose] = Field(
+        [],
+        title="Theory that could be shown wrong",
+        description="For the design table: one for all, or one per outcome or hypothesis.",
+    )
     design: Cosmetic[Prose] = Field(
         [], title="Design", description="Materials, setting and blinding."
     )

@@ -61,7 +61,7 @@ class StudyDesign:
         conditions = {place.condition for place in self.places.values()}
         return sum(n) / len(conditions) if conditions else sum(n)
 
-    def sample(self, n: Mapping[str, float]) -> str:
+    def sample(self, n: Mapping[str, float], labels: Mapping[str, str] | None = None) -> str:
         """Such as "27 per group (81 in all)"."""
         total = fmt.plain(self.total(n.values()))
         # Half of an odd total is no group's size.
@@ -70,7 +70,8 @@ class StudyDesign:
         n = self.by_group(n)
         if len(set(n.values())) == 1:
             return f"{fmt.plain(max(n.values()))} per group ({total} in all)"
-        each = fmt.series(f"{fmt.plain(size)} in {name}" for name, size in n.items())
+        called = {name_key(name): f"“{label}”" for name, label in (labels or {}).items()}
+        each = fmt.series(f"{fmt.plain(n[x])} in {called.get(name_key(x), x)}" for x in n)
         return f"{each} ({total} in all)"
 
 
@@ -83,3 +84,22 @@ def repeated(places: Mapping[str, Place]) -> StudyDesign:
     """Conditions that each person meets, in one group or in several."""
     mixed = len({place.group for place in places.values()}) > 1
     return StudyDesign(mixed, against_zero=False, noun="condition", places=places)
+
+
+def groups_of_one_sample(
+    outcomes: Sequence[tuple[StudyDesign, Mapping[str, float]]],
+) -> dict[str, float]:
+    """The participants by group, from the design and sizes of each outcome that they give.
+
+    An outcome that shares no group with the one that has the most divides the same people in
+    another way. Without any groups they are called `all`.
+    """
+    grouped = [design.by_group(n) for design, n in outcomes if design.separate_samples]
+    if not grouped:
+        return {"all": max(design.total(n.values()) for design, n in outcomes)}
+    groups = dict(max(grouped, key=lambda sizes: len(sizes)))
+    for sizes in grouped:
+        known = set(map(name_key, groups))
+        if known & set(map(name_key, sizes)):
+            groups |= {name: n for name, n in sizes.items() if name_key(name) not in known}
+    return groups

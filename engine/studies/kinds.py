@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from . import designs
 from .scales import ARCSINE, FISHER_Z, IDENTITY, LOG, Scale
@@ -184,3 +185,33 @@ def kind_named(
         words = replace(KINDS[name].words, difference="d" if design.separate_samples else "dz")
         return replace(KINDS[name], design=design, words=words)
     return _OF_ONE_GROUP.get(name, KINDS[name]) if values == 1 else KINDS[name]
+
+
+TestName = Literal[
+    "welch",
+    "pooled",
+    "adjusted",
+    "paired",
+    "one_sample",
+    "scores",
+    "pooled_scores",
+    "counts",
+    "correlation",
+    "estimate",
+]
+
+
+def name_of_test(kind: StudyKind, pooled: bool, adjusted: bool) -> TestName:
+    """The test by which a study of this kind shows a comparison."""
+    design = kind.design
+    if not kind.has_groups:
+        return "correlation" if kind.words.symbol else "estimate"
+    if not kind.has_sd:
+        return "counts"
+    if not design.separate_samples:
+        return "paired" if design.repeated else "one_sample"
+    if design.repeated:
+        return "pooled_scores" if pooled else "scores"
+    if adjusted:
+        return "adjusted"
+    return "pooled" if pooled else "welch"

@@ -34,6 +34,8 @@ class Rule:
     alpha: float
     margin: float | None
     smallest_effect: float | None
+    # A row is shown by the interval that covers 1 less this: α, or 2α for a one-sided test.
+    showing: float
 
     @cached_property
     def inequalities(self) -> list[Row]:
@@ -48,9 +50,9 @@ class Rule:
         """Each inequality that the original shows, or else its direction."""
         witness, shown = Witness(self.original), {}
         for index, row in enumerate(self.inequalities):
-            if witness.shows(row, self.alpha):
+            if witness.shows(row, self.showing):
                 shown[index] = row
-            elif witness.shows(self.direction(row), self.alpha):
+            elif witness.shows(self.direction(row), self.showing):
                 shown[index] = self.direction(row)
         return shown
 
@@ -114,12 +116,12 @@ class Rule:
         """None if the claim has no overall contrast."""
         parts = [self.direction(part) for part in self.key_parts if self.is_open_ended(part)]
         if len(parts) == 1:
-            return new.shows(parts[0], self.alpha)
+            return new.shows(parts[0], self.showing)
         weights = np.sum([row.weights / row.multiple for row in parts], axis=0)
         if np.allclose(weights, 0, atol=1e-12):
             return None
         bound = sum(row.bound / row.multiple for row in parts)
-        return new.shows(Row(weights.round(12), bound), self.alpha)
+        return new.shows(Row(weights.round(12), bound), self.showing)
 
     def is_equivalent(self, equality: Row, new: Witness) -> bool | None:
         """None unless the claim has nothing but equalities, and a margin."""
@@ -144,7 +146,7 @@ class Rule:
             return "negligible"
         smaller = any(any(tests.values()) for tests in short)
         broken = violated(self.claim, new.sample)[: len(self.inequalities)].any()
-        if not broken and all(new.shows(part, self.alpha) for part in self.key_parts):
+        if not broken and all(new.shows(part, self.showing) for part in self.key_parts):
             return "shown_smaller" if smaller else "shown"
         if self.shows_overall(new) or any(self._signals(part, new) for part in self.key_parts):
             return "partly_shown"
@@ -153,7 +155,9 @@ class Rule:
     def _signals(self, part: Row, new: Witness) -> bool:
         """An upper limit, or one side of a range of means, holds with no effect at all."""
         needs_an_effect = self.is_open_ended(part) or (self._is_effect(part) and part.bound >= 0)
-        return needs_an_effect and new.shows(self.direction(part), self.alpha / len(self.key_parts))
+        return needs_an_effect and new.shows(
+            self.direction(part), self.showing / len(self.key_parts)
+        )
 
     def _is_effect(self, row: Row) -> bool:
         """Whether zero means no effect."""

@@ -64,7 +64,7 @@ def _measured(
     as_d = constraint.kind == "d" or (_has_a_statistic(record) and not constraint.bound)
     row = Row(weights, 0.0, constraint.kind == "d", multiple_of([*constraint.weights.values()]))
     witness = Witness(sample)
-    found = (witness.size_interval if as_d else witness.interval)(row, record.alpha)
+    found = (witness.size_interval if as_d else witness.interval)(row, record.interval_alpha)
     yield from interval_findings(quantity, stored, found, shown_as(record, weights))
     includes = stored.low <= constraint.bound <= stored.high
     yield equal(f"{quantity}, includes its bound", stored, "interval_includes_bound", includes)

@@ -25,7 +25,9 @@ def conclusion(record: Record, test: CheckResult, rule: Rule, new: Sample | None
     if not record.has_present_rule:
         return holds("there is a conclusion", test.conclusion is not None)
     line = rule.line(Witness(new), test.decides)
-    return equal("conclusion", test, "conclusion", CONCLUSIONS[line], minor=False)
+    grounds = test.grounds if isinstance(test, HypothesisResult) else None
+    expected = "undecided" if grounds and grounds.no_fair_test else CONCLUSIONS[line]
+    return equal("conclusion", test, "conclusion", expected, minor=False)
 
 
 def grounds_findings(
@@ -71,8 +73,8 @@ def _marks(index: int, rule: Rule, new: Witness | None) -> dict[str, bool | None
     if new and index >= len(rule.inequalities):
         marks["shown"] = rule.is_equivalent(row, new)
     elif new:
-        marks["shown"] = new.shows(part or row, rule.alpha)
-        marks["direction_shown"] = new.shows(rule.direction(row), rule.alpha)
+        marks["shown"] = new.shows(part or row, rule.showing)
+        marks["direction_shown"] = new.shows(rule.direction(row), rule.showing)
         marks["smaller"] = any(rule.falls_short(part, new).values()) if part else None
     return marks
 
@@ -98,9 +100,9 @@ def _extent(stored: Grounds, rows: dict[int, Row], rule: Rule, new: Witness) -> 
             shown.append(bool(rule.is_equivalent(row, new)))
             outside = [row, row.mirrored()]
         else:
-            shown.append(new.shows(row, rule.alpha))
+            shown.append(new.shows(row, rule.showing))
             outside = [(rule.direction(row) if stored.claims_an_effect else row).mirrored()]
-        if not shown[-1] and any(new.shows(side, rule.alpha) for side in outside):
+        if not shown[-1] and any(new.shows(side, rule.showing) for side in outside):
             opposed.append(position)
     yield equal("grounds: whole_claim_shown", stored, "whole_claim_shown", all(shown))
     yield equal("grounds: opposed", stored, "opposed", sorted(opposed))
@@ -125,12 +127,14 @@ def _effect(
     in_sds = as_size and new.sample.has_sd
     yield equal(f"effect {stored.label} is in SDs", stored, "in_sds", in_sds)
     for which, study in (("original", Witness(rule.original)), ("new", new)):
-        ends = (study.size_interval if as_size else study.interval)(row, rule.alpha)
+        ends = (study.size_interval if as_size else study.interval)(row, rule.showing)
         quantity, part = f"{which} effect {stored.label}", getattr(stored, which)
         for finding in interval_findings(quantity, part, ends, shown_as(record, weights)):
             yield finding.of(stored, "weights")
     if stored.test:
-        yield from _test(record, f"test of {stored.label}", stored.test, row, new)
+        claimed = [rows[i].weights for i in stored.constraints if i in rows]
+        sign = float(claimed[0] @ weights) if claimed else 1.0
+        yield from _test(record, f"test of {stored.label}", stored.test, row, sign, new)
     positions = list(rows)
     asked = (rule.asked.get(positions.index(i)) for i in stored.constraints if i in rows)
     if part := next(filter(None, asked), None):
@@ -143,12 +147,15 @@ def _effect(
 
 
 def _test(
-    record: Record, of: str, stored: Significance, row: Row, new: Witness
+    record: Record, of: str, stored: Significance, row: Row, sign: float, new: Witness
 ) -> Iterator[Finding]:
-    """The t or z that the paragraph for a paper prints."""
+    """The t or z that the paragraph for a paper prints. `sign` is that of the claimed side."""
     p = 2 * float(stats.t.sf(abs(stored.statistic), stored.df or inf))
     yield number(f"{of}, p", stored, "p_value", p, p + 1e-200)
-    yield equal(f"{of}, significant", stored, "significant", stored.p_value < record.alpha)
+    if stored.one_sided_p is not None:
+        one_sided = p / 2 if sign * stored.statistic > 0 else 1 - p / 2
+        yield number(f"{of}, one-sided p", stored, "one_sided_p", one_sided, one_sided + 1e-200)
+    yield equal(f"{of}, significant", stored, "significant", stored.reported_p < record.alpha)
     is_against_zero = stored.null == shown_as(record, row.weights)(0)
     if new.sample.own_test or record.design == "correlation" or not is_against_zero:
         return

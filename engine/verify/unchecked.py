@@ -14,7 +14,10 @@ from .findings import Chapter
 WORDS: dict[str, dict[str, str]] = {
     "the inputs: the studies' own numbers, their files and the settings": {
         "ReplicationResult": "format generator version alpha target_power seed equivalence_margin "
-        "variances design groups",
+        "variances sides has_covariates design groups",
+        "WholeResult": "format generator version alpha correction",
+        "ControlResult": "test design expected_d",
+        "ControlPart": "kind weights bound",
         "StudyResult": "form covariance source sites sites_left_out site_designs places "
         "combined correlations model shapes df",
         "Descriptives": "n mean sd events proportion effective_n df",
@@ -27,6 +30,9 @@ WORDS: dict[str, dict[str, str]] = {
     },
     "titles, labels and the claim in words": {
         "ReplicationResult": "title authors outcome",
+        "WholeResult": "title",
+        "ControlResult": "outcome labels",
+        "ControlPart": "text",
         "StudyResult": "label",
         "GroupResult": "label",
         "HypothesisResult": "name claim",
@@ -35,14 +41,15 @@ WORDS: dict[str, dict[str, str]] = {
         "Significance": "null opposite",
     },
     "the statistics that are given for the paper": {
-        "Significance": "statistic df p_value significant",
+        "Significance": "statistic df p_value one_sided_p exact_p significant",
+        "ControlTest": "statistic df p_value in_sds size shown",
         "Shortfall": "size statistic df p_value",
     },
     "the effects and conclusions of an earlier version, whose tests differ from the present ones": {
         "CheckResult": "conclusion",
         "ConstraintResult": "key_part only_direction shown direction_shown smaller",
         "Grounds": "line key_parts original_showed claims_an_effect overall_shown "
-        "whole_claim_shown opposed random_effects",
+        "whole_claim_shown opposed random_effects no_fair_test",
         "ComparisonResult": "weights in_sds original new",
         "Measured": "estimate low high interval_includes_bound",
         "GroupResult": "ci95",
@@ -78,12 +85,16 @@ WORDS: dict[str, dict[str, str]] = {
         "HypothesisResult": "n",
         "StudyPlan": "n basis recruit",
         "Prospects": "powers assumed_effects sizes key_part_count power_curves outlook bands "
-        "thresholds",
+        "thresholds small_telescopes detectable_effect exact_power",
+        "ControlResult": "power passed",
         "SearchResult": "n power smallest_n largest_n peak_n peak_power ceiling ceiling_n limit "
         "max_n curve smallest_reversal remedies",
         "Grounds": "deciding",
     },
-    "the registration, the lock and the registered analysis": {"ReplicationResult": "registration"},
+    "the registration, the lock and the registered analysis": {
+        "ReplicationResult": "registration",
+        "ControlResult": "data_rules",
+    },
 }
 _BY_FIELD = {
     (owner, name): words

@@ -1,10 +1,10 @@
 """Locking and amending in the page. The lock goes back to the tab, which keeps and saves it."""
 
-from ..analysis.prepare import prepare
+from ..analysis.outcomes import prepare_whole
 from ..registration.lock import lock_path
 from ..registration.locking import lock_plan
 from ..result.lock import LOCK_STATUS_NAMES
-from ..result.replication import ReplicationResult
+from ..result.whole import WholeResult
 from ..spec.document import Document, Locate
 from ..stored import Json
 
@@ -21,7 +21,7 @@ _INSTEAD = " If you leave the lock, the report lists the changes beside the regi
 
 def lock_draft(document: Document, locate: Locate, amend: bool) -> Json:
     assert document.path
-    found = lock_plan(prepare(document, locate), document.path, amend)
+    found = lock_plan(prepare_whole(document, locate), document.path, amend)
     done = "The lock is amended." if amend else "The plan is locked."
     if not found.written:
         done = "The lock already holds this plan."
@@ -31,24 +31,24 @@ def lock_draft(document: Document, locate: Locate, amend: bool) -> Json:
     }
 
 
-def lock_status(result: ReplicationResult) -> Json:
+def lock_status(result: WholeResult) -> Json:
     """How the study stands to its lock, and whether locking would change anything."""
     lock = result.registration.lock
     if lock is None:
         words = "Not locked. A lock records the plan, so that a later report can be held to it."
-        if not result.registration.data_rules and not result.new:
+        if not result.registration.data_rules and result.is_plan:
             words += _NO_RULES
-        warning = _AFTER_DATA.format("lock the plan") if result.new else ""
+        warning = _AFTER_DATA.format("lock the plan") if not result.is_plan else ""
         return {"words": words, "departures": [], "lockable": True, "warning": warning}
     words = lock.in_words
-    if not result.new and not lock.deviations:
+    if result.is_plan and not lock.deviations:
         words = (
             f"Locked, with the fingerprint {lock.fingerprint}. {lock.qualifications.text}".strip()
         )
-    lacks_size = result.plan is not None and lock.planned_n is None
+    lacks_size = result.is_plan and lock.planned_n is None
     return {
         "words": words,
         "departures": [f"{d.what}: locked {d.registered}; now {d.now}" for d in lock.deviations],
         "lockable": bool(lock.deviations) or lacks_size,
-        "warning": _AFTER_DATA.format("amend the lock") + _INSTEAD if result.new else "",
+        "warning": _AFTER_DATA.format("amend the lock") + _INSTEAD if not result.is_plan else "",
     }

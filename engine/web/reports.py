@@ -9,7 +9,7 @@ from ..pipeline import compute, output_path
 from ..report.render import Renderer
 from ..report.wording.plan_words import planned_size
 from ..resources import examples
-from ..result.replication import ReplicationResult
+from ..result.whole import WholeResult
 from ..spec.document import Document, Locate
 from ..stored import Json
 from ..verdicts import CONCLUSION_NAMES
@@ -56,20 +56,22 @@ class Reports:
         ending += ".zip" if suffix == "figures" else ""
         return self._renderer.report(result).content(suffix), ending
 
-    def _compute(self, document: Document, locate: Locate) -> ReplicationResult:
+    def _compute(self, document: Document, locate: Locate) -> WholeResult:
         # Two threads that import Matplotlib at once can each find it half loaded.
         with self._warming:
             pass
         return compute(document, locate)
 
 
-def _summary(result: ReplicationResult) -> str:
-    several, parts = len(result.hypotheses) > 1, []
-    for entry in result.hypotheses:
-        if entry.conclusion:
-            conclusion = CONCLUSION_NAMES[entry.conclusion]
-            parts.append(f"{conclusion} ({entry.name})" if several else conclusion)
-    summary = f"Conclusion: {'; '.join(parts)}." if result.new else f"Plan: {planned_size(result)}."
+def _summary(result: WholeResult) -> str:
+    parts = [
+        CONCLUSION_NAMES[one.entry.conclusion] + f" ({one.name})" * result.has_several
+        for one in result.hypotheses
+        if one.entry.conclusion
+    ]
+    summary = f"Conclusion: {'; '.join(parts)}." if parts else f"Plan: {planned_size(result)}."
+    if failed := [control.outcome for control in result.failed_controls]:
+        summary = f"Failed control: {series(failed)}. {summary}"
     if left_out := result.site_problems:
         summary += f" Sites left out: {series(left_out)}."
     return summary

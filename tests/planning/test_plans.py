@@ -177,13 +177,13 @@ def test_a_report_gives_the_power_of_its_real_sample(tmp_path):
     result = planned(new=groups(a=(50, 5.1, 1.3), b=(70, 5, 1.1)))
     power = welchs_power(0.3, 50, 70)
     assert result["hypotheses"][0]["powers"]["half"] == pytest.approx(power)
-    assert f"d = 0.30 | {power:.2f}".replace("| 0.", "| .") in text_of(result, tmp_path)
+    assert f"*d* = 0.30 | {power:.2f}".replace("| 0.", "| .") in text_of(result, tmp_path)
 
 
 def test_the_document_opens_with_one_size_and_holds_no_yaml(tmp_path):
     text = text_of(planned(registration={"date": "2031-05-06", "stopping": "At dusk."}), tmp_path)
     opening = text[: text.index("Fingerprint")]
-    for part in ("Collect 79 per group", "d = 0.45, where the original found d = 0.60", "2031"):
+    for part in ("Collect 79 per group", "*d* = 0.45, where the original found *d* = 0.60", "2031"):
         assert part in opening
     assert "At dusk." in text
     assert not any(word in text for word in ("h_rf", "h_a:", "max_n", "add nothing"))
@@ -226,7 +226,7 @@ def test_the_terminal_gives_the_size_the_empty_headings_and_the_yaml(command, tm
     out = command("run", "s.yaml", "--format", "json").out
     assert "Collect 79 per group" in out
     assert "h_a: reversed" in out
-    assert "'stopping', 'missing_data' and 'date'" in out
+    assert "'stopping', 'missing_data', 'question', 'theory' and 'date'" in out
     assert "'effect'" not in out
 
 
@@ -257,7 +257,7 @@ def test_the_command_refuses_what_is_no_effect(command, options):
 
 def test_a_share_of_a_margin_is_not_called_a_share_of_the_effect(tmp_path):
     text = text_of(planned(groups(a=(100, 0.9, 1), b=(100, 0, 1)), "d(a, b) > 0.3"), tmp_path)
-    assert "three quarters of the margin that it had in the original (d = 0.75," in text
+    assert "three quarters of the margin that it had in the original (*d* = 0.75," in text
 
 
 def test_repeated_measures_need_the_size_of_their_difference_score():
@@ -306,9 +306,10 @@ def test_a_range_is_not_promised_conclusions_that_it_cannot_get(tmp_path):
         assert phrase not in text
 
 
-def test_several_hypotheses_share_one_rule_and_one_account_of_the_check(tmp_path):
+def test_several_hypotheses_share_one_table_and_one_account_of_the_check(tmp_path):
     claims = {"one": "a > b", "two": "a > c", "same": "b = c"}
     text = text_of(planned(THREE, claims, equivalence_margin=0.5), tmp_path)
-    for phrase in ("We will conclude", "The check asks whether", "only equalities, and each"):
+    assert "α/" not in text[: text.index("Appendix")]
+    for phrase in ("| Analysis plan |", "The check asks whether", "if every equality is shown"):
         assert text.count(phrase) == 1
     assert text.count("it rejects when") == 3

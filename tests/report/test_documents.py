@@ -15,14 +15,14 @@ import replicheck
 from replicheck.report.formats import pdf
 from replicheck.report.render import Renderer
 from replicheck.resources import examples
-from replicheck.result.replication import ReplicationResult
+from replicheck.result.whole import WholeResult
 from support import FISCHER, groups
 
 HOSTILE = "<script>x</script> $x$ {{ 7*7 }} [a](b) | *c* _d_ \\e &amp;"
 
 
 def page(result):
-    return Renderer().report(ReplicationResult(**result.to_dict()))
+    return Renderer().report(WholeResult.of(result.to_dict()))
 
 
 def words(html):
@@ -49,7 +49,7 @@ def test_every_example_renders_as_one_offline_page_with_alt_texts(name):
 
 def test_the_first_screen_has_the_verdict_and_a_sentence_to_copy(fischer):
     box = " ".join(BeautifulSoup(fischer.html, "html.parser").select_one(".verdict").text.split())
-    assert "Not replicated: the new study contradicts the claim" in box
+    assert "Not replicated: no sign of the claimed effect" in box
     assert "“rejected, with low power”" in box
     # The paper prints p = .003 and a power of .66.
     assert "F̄ = 3.38, p = .003 (α = .05). The check's power was .66" in box
@@ -141,4 +141,4 @@ def test_without_pango_the_other_formats_are_written(command, monkeypatch):
 
 def test_a_notebook_shows_the_report():
     frame = BeautifulSoup(replicheck.run(examples()["eskine"])._repr_html_(), "html.parser").iframe
-    assert "Undecided: the data fit both" in words(frame["srcdoc"])
+    assert "Undecided: too imprecise" in words(frame["srcdoc"])

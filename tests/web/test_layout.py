@@ -3,7 +3,7 @@
 import pytest
 
 from replicheck.report.files.output import FORMATS
-from replicheck.schema import Spec
+from replicheck.schema import WholeSpec
 from replicheck.spec.section import Section
 from replicheck.studies.forms.registry import FORMS
 from replicheck.web.form.layout import arrangement, layout
@@ -22,8 +22,9 @@ def sections(field):
 
 
 # The page is for one replication, so it has nothing for for_each.
-NAMES = {"Spec", *Spec.model_json_schema()["$defs"]} - {"ForEach"}
+NAMES = {"Spec", *WholeSpec.model_json_schema()["$defs"]} - {"ForEach"}
 MODELS = {model.__name__: model for model in subclasses(Section) if model.__name__ in NAMES}
+MODELS["Spec"] = WholeSpec
 
 
 def keys(model):
@@ -58,7 +59,7 @@ def test_every_format_can_be_downloaded():
 
 def test_every_key_of_the_spec_is_in_one_step():
     placed = [key for step in layout()["steps"] for key in step["keys"]]
-    assert sorted(placed) == sorted(keys(Spec))
+    assert sorted(placed) == sorted(keys(WholeSpec))
 
 
 def test_the_arrangement_names_only_what_exists():

@@ -7,7 +7,7 @@ from browsing import User
 from playwright.sync_api import expect
 from web import serving
 
-from replicheck.registration.lock import read_lock
+from replicheck.registration.lock_file import read_lock
 from replicheck.spec.document import Document
 
 

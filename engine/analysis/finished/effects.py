@@ -7,13 +7,14 @@ from math import isfinite, sinh, sqrt
 from ...hypothesis.matrices import Hypothesis
 from ...result.conclusions import ComparisonResult, EffectSize, Shortfall, Significance
 from ...stats.inference.effects import Effect
-from ...stats.inference.key_parts import KeyParts
+from ...stats.inference.key_parts import KeyParts, Standards
 from ...stats.inference.rule import Rulings, difference_test, fixed_references
 from ...stats.inference.t_tests import chance_below, two_sided_p
 from ...studies.evidence import Evidence
 from ...studies.scales import FISHER_Z
 from ..claims import label, weights_as_typed
 from ..comparisons import Comparison, comparisons, observed
+from ..few_counts import exact_p
 
 
 def describe_effects(
@@ -23,7 +24,7 @@ def describe_effects(
     compared = comparisons(hypothesis)
     if len(key.overall.A) and key.open_ended.sum() > 1:
         compared.insert(0, Comparison.of_row(key.overall))
-    described = [_describe(one, key.standards.tail, original, new) for one in compared]
+    described = [_describe(one, key.standards, original, new) for one in compared]
     shortfalls = list(_shortfalls(key, ruling, new))
     for comparison, entry in zip(compared, described, strict=True):
         origins = filter(None, (key.origins[row] for row in comparison.rows))
@@ -37,9 +38,9 @@ def describe_effects(
 
 
 def _describe(
-    comparison: Comparison, tail: float, original: Evidence, new: Evidence
+    comparison: Comparison, standards: Standards, original: Evidence, new: Evidence
 ) -> ComparisonResult:
-    constraint, kind = comparison.constraint, original.kind
+    constraint, kind, tail = comparison.constraint, original.kind, standards.tail
     scale = kind.scale.of(constraint.coefficients)
     # A size wherever the claim names no raw amount, as the studies' units may differ.
     as_size = kind.has_groups and (constraint.kind == "d" or not any(comparison.bounds))
@@ -52,6 +53,12 @@ def _describe(
     before, after = comparison.effect(original), comparison.effect(new)
     null = comparison.null(original)
     t, df = _statistic(after.beyond(null), new, 2 * tail)
+    # An equality or a range has no one side, and an upper limit none on which an effect lies.
+    has_a_side = constraint.relation != "=" and len(comparison.rows) <= 1
+    has_a_side &= constraint.sign * (comparison.bounds[0] - null) >= 0
+    sides, sign = standards.sides if has_a_side else 2, constraint.sign
+    one_sided_p = chance_below(-sign * t, df, 0.0) if sides == 1 else None
+    p = two_sided_p(t, df) if one_sided_p is None else one_sided_p
     return ComparisonResult(
         label=label(replace(constraint, kind="raw"), original.names),
         weights=weights_as_typed(constraint, original.names),
@@ -65,8 +72,10 @@ def _describe(
             statistic=t,
             df=df if isfinite(df) else None,
             p_value=two_sided_p(t, df),
-            significant=two_sided_p(t, df) < 2 * tail,
+            significant=p < standards.alpha,
             opposite=t * before.beyond(null).estimate < 0,
+            one_sided_p=one_sided_p,
+            exact_p=exact_p(sign * comparison.weights, sign * null, new, sides),
         ),
     )
 

@@ -5,26 +5,19 @@ from collections.abc import Iterator
 from ...notes import Note
 from ...result.hypotheses import HypothesisResult
 from ...result.plans import StudyPlan
+from ...spec.plan import Basis
 from ...stats.inference.key_parts import KeyParts
+from ..few_counts import exact_power
 from ..hypotheses import planned
 from ..prepare import Question, Replication
 from .powers import Units, add_outlook, add_powers, add_sizes
-from .sample_size import LockedSize, Needs, study_plan
+from .sample_size import Needs
 
 # A key part's chance must cost this much before a reader is warned of it.
 _NOTABLE_LOSS = 0.03
 
 
-def plan_study(
-    replication: Replication, locked: LockedSize | None = None
-) -> tuple[StudyPlan, list[HypothesisResult]]:
-    needs = [Needs.of(replication, question) for question in replication.questions]
-    plan = study_plan(replication, needs, locked)
-    pairs = zip(replication.questions, needs, strict=True)
-    return plan, [_entry(replication, question, need, plan) for question, need in pairs]
-
-
-def _entry(
+def describe_planned(
     replication: Replication, question: Question, needs: Needs, plan: StudyPlan
 ) -> HypothesisResult:
     sizes, key = list(plan.n.values()) if plan.n else None, needs.assumptions.power.key
@@ -35,10 +28,24 @@ def _entry(
     add_powers(entry, needs.assumptions, units, design)
     if design and needs.equivalence:
         entry.powers["equivalence"] = needs.equivalence.at(design)
+    if sizes and key.k == 1:
+        entry.exact_power = _exact_power(replication, needs, plan.stated_basis, sizes)
     if design:
         add_outlook(entry, replication, key, units, design)
     entry.notes = [*_cautions(entry, replication, key, plan), *entry.notes]
     return entry
+
+
+def _exact_power(
+    replication: Replication, needs: Needs, basis: Basis, sizes: list[int]
+) -> float | None:
+    key, truth = needs.assumptions.power.key, needs.assumptions.truths.get(basis)
+    if truth is None or truth.uncertain or key.parts.standardised[0]:
+        return None
+    bound, standards = float(key.parts.b[0]), key.standards
+    true = bound + float(truth.margins[0])
+    original, weights = replication.original, key.parts.A[0]
+    return exact_power(weights, bound, true, original, sizes, standards.alpha, standards.sides)
 
 
 def _cautions(

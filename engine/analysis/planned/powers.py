@@ -60,7 +60,10 @@ def add_powers(
 ) -> None:
     """The effect that each basis assumes, and the power that a study of `design` has for it."""
     key = assumptions.power.key
-    entry.key_part_count = key.k
+    entry.key_part_count, entry.small_telescopes = key.k, key.original_showed
+    if key.k == 1 and key.original_showed and key.open_ended[0]:
+        least = key.directions.bounds(0.0) + key.detectable * key.effects.unit[:, 0]
+        entry.detectable_effect = units.amount(_first_rows(key)[0], least[0])
     for basis, truth in assumptions.truths.items():
         if design:
             entry.powers[basis] = assumptions.power.at(design, truth)

@@ -75,12 +75,19 @@ class LockedSize:
 
 
 def study_plan(
-    replication: Replication, needs: list[Needs], locked: LockedSize | None = None
+    replication: Replication,
+    needs: list[Needs],
+    locked: LockedSize | None = None,
+    common: list[int] | None = None,
 ) -> StudyPlan:
-    """`plan.n`, or else the lock's size, or else the smallest that serves every hypothesis."""
+    """`plan.n`, or else the lock's size, or else the smallest that serves every hypothesis.
+
+    `common` is the size that also serves the study's other outcomes.
+    """
     spec, sizes, basis = replication.spec.plan, replication.chosen_n, None
     if sizes is None:
         sizes, basis = _serving_all(replication, needs, spec.basis)
+        sizes = common or sizes
     if locked and locked.sizes != sizes:
         # A lock of version 0.1 holds the size of the paper's search.
         by_check = _serving_all(replication, needs, "check")[0]
@@ -97,12 +104,6 @@ def study_plan(
         attrition=spec.attrition,
         smallest_effect=spec.smallest_effect,
     )
-
-
-def planned_n(replication: Replication) -> dict[str, int] | None:
-    """The size alone, for a plan that has no lock."""
-    needs = [Needs.of(replication, question) for question in replication.questions]
-    return study_plan(replication, needs).n
 
 
 def _serving_all(

@@ -106,7 +106,8 @@ def headline(result: ReplicationResult, effects: list[ComparisonResult]) -> Figu
 
 
 def _lines(rows: int) -> int:
-    return 2 if _TALLEST / rows > 0.3 else 1
+    """That a label may take."""
+    return 1 + (_TALLEST / rows > 0.3) + (_TALLEST / rows > 0.5)
 
 
 def _contrasts(
@@ -142,7 +143,8 @@ def _plot(
     row_height: float = 0.46,
     width: float = WIDTH,
 ) -> tuple[Figure, Axes]:
-    row_height = min(row_height, _TALLEST / len(labels))
+    lines = max(label.count("\n") for label in labels) + 1
+    row_height = min(max(row_height, 0.19 * lines), _TALLEST / len(labels))
     size = min(9.5, row_height * 66)
     height = 0.85 + row_height * max(len(labels), 1.3)
     figure, axes = canvas(

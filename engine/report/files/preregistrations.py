@@ -4,27 +4,28 @@ import hashlib
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from ...result.replication import ReplicationResult
+from ...result.whole import WholeResult
 from ...stored import to_json, writing
 from .output import document_stamps, files_at, not_up_to_date, path_of, set_aside, stamps_at
 from .owners import Owner
 from .stamps import PLAN_LENGTH
 
 
-def plan_of(result: ReplicationResult) -> str:
+def plan_of(result: WholeResult) -> str:
     """What the stamp of the result's documents says of their plan.
 
     The fingerprint leaves out much that a pre-registration says, such as the design in words.
     """
-    if result.new or not result.registration.fingerprint:
+    if not result.is_plan or not result.registration.fingerprint:
         return ""
     said = result.to_dict()
-    said["registration"].pop("lock", None)
+    for outcome in said["outcomes"].values() if "outcomes" in said else [said]:
+        outcome["registration"].pop("lock", None)
     text = hashlib.sha256(to_json(said)).hexdigest()
     return f"{result.registration.fingerprint[:PLAN_LENGTH]} text={text[:PLAN_LENGTH]}"
 
 
-def make_room(result: ReplicationResult, stem: Path, owner: Owner) -> tuple[Path, list[str]]:
+def make_room(result: WholeResult, stem: Path, owner: Owner) -> tuple[Path, list[str]]:
     """The stem for this plan's documents, and remarks for the terminal."""
     prereg, draft = path_of(stem, "prereg"), path_of(stem, "prereg.draft")
     lock = result.registration.lock
@@ -44,7 +45,7 @@ def make_room(result: ReplicationResult, stem: Path, owner: Owner) -> tuple[Path
 
 
 def file_away(
-    result: ReplicationResult, paths: Iterable[Path], owner: Owner, but: Collection[str] = ()
+    result: WholeResult, paths: Iterable[Path], owner: Owner, but: Collection[str] = ()
 ) -> list[str]:
     """Move to a folder named after its plan each locked document that `result` words otherwise."""
     lock = result.registration.lock

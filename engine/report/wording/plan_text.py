@@ -3,26 +3,31 @@
 from ... import formatting as fmt
 from ...result.hypotheses import HypothesisResult
 from ...result.replication import ReplicationResult
+from ...result.whole import Numbered, WholeResult
+from .plan_terms import justified_by
 from .plan_words import RECIPE_HEADINGS, amount, planned_size, power_text
 
 _CAN_WAIT = ("links", "limitations")
 
 
-def summary(result: ReplicationResult) -> list[str]:
-    """The planned size, then each hypothesis's table and cautions."""
-    plan = result.plan
+def summary(whole: WholeResult) -> list[str]:
+    """The planned size, then each hypothesis's table and cautions, and the controls' power."""
+    leading = justified_by(whole)
+    plan, why = leading.result.plan, ""
     assert plan is not None
-    why = ""
     if plan.n and plan.basis:
-        why = f", on the basis {plan.basis}"
+        why = f", on the basis {plan.basis}" + f" for {leading.name}" * whole.has_several
     elif plan.n and plan.locked:
         why = ", as locked"
-    lines = [f"{planned_size(result)}{why}."]
-    for entry in result.hypotheses:
-        if len(result.hypotheses) > 1:
-            lines.append(f"{entry.name}:")
-        lines += [f"  {line}" for line in _size_table(entry, result)]
-        lines += [f"  - {note.text}" for note in entry.cautions]
+    lines = [f"{planned_size(whole)}{why}."]
+    for one in whole.hypotheses:
+        if whole.has_several:
+            lines.append(f"{one.name}:")
+        lines += [f"  {line}" for line in _size_table(one.entry, one.result)]
+        lines += [f"  - {note.text}" for note in one.entry.cautions]
+    for name, control in whole.controls.items():
+        if control.power:
+            lines.append(f"Control {name}: power {power_text(control.power, whole.first)}")
     return lines
 
 
@@ -45,44 +50,50 @@ def _size_table(entry: HypothesisResult, result: ReplicationResult) -> list[str]
     return ["   ".join(cells).rstrip() for cells in zip(*padded, strict=True)]
 
 
-def advice(result: ReplicationResult, amending: str) -> list[str]:
+def advice(whole: WholeResult, amending: str) -> list[str]:
     """What the author might still change in the spec. Empty for a finished study.
 
     `amending` says how this reader amends a lock.
     """
-    if (plan := result.plan) is None:
+    if (plan := justified_by(whole).result.plan if whole.is_plan else None) is None:
         return []
-    found = []
+    lines = []
     if plan.n is None and plan.locked:
-        found.append(f"The lock holds no sample size. To add one, {amending}")
+        lines.append(f"The lock holds no sample size. To add one, {amending}")
     elif plan.n is None:
-        found.append("For a size, choose another 'basis', raise 'max_n' or give 'n' under 'plan'.")
-    elif result.short_of_power and plan.locked:
-        found.append(
+        lines.append("For a size, choose another 'basis', raise 'max_n' or give 'n' under 'plan'.")
+    elif not whole.is_well_powered and plan.locked:
+        lines.append(
             "The size is the lock's. To change it, give 'n' or 'basis' and amend the lock."
         )
     elif plan.smallest_effect and plan.basis not in (None, "smallest_effect"):
-        found.append("To plan for the smallest effect of interest, set 'basis' to smallest_effect.")
-    if (count := len(result.hypotheses)) > 1:
-        found.append(f"Each of the {count} hypotheses is tested at 'alpha', with no correction.")
-    for entry in result.hypotheses:
+        lines.append("To plan for the smallest effect of interest, set 'basis' to smallest_effect.")
+    if whole.has_several and whole.correction == "none":
+        count = len(whole.hypotheses)
+        lines.append(f"Each of the {count} hypotheses is tested at 'alpha', with no 'correction'.")
+    for name, control in whole.controls.items():
+        if control.expected_d is None:
+            lines.append(f"For the power of the control {name}, give it 'expect'.")
+    for one in whole.hypotheses:
+        entry = one.entry
         if entry.plan and entry.plan.limit == "alternative" and entry.power_curves:
-            found.append(f"For the check to have power for {entry.name}, 'h_a' must break it.")
+            lines.append(f"For the check to have power for {one.name}, 'h_a' must break it.")
         if "equalities_need_margin" in (note.code for note in entry.notes):
-            found.append(f"Set 'equivalence_margin', so that {entry.name} can be shown.")
-    text = result.registration
+            lines.append(f"Set 'equivalence_margin', so that {one.name} can be shown.")
+    text = whole.registration
     empty = [key for key in RECIPE_HEADINGS if not getattr(text, key) and key not in _CAN_WAIT]
-    if empty := empty + ([] if text.date else ["date"]):
+    if empty := empty + [key for key in ("question", "theory", "date") if not getattr(text, key)]:
         keys = fmt.series(f"'{key}'" for key in empty)
-        found.append(f"Still empty under 'registration' (the Replication Recipe): {keys}.")
-    return found
+        lines.append(f"Still empty under 'registration' (the Replication Recipe): {keys}.")
+    return lines
 
 
-def remedy_lines(entry: HypothesisResult, result: ReplicationResult) -> list[str]:
+def remedy_lines(one: Numbered, whole: WholeResult) -> list[str]:
     """The lines of YAML with which the check would reach the target power."""
+    entry, result = one.entry, one.result
     if entry.plan is None or not entry.plan.remedies:
         return []
-    name = f" of {entry.name}" if len(result.hypotheses) > 1 else ""
+    name = f" of {one.name}" if whole.has_several else ""
     lines = [
         f"The check{name} would reach the target with one of these changes.",
         "Showing the claim needs none: make one only if it is what the original claimed.",

@@ -1,15 +1,27 @@
 """Parts of a plan in words: bases, assumed effects and ranges of observed ones."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import pairwise
 from typing import Any
 
+from markupsafe import Markup, escape
+
 from ... import formatting as fmt
 from ...result.constraints import ConstraintResult
+from ...result.hypotheses import HypothesisResult
 from ...result.plans import Amount, EffectBand
 from ...result.replication import ReplicationResult
+from ...result.whole import WholeResult
 from ...spec.plan import Basis
+from ...studies.designs import INDEPENDENT_GROUPS, ONE_SAMPLE
+from .findings import part
+from .labels import labelled
+from .prose import constraint_words, is_ordering, serial
+from .words import group
+
+_MOST_IN_A_SENTENCE, _MOST_LISTED = 3, 8
 
 BASIS_NAMES: dict[Basis, str] = {
     "original": "Original effect",
@@ -21,6 +33,15 @@ BASIS_NAMES: dict[Basis, str] = {
     "equivalence": "Equivalence",
     "telescopes": "Small telescopes",
     "check": "Prior predictive check",
+}
+BASIS_SOURCES: dict[Basis, str] = {
+    "original": "osc2015",
+    "three_quarters": "camerer2018",
+    "half": "camerer2018",
+    "safeguard": "perugini2014",
+    "predictive": "micheloud2022",
+    "telescopes": "simonsohn2015",
+    "check": "zondervan2022",
 }
 # The author's text, in the order of a document.
 RECIPE_HEADINGS = {
@@ -35,15 +56,77 @@ RECIPE_HEADINGS = {
 }
 
 
-def planned_size(result: ReplicationResult) -> str:
+def whole_sample(n: Mapping[str, float], whole: WholeResult) -> str:
+    """Such as "79 per group (158 in all)"."""
+    if len(whole.outcomes) == 1 and len(n) == len(whole.first.groups):
+        return sample(n, whole.first)
+    design = INDEPENDENT_GROUPS if len(n) > 1 else ONE_SAMPLE
+    return design.sample(n, whole.labels)
+
+
+def sample(n: Mapping[str, float], result: ReplicationResult) -> str:
+    return result.kind.design.sample(n, result.labels)
+
+
+def planned_size(whole: WholeResult) -> str:
     """Such as "Collect 79 per group (158 in all)"."""
-    plan, sample = result.plan, result.kind.design.sample
-    if plan is None or plan.n is None:
+    if whole.planned_n is None:
         return "No sample size is planned"
-    if plan.recruit:
-        analysed = sample(plan.n).removesuffix(" participants")
-        return f"Recruit {sample(plan.recruit)} to analyse {analysed}"
-    return f"Collect {sample(plan.n)}"
+    analysed = whole_sample(whole.planned_n, whole)
+    if whole.recruit:
+        recruited = whole_sample(whole.recruit, whole)
+        return f"Recruit {recruited} to analyse {analysed.removesuffix(' participants')}"
+    return f"Collect {analysed}"
+
+
+def claim_words(entry: HypothesisResult, result: ReplicationResult) -> str:
+    """The whole claim in the groups' labels, however long it is."""
+    constraints = entry.constraints
+    if len(constraints) <= _MOST_IN_A_SENTENCE:
+        return serial(dict.fromkeys(constraint_words(c, result) for c in constraints))
+    pairs = [sorted(c.weights, key=c.weights.__getitem__, reverse=True) for c in constraints]
+    is_chain = all(upper[-1] == lower[0] for upper, lower in pairwise(pairs))
+    if is_ordering(constraints) and is_chain and {c.relation for c in constraints} == {">"}:
+        names = [pairs[0][0], *(pair[1] for pair in pairs)]
+        listed = "; ".join(group(name, result) for name in names)
+        return f"the {result.kind.words.many} fall in this order: {listed}"
+    listed = key_part_list(constraints, result, as_typed=True)
+    return f"the {result.kind.words.many} follow this pattern: {listed}"
+
+
+def key_part_list(
+    parts: list[ConstraintResult], result: ReplicationResult, as_typed: bool = False
+) -> str:
+    """Such as: “A” above “B”; “B” above “C”. A long list is cut short, and says so."""
+    words = list(dict.fromkeys(part(c, result, c.bound if as_typed else None) for c in parts))
+    if len(words) > _MOST_LISTED:
+        words[_MOST_LISTED - 1 :] = [f"and {len(words) - _MOST_LISTED + 1} more"]
+    return "; ".join(words)
+
+
+def smallest_amount(entry: HypothesisResult, result: ReplicationResult) -> str:
+    """The smallest effect of interest, such as "d = 0.2"."""
+    kind, size = result.kind, entry.smallest_effect or 0
+    if kind.has_groups:
+        return f"{kind.words.difference} = {fmt.number(size)}"
+    shown = fmt.plain(float(f"{kind.scale.shown(size):.3g}"))
+    return f"{kind.words.symbol} = {shown.removeprefix('0')}" if kind.words.symbol else shown
+
+
+def italic_amount(text: str) -> Markup:
+    return Markup(re.sub(r"^(d|dz|h|r)(?= = )", r"<i>\g<0></i>", str(escape(text))))
+
+
+def threshold_rows(entry: HypothesisResult, result: ReplicationResult) -> list[list[str]]:
+    """Each key part, the observed values that show it, and those that make it smaller."""
+    rows = []
+    for limits in entry.thresholds:
+        c = entry.constraints[limits.constraint]
+        toward, away = ("above", "below") if c.relation == ">" else ("below", "above")
+        shown = f"{toward} {threshold(limits.shown, c, result)}"
+        smaller = f"{away} {threshold(limits.smaller, c, result)}" if limits.smaller else "never"
+        rows.append([labelled(c.label, result), shown, smaller])
+    return rows
 
 
 def _symbol(constraint: ConstraintResult, result: ReplicationResult) -> str:
@@ -58,12 +141,13 @@ def amount(found: Amount, constraint: ConstraintResult, result: ReplicationResul
     """Such as "d = 0.45" or "r = .31"."""
     if found.in_sds is not None:
         return f"{_symbol(constraint, result)} = {_texts(found, constraint, result)[-1]}"
-    return f"{constraint.label} = {_texts(found, constraint, result)[0]}"
+    return f"{labelled(constraint.label, result)} = {_texts(found, constraint, result)[0]}"
 
 
 def units(found: Amount, constraint: ConstraintResult, result: ReplicationResult) -> list[str]:
     """The heading of each way in which an amount is given."""
-    named = ((found.value, constraint.label), (found.in_sds, _symbol(constraint, result)))
+    label = labelled(constraint.label, result)
+    named = ((found.value, label), (found.in_sds, _symbol(constraint, result)))
     return [name for value, name in named if value is not None]
 
 
@@ -94,6 +178,11 @@ def power_text(power: float, result: ReplicationResult) -> str:
     target = result.target_power
     meets = min(power, round(power, 2)) >= target
     return fmt.chance(power, 2, None if meets else target)
+
+
+def power_words(power: float, result: ReplicationResult) -> str:
+    """For a sentence, in which "> .99" would not read."""
+    return power_text(power, result).replace(">", "over").replace("<", "under")
 
 
 def rough_percent(chance: float) -> str:
@@ -131,5 +220,9 @@ def _texts(
 
 FILTERS: dict[str, Callable[..., Any]] = {
     function.__name__: function
-    for function in (planned_size, amount, units, spans, threshold, power_text, rough_percent)
-} | {"basis_name": BASIS_NAMES.__getitem__}
+    for function in (
+        *(planned_size, whole_sample, claim_words, key_part_list, threshold_rows),
+        *(amount, smallest_amount, italic_amount, units, spans),
+        *(power_text, power_words, rough_percent),
+    )
+} | {"basis_name": BASIS_NAMES.__getitem__, "sizes": sample}

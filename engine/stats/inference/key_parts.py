@@ -22,11 +22,12 @@ class Standards:
     # Both in the unit of an effect's `size`.
     equivalence_margin: float | None = None
     smallest_effect: float | None = None
+    sides: int = 2
 
     @property
     def tail(self) -> float:
         """The level of the one-sided test by which a study shows a part."""
-        return self.alpha / 2
+        return self.alpha / self.sides
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Sequence
 
 from ...analysis.claims import read_claim
-from ...analysis.prepare import Validation, validate
+from ...analysis.outcomes import WholeValidation, validate_whole
+from ...analysis.prepare import Validation
 from ...errors import InputError, Location, Problem
 from ...formatting import plain
 from ...hypothesis.syntax import spell
 from ...spec.document import Document, Locate
+from ...spec.outcomes import Overlay
 from ...stored import Json
 from ..trees import packed
 from .questions import with_questions
@@ -18,15 +20,30 @@ from .sentences import with_results
 def check(document: Document, locate: Locate) -> Json:
     # An empty page is a spec with everything still to fill in.
     document = document if document.tree else Document({"title": None})
-    found = validate(document, locate)
-    problems = [with_results(problem, document.tree) for problem in found.problems]
+    whole = validate_whole(document, locate)
+    problems = [with_results(problem, document.tree) for problem in whole.problems.found]
     problems = with_questions(problems, document.tree)
+    # The pickers of the form follow the first outcome.
+    first = next((own for _, own in whole.outcomes.values()), Validation())
     return {
         "problems": describe(problems, document),
-        "groups": [{"name": name, "spelt": spell(name)} for name in _names(found)],
-        "claims": _claims(found),
-        "remarks": list(remarks(found, document, locate)),
+        "groups": [{"name": name, "spelt": spell(name)} for name in _names(first)],
+        "claims": _claims(first),
+        "remarks": _remarks(whole, locate),
     }
+
+
+def _remarks(whole: WholeValidation, locate: Locate) -> list[Json]:
+    """Each outcome's, at the fields where it was typed. What they share is said once."""
+    listed: list[Json] = []
+    for document, validation in whole.outcomes.values():
+        earlier = list(listed)
+        for remark in remarks(validation, document, locate):
+            if isinstance(document, Overlay):
+                remark["path"] = document.origin(tuple(remark["path"]))
+            if remark not in earlier:
+                listed.append(remark)
+    return listed
 
 
 def _names(found: Validation) -> Sequence[str]:

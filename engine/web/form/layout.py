@@ -15,7 +15,7 @@ from functools import cache
 import yaml
 
 from ...resources import packaged
-from ...schema import Spec
+from ...schema import WholeSpec
 from ...stored import Json
 from ...studies.forms.registry import FORMS
 
@@ -38,7 +38,7 @@ def arrangement() -> Json:
 @cache
 def layout() -> Json:
     """The section of the whole spec, with its `steps`, and a `stamp` that changes with it."""
-    arranged, schema = arrangement(), Spec.model_json_schema()
+    arranged, schema = arrangement(), WholeSpec.model_json_schema()
     whole = _Builder(schema["$defs"], arranged["models"]).field(schema, {})
     steps = arranged["steps"]
     placed = [key for step in steps for key in step["keys"]]

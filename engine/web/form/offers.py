@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from ...report.wording.plan_terms import justified_by
 from ...report.wording.plan_text import advice
-from ...report.wording.plan_words import BASIS_NAMES, amount
-from ...result.hypotheses import HypothesisResult
+from ...report.wording.plan_words import BASIS_NAMES, amount, sample
 from ...result.plans import Remedy
-from ...result.replication import ReplicationResult
+from ...result.whole import Numbered, WholeResult
 from ...spec.document import Document
 from ...spec.plan import Basis
 from ...stored import Json
@@ -19,34 +19,35 @@ _ABOUT_REMEDIES = (
 )
 
 
-def offers(result: ReplicationResult) -> list[Json]:
-    if result.plan is None:
+def offers(whole: WholeResult) -> list[Json]:
+    if not whole.is_plan:
         return []
-    found = [*_sizes(result)]
+    found = [*_sizes(whole)]
     remedies = [
-        _remedy(remedy, entry, result)
-        for entry in result.hypotheses
-        for remedy in (entry.plan.remedies if entry.plan else [])
+        _remedy(remedy, one, whole)
+        for one in whole.hypotheses
+        for remedy in (one.entry.plan.remedies if one.entry.plan else [])
     ]
     if remedies:
         found += [one | {"fold": _FOLD} for one in ({"text": _ABOUT_REMEDIES}, *remedies)]
-    for words in advice(result, "press “Amend the lock” in the last step."):
+    for words in advice(whole, "press “Amend the lock” in the last step."):
         about_text = {"path": ("registration",)} if "'registration'" in words else {}
         found.append({"text": words, "names_keys": True} | about_text)
     return [{"path": ("plan", "n")} | offer for offer in found]
 
 
-def _sizes(result: ReplicationResult) -> Iterator[Json]:
-    assert result.plan
+def _sizes(whole: WholeResult) -> Iterator[Json]:
+    plan = justified_by(whole).result.plan
+    assert plan
     for basis, name in BASIS_NAMES.items():
-        sizes = [entry.sizes[basis].n for entry in result.hypotheses if basis in entry.sizes]
-        if not (reached := [size for size in sizes if size]):
+        sizes = [(x.entry.sizes.get(basis), x.result) for x in whole.hypotheses]
+        if not (reached := [(size.n, result) for size, result in sizes if size and size.n]):
             continue
-        sample = result.kind.design.sample(max(reached, key=lambda size: sum(size.values())))
+        largest = max(reached, key=lambda one: one[1].kind.design.total(one[0].values()))
         yield {
-            "text": f"{name}{_assumed(basis, result)}: {sample}",
+            "text": f"{name}{_assumed(basis, whole)}: {sample(*largest)}",
             "action": "Use",
-            "in_use": basis == result.plan.basis,
+            "in_use": basis == plan.basis,
             "changes": [
                 {"path": ("plan", "n"), "value": None},
                 {"path": ("plan", "basis"), "value": basis},
@@ -54,23 +55,28 @@ def _sizes(result: ReplicationResult) -> Iterator[Json]:
         }
 
 
-def _assumed(basis: Basis, result: ReplicationResult) -> str:
-    [first, *others] = result.hypotheses
-    if others or basis == "predictive" or basis not in first.assumed_effects:
+def _assumed(basis: Basis, whole: WholeResult) -> str:
+    result, first = whole.first, whole.first.hypotheses[0]
+    if whole.has_several or basis == "predictive" or basis not in first.assumed_effects:
         return ""
     return f", {amount(first.assumed_effects[basis], first.key_constraints[0], result)}"
 
 
-def _remedy(remedy: Remedy, entry: HypothesisResult, result: ReplicationResult) -> Json:
+def _remedy(remedy: Remedy, one: Numbered, whole: WholeResult) -> Json:
+    # An outcome's claim stands under its own name.
+    under = ("outcomes", one.outcome) if one.outcome else ()
     what = f"If the original claimed {remedy.claim}"
     if remedy.kind == "reversed":
         what = "Against a reversed pattern"
-    named = f" of {entry.name}" if len(result.hypotheses) > 1 else ""
+    named = f" of {one.name}" if whole.has_several else ""
     return {
-        "text": f"{what}, the check{named} needs {result.kind.design.sample(remedy.n)}",
+        "text": f"{what}, the check{named} needs {sample(remedy.n, one.result)}",
         "action": "Apply",
         "changes": [
-            {"path": one.path, "value": packed(Document.from_mapping({"": one.value}).tree[""])}
-            for one in remedy.changes
+            {
+                "path": (*under, *change.path),
+                "value": packed(Document.from_mapping({"": change.value}).tree[""]),
+            }
+            for change in remedy.changes
         ],
     }

@@ -13,7 +13,7 @@ from docx.shared import Pt
 from docx.text.paragraph import Paragraph
 
 from ..archive import zipped
-from .styles import TEXT_WIDTH, add_field, blank_document
+from .styles import TEXT_WIDTH, add_field, blank_document, turn_page
 from .tables import add_table
 from .text import add_text, clean, has_class
 
@@ -50,7 +50,8 @@ class _Writer:
         self.document = blank_document(title)
         self._numbers: Counter[str] = Counter()
         self._heading: list[PageElement] = []
-        self._after_table = False
+        self._after_table = self._on_a_new_page = False
+        self._width: int = TEXT_WIDTH
 
     def add_children(self, parent: Tag, style: str) -> None:
         """Text between blocks becomes a paragraph in `style`."""
@@ -70,8 +71,15 @@ class _Writer:
         if tag.name == "table":
             title = tag.caption.contents if tag.caption else self._heading
             add_text(self._caption("Table"), title, italic=True)
-            add_table(self.document, tag)
+            add_table(self.document, tag, self._width)
             self._after_table = True
+        elif tag.name == "section" and has_class(tag, "wide"):
+            self._width = turn_page(self.document, sideways=True)
+            self.add_children(tag, style)
+            self._width = turn_page(self.document, sideways=False)
+        elif tag.name == "section" and has_class(tag, "appendix"):
+            self._on_a_new_page = True
+            self.add_children(tag, style)
         elif tag.name == "figure":
             self._add_figure(tag)
         elif tag.name == "pre":
@@ -118,7 +126,9 @@ class _Writer:
         paragraph = self.document.add_paragraph(style=style)
         if self._after_table and style in ("Normal", "List Bullet"):
             paragraph.paragraph_format.space_before = Pt(10)
-        self._after_table = False
+        if self._on_a_new_page:
+            paragraph.paragraph_format.page_break_before = True
+        self._after_table = self._on_a_new_page = False
         return paragraph
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import docx
 from docx.document import Document
+from docx.enum.section import WD_ORIENT
 from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import OxmlElement
@@ -72,6 +73,18 @@ def blank_document(title: str) -> Document:
     about.title, about.author, about.comments = title[:255], GENERATOR, ""
     about.created = about.modified = datetime(1980, 1, 1, tzinfo=UTC)
     return document
+
+
+def turn_page(document: Document, sideways: bool) -> int:
+    """Start a section in landscape or portrait. Gives the width of its text."""
+    section = document.add_section()
+    section.orientation = WD_ORIENT.LANDSCAPE if sideways else WD_ORIENT.PORTRAIT
+    width, height = (297, 210) if sideways else (210, 297)
+    section.page_width, section.page_height = Mm(width), Mm(height)
+    margin = 18 if sideways else 25
+    section.left_margin = section.right_margin = Mm(margin)
+    section.top_margin = section.bottom_margin = Mm(margin)
+    return Mm(width - 2 * margin)
 
 
 def _restyle(

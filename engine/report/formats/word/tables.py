@@ -16,15 +16,18 @@ _MOST_KEPT_TOGETHER = 14
 _LINE, _PADDING, _LONGEST_WORD, _LONGEST_LINE = 87, 4, 18, 55
 
 
-def add_table(document: Document, html: Tag) -> None:
+def add_table(document: Document, html: Tag, width: int = TEXT_WIDTH) -> None:
+    """`data-widths` gives the columns' shares of the width, for a table of running text."""
     rows = [list(row.find_all(("th", "td"), recursive=False)) for row in html.find_all("tr")]
     headings, (least, most) = len(html.select("thead tr")), _characters(rows)
     is_crowded = sum(least) > 0.85 * _LINE
     widths = _widths(least, most, _LINE * (1.25 if is_crowded else 1))
+    if shares := [int(share) for share in str(html.get("data-widths", "")).split()]:
+        widths, is_crowded = [width * share // sum(shares) for share in shares], True
     table = document.add_table(0, len(widths))
     table.autofit = False
-    for column, width in zip(table.columns, widths, strict=True):
-        column.width = Emu(width)
+    for column, own in zip(table.columns, widths, strict=True):
+        column.width = Emu(own)
     style = document.styles["Small Table Text" if is_crowded else "Table Text"].style_id
     for number, cells in enumerate(rows, 1):
         row = table.add_row()
@@ -38,14 +41,16 @@ def add_table(document: Document, html: Tag) -> None:
                 cell.merge(places[start + span - 1])
             start += span
             spans_columns = number < headings and span > 1
-            _add_rules(cell, number == 1, spans_columns or number in (headings, len(rows)))
+            _add_rules(
+                cell, number == 1 or bool(shares), spans_columns or number in (headings, len(rows))
+            )
             paragraph = cell.paragraphs[0]
             paragraph._p.style = style
             if spans_columns:
                 paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
             elif has_class(source, "num"):
                 paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
-            if number < len(rows) <= _MOST_KEPT_TOGETHER or number <= headings:
+            if (number < len(rows) <= _MOST_KEPT_TOGETHER and not shares) or number <= headings:
                 paragraph.paragraph_format.keep_with_next = True
             add_text(paragraph, source.children)
 

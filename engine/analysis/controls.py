@@ -1,0 +1,86 @@
+"""Outcome-neutral tests, such as manipulation checks. They have no original to compare with."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ..errors import InputError, refuse, within
+from ..hypothesis.matrices import Hypothesis, is_level
+from ..hypothesis.parse import names_in, parse
+from ..schema import ControlOnItsOwn
+from ..spec.document import Locate
+from ..spec.sources import DataRules
+from ..studies.evidence import Evidence
+from ..studies.forms.form import Context
+from ..text import name_key
+from .claims import about, read_constraints
+
+
+@dataclass(frozen=True, eq=False)
+class Control:
+    spec: ControlOnItsOwn
+    # As it was typed, in the names that it may use.
+    claim: Hypothesis
+    labels: dict[str, str]
+    new: Evidence | None
+    # The claim on the scale of the new study's analysis.
+    tested: Hypothesis | None
+
+    @property
+    def rules(self) -> DataRules:
+        return self.spec.plan.data or DataRules()
+
+
+def read_control(tree: Mapping[str, Any], originals: Sequence[Evidence], locate: Locate) -> Control:
+    """`originals` are those of the study's outcomes, which know its groups."""
+    spec = ControlOnItsOwn.read(tree)
+    rules, groups = spec.plan.data or DataRules(), _groups(originals)
+    with within("claim"):
+        used = names_in(spec.claim)
+    are_groups = set(map(name_key, used)) <= set(map(name_key, groups))
+    new = None
+    if spec.new:
+        context = Context(locate, groups if are_groups and rules.group else None)
+        with within("new"):
+            new = spec.new.under(rules).evidence(context)
+    with within("claim"):
+        tested = read_constraints(spec.claim, new, None) if new else None
+        claim = parse(spec.claim, new.names if new else _names(rules, groups) or used)
+        for constraint in claim.constraints:
+            if constraint.relation == "=":
+                hint = "Give the limits that must hold, as in a - b < 0.5 & b - a < 0.5."
+                raise InputError(about(constraint, "a control cannot show an equality", hint))
+    if spec.expect:
+        _require_one_difference(claim, rules)
+    labels = {name_key(k): v for x in (*originals, new) if x for k, v in x.labels.items()}
+    own = {name: labels[name_key(name)] for name in claim.groups if name_key(name) in labels}
+    return Control(spec, claim, own, new, tested)
+
+
+def _groups(originals: Sequence[Evidence]) -> list[str]:
+    names: dict[str, str] = {}
+    for original in originals:
+        design = original.kind.design
+        if original.contrast and not original.kind.own_units:
+            own = list(original.contrast.names)
+        elif design.separate_samples and not original.anonymous:
+            own = list(design.by_group(dict.fromkeys(original.names, 0)))
+        else:
+            continue
+        names = {name_key(name): name for name in own} | names
+    return list(names.values())
+
+
+def _names(rules: DataRules, groups: list[str]) -> list[str]:
+    """What a claim can compare, if that can be told before there are data."""
+    if rules.within or rules.correlate or rules.predictors or (rules.conditions and rules.group):
+        return []
+    return list(rules.conditions) or (groups if rules.group else [])
+
+
+def _require_one_difference(claim: Hypothesis, rules: DataRules) -> None:
+    first, *others = claim.constraints
+    is_of_means = not (rules.event or rules.correlate or rules.predictors)
+    if others or first.constant or is_level(first.coefficients) or not is_of_means:
+        hint = "Claim one difference of means, such as a > b, or leave 'expect' out."
+        raise refuse("an expected d gives the power of one difference only", hint, "expect")

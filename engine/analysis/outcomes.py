@@ -1,0 +1,185 @@
+"""A whole study: every outcome takes the route of a single replication, and they share one size."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from math import ceil
+
+from ..errors import InputError, Problem, Problems, refuse, within
+from ..result.whole import UNNAMED
+from ..schema import Parts, WholeSpec
+from ..spec.claims import Claims
+from ..spec.document import Document, Locate
+from ..spec.outcomes import Correction, Overlay, control_of, outcome_of
+from ..studies.designs import groups_of_one_sample
+from ..text import name_key, suggest
+from .controls import Control, read_control
+from .prepare import Replication, Validation, validate
+
+# A single replication does not know these keys, and so could not suggest them.
+_OF_THE_WHOLE = ("Did you mean 'outcomes'?", "Did you mean 'controls'?")
+
+
+@dataclass(frozen=True, eq=False)
+class WholeStudy:
+    outcomes: dict[str, Replication]
+    controls: dict[str, Control]
+    # Before any correction. Each outcome's spec has the corrected one.
+    alpha: float
+    correction: Correction
+
+    @property
+    def first(self) -> Replication:
+        return next(iter(self.outcomes.values()))
+
+
+@dataclass
+class WholeValidation:
+    """How far each outcome gets, with the part of the spec that it stands for."""
+
+    outcomes: dict[str, tuple[Document, Validation]] = field(default_factory=dict)
+    problems: Problems = field(default_factory=Problems)
+    # Only if there is no problem.
+    study: WholeStudy | None = None
+
+
+def prepare_whole(document: Document, locate: Locate | None = None) -> WholeStudy:
+    """Check everything in the spec, and raise all its problems at once with their positions."""
+    validation = validate_whole(document, locate)
+    validation.problems.raise_any()
+    assert validation.study
+    return validation.study
+
+
+def validate_whole(document: Document, locate: Locate | None = None) -> WholeValidation:
+    validation, locate = WholeValidation(), locate or document.locate
+    with validation.problems.collect(), document.located():
+        parts, documents = _divide(document)
+        for name, own in documents.items():
+            validation.outcomes[name] = own, validate(own, locate)
+        results = {name: result for name, (_, result) in validation.outcomes.items()}
+        if problems := [problem for result in results.values() for problem in result.problems]:
+            raise InputError(*dict.fromkeys(problems))
+        outcomes = {name: x.replication for name, x in results.items() if x.replication}
+        outcomes |= _with_the_whole_sample(outcomes, documents, locate)
+        controls = _read_controls(document, parts, outcomes, locate)
+        _require_one_stage(outcomes, controls)
+        _require_known_rows(outcomes, controls)
+        validation.study = WholeStudy(outcomes, controls, parts.alpha, parts.correction)
+    return validation
+
+
+def _divide(document: Document) -> tuple[Parts, dict[str, Document]]:
+    tree = document.tree if isinstance(document.tree, dict) and not document.has_table else {}
+    typed = {key: tree[key] for key in tree.keys() & Parts.model_fields.keys()}
+    for key in tree.keys() - WholeSpec.model_fields.keys():
+        if (hint := suggest(key, list(WholeSpec.model_fields), "keys")).startswith(_OF_THE_WHOLE):
+            raise InputError(Problem(f"unknown key '{key}'", hint, (key,), on_key=True))
+    if typed.keys() <= {"alpha"}:
+        # Its own route reports a faulty α among the other problems.
+        with suppress(InputError):
+            return Parts.read(typed), {UNNAMED: document}
+        return Parts(), {UNNAMED: document}
+    parts, problems = Parts.read(typed), Problems()
+    overlays = {} if parts.outcomes else {UNNAMED: outcome_of(document, None)}
+    for name in parts.outcomes:
+        with problems.collect():
+            overlays[name] = outcome_of(document, name)
+    problems.raise_any()
+    if parts.correction == "bonferroni":
+        alpha = repr(parts.alpha / sum(map(_count_hypotheses, overlays.values())))
+        overlays = {name: own.setting(("alpha",), alpha) for name, own in overlays.items()}
+    return parts, dict(overlays)
+
+
+def _count_hypotheses(outcome: Overlay) -> int:
+    with suppress(InputError):  # which its own route reports
+        return len(Claims.read({"h_rf": outcome.tree.get("h_rf")}).hypotheses())
+    return 1
+
+
+def _with_the_whole_sample(
+    outcomes: dict[str, Replication], documents: dict[str, Document], locate: Locate
+) -> dict[str, Replication]:
+    """`plan.n` is per group, so an outcome without groups is read again with all of them."""
+    given = {name: replication.as_given for name, replication in outcomes.items()}
+    sizes = [
+        (x.original.kind.design, x.per_group(x.chosen_n)) for x in given.values() if x.chosen_n
+    ]
+    if not any(design.separate_samples for design, _ in sizes):
+        return {}
+    total, again = f"{sum(groups_of_one_sample(sizes).values()):.0f}", {}
+    for name, document in documents.items():
+        if isinstance(document, Overlay) and not _has_groups(given[name]):
+            again[name] = validate(document.setting(("plan", "n"), total), locate).replication
+    return {name: replication for name, replication in again.items() if replication}
+
+
+def _read_controls(
+    document: Document, parts: Parts, outcomes: dict[str, Replication], locate: Locate
+) -> dict[str, Control]:
+    problems, controls = Problems(), {}
+    originals = [replication.as_given.original for replication in outcomes.values()]
+    for name in parts.controls:
+        with problems.collect():
+            overlay = control_of(document, name)
+            with overlay.located():
+                controls[name] = read_control(overlay.tree, originals, locate)
+    problems.raise_any()
+    return controls
+
+
+def _require_one_stage(outcomes: dict[str, Replication], controls: dict[str, Control]) -> None:
+    """A study is planned or finished as a whole."""
+    is_run = {("outcomes", name): x.new is not None for name, x in outcomes.items()}
+    is_run |= {("controls", name): x.new is not None for name, x in controls.items()}
+    if any(is_run.values()) and not all(is_run.values()):
+        section, name = next(path for path, has_results in is_run.items() if not has_results)
+        hint = "Give it 'new:', or give one data file for all. A plan has no new study anywhere."
+        if name == UNNAMED:
+            raise refuse("only the controls have results in the new study", hint, "controls")
+        raise refuse(f"'{name}' has no results in the new study", hint, section, name)
+
+
+def _require_known_rows(outcomes: dict[str, Replication], controls: dict[str, Control]) -> None:
+    """Text for a row of the design table is given under that row's name."""
+    rows = [name for name in (*outcomes, *controls) if name != UNNAMED]
+    rows += [q.spec.name for replication in outcomes.values() for q in replication.questions]
+    registration = next(iter(outcomes.values())).spec.registration
+    for key in ("question", "theory"):
+        text = getattr(registration, key)
+        for name in text if isinstance(text, dict) else ():
+            if name_key(name) not in map(name_key, rows):
+                message = f"there is no outcome, hypothesis or control '{name}'"
+                with within("registration", key):
+                    raise refuse(message, suggest(name, rows, "names"), name)
+
+
+def common_sizes(
+    outcomes: dict[str, Replication], needed: dict[str, dict[str, int] | None]
+) -> dict[str, list[int]] | None:
+    """Each outcome's sizes in the smallest sample that gives all what they need on their own."""
+    least = {name: min(n.values()) for name, n in needed.items() if n}
+    if not least:
+        return None
+    grouped = {name: x for name, x in outcomes.items() if _has_groups(x)}
+    total = max((n for name, n in least.items() if name not in grouped), default=0)
+
+    def total_at(n: int) -> int:
+        sizes = [(x.original.kind.design, x.per_group(x.sizing.sizes(n))) for x in grouped.values()]
+        return round(sum(groups_of_one_sample(sizes).values()))
+
+    per_group = max((n for name, n in least.items() if name in grouped), default=2)
+    if grouped:
+        if total_at(per_group) < total:
+            per_group = ceil(total * per_group / total_at(per_group))
+        while total_at(per_group) < total:
+            per_group += 1
+        total = total_at(per_group)
+    return {
+        name: x.sizing.sizes(per_group if name in grouped else total)
+        for name, x in outcomes.items()
+    }
+
+
+def _has_groups(replication: Replication) -> bool:
+    return replication.original.kind.design.separate_samples

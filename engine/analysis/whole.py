@@ -1,0 +1,41 @@
+"""The result of a whole study: each outcome's own, at one size, and its controls."""
+
+from collections.abc import Mapping
+
+from ..result.plans import StudyPlan
+from ..result.whole import WholeResult
+from .analyse import analyse
+from .control_tests import describe_control
+from .outcomes import WholeStudy, common_sizes
+from .planned.sample_size import LockedSize, Needs, study_plan
+
+
+def analyse_whole(study: WholeStudy, locked: Mapping[str, LockedSize]) -> WholeResult:
+    """`locked` has the size that a lock holds for every outcome, or for none."""
+    plans = _plans(study, locked) if study.first.new is None else {}
+    outcomes = {name: analyse(x, plans.get(name)) for name, x in study.outcomes.items()}
+    whole = WholeResult.around(outcomes, alpha=study.alpha, correction=study.correction)
+    for name, control in study.controls.items():
+        whole.controls[name] = describe_control(control, study, whole.planned_n)
+    if whole.failed_controls:
+        for hypothesis in whole.hypotheses:
+            hypothesis.entry.after_a_failed_control()
+    return whole
+
+
+def planned_sizes(study: WholeStudy) -> dict[str, dict[str, int] | None]:
+    """The sizes alone, for a plan that has no lock."""
+    return {name: plan.n for name, (plan, _) in _plans(study, {}).items()}
+
+
+def _plans(
+    study: WholeStudy, locked: Mapping[str, LockedSize]
+) -> dict[str, tuple[StudyPlan, list[Needs]]]:
+    outcomes = study.outcomes
+    needs = {name: [Needs.of(x, q) for q in x.questions] for name, x in outcomes.items()}
+    alone = {name: study_plan(x, needs[name]).n for name, x in outcomes.items()}
+    common = common_sizes(outcomes, alone) if len(outcomes) > 1 else None
+    return {
+        name: (study_plan(x, needs[name], locked.get(name), (common or {}).get(name)), needs[name])
+        for name, x in outcomes.items()
+    }

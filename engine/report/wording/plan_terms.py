@@ -1,0 +1,191 @@
+"""What a pre-registration has to say of each hypothesis, and of the size. Templates word it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from ... import formatting as fmt
+from ...result.constraints import ConstraintResult
+from ...result.hypotheses import HypothesisResult
+from ...result.lock import RuleInWords
+from ...result.replication import ReplicationResult
+from ...result.whole import Numbered, WholeResult
+from ...spec.outcomes import in_words
+from ...spec.plan import Basis
+from ...text import name_key
+
+Reason = Literal["shrinkage", "room", "uncertainty"]
+
+
+@dataclass(frozen=True, eq=False)
+class Terms:
+    """The terms on which one hypothesis is tested and judged."""
+
+    result: ReplicationResult
+    entry: HypothesisResult
+
+    @property
+    def parts(self) -> list[ConstraintResult]:
+        """The key parts, with those that say the same as another."""
+        return [constraint for constraint in self.entry.constraints if constraint.key_part]
+
+    @property
+    def is_one(self) -> bool:
+        return self.entry.key_part_count == 1
+
+    @property
+    def asks_for_less(self) -> bool:
+        """Whether the claim has more to it than the key parts."""
+        parts = self.parts
+        return len(parts) < len(self.entry.constraints) or any(c.only_direction for c in parts)
+
+    @property
+    def has_other_inequalities(self) -> bool:
+        """Whether the claim can be broken although every key part is shown."""
+        inequalities = (c for c in self.entry.constraints if c.relation != "=")
+        return any(c.only_direction or not c.key_part for c in inequalities)
+
+    @property
+    def is_from_bounds(self) -> bool:
+        """Whether shares of the original's effect count from a bound other than no effect."""
+        none = self.result.kind.scale.shown(0)
+        return any(c.bound not in (0, none) for c in self.parts if not c.only_direction)
+
+    @property
+    def shares_differ(self) -> bool:
+        """Whether the outlook's shares are not the bases'. One mean has no effect at its bound."""
+        is_one_mean = len(self.result.groups) == 1 and self.result.kind.has_groups
+        return self.is_from_bounds and not is_one_mean
+
+    @property
+    def can_be_smaller(self) -> bool:
+        return bool(self.parts) and self.entry.can_be_smaller
+
+    @property
+    def can_be_negligible(self) -> bool:
+        return self.can_be_smaller and self.entry.smallest_effect is not None
+
+    @property
+    def can_be_partly_replicated(self) -> bool:
+        if not self.can_be_smaller:
+            return "partly_replicated" in self.entry.possible_conclusions
+        return not self.is_one or self.asks_for_less or self.is_from_bounds
+
+    @property
+    def has_margin(self) -> bool:
+        """Whether it has an equality that is held to the equivalence margin."""
+        has_equality = any(c.relation == "=" for c in self.entry.constraints)
+        return has_equality and self.result.equivalence_margin is not None
+
+    @property
+    def part_alpha(self) -> float:
+        """For one part among several to count on its own, and to fall short of the detectable."""
+        return self.result.alpha / max(self.entry.key_part_count, 1)
+
+    @property
+    def shortfall_alpha(self) -> float:
+        """For a part to fall short of the original's."""
+        return self.part_alpha / 2
+
+    @property
+    def basis(self) -> Basis:
+        """The true effects against which its power is stated."""
+        assert self.result.plan
+        return self.result.plan.stated_basis if self.parts else "equivalence"
+
+    @property
+    def power(self) -> float | None:
+        return self.entry.powers.get(self.basis)
+
+    @property
+    def reason(self) -> Reason | None:
+        """Why the size rests on less than the original found."""
+        assert self.result.plan
+        if self.result.plan.basis in ("three_quarters", "half"):
+            return "shrinkage" if self.entry.can_be_smaller else "room"
+        return "uncertainty" if self.basis in ("safeguard", "predictive") else None
+
+    @property
+    def needed_n(self) -> dict[str, int] | None:
+        """The size that it asks for on the plan's basis, if the size was worked out."""
+        plan = self.result.plan
+        size = self.entry.sizes.get(plan.basis) if plan and plan.basis else None
+        return size.n if size else None
+
+    def is_planned_on(self, basis: Basis) -> bool:
+        plan, size = self.result.plan, self.entry.sizes[basis]
+        return bool(plan and size.n and (basis, size.n) == (plan.basis, plan.n))
+
+    @property
+    def share_of_the_sample(self) -> float:
+        """How much of the planned sample it needs."""
+        return min(self.needed_n.values()) / min(self.entry.n.values()) if self.needed_n else 0.0
+
+    @property
+    def without_an_effect(self) -> dict[str, float] | None:
+        """The chances that an effect which does not exist is called replicated, and not."""
+        case = next((case for case in self.entry.outlook if not case.share), None)
+        if case is None or not self.can_be_smaller:
+            return None
+        replicated = case.chances["replicated"] + case.chances["replicated_smaller"]
+        return {"replicated": replicated, "not_replicated": case.chances["not_replicated"]}
+
+
+def terms(entry: HypothesisResult, result: ReplicationResult) -> Terms:
+    return Terms(result, entry)
+
+
+def setting_the_size(whole: WholeResult) -> Numbered | None:
+    """The hypothesis that needs the largest sample. None if the size was not worked out."""
+    needing = [one for one in whole.hypotheses if Terms(one.result, one.entry).needed_n]
+    return max(needing, key=lambda x: Terms(x.result, x.entry).share_of_the_sample, default=None)
+
+
+def justified_by(whole: WholeResult) -> Numbered:
+    """The hypothesis that sets the size or, if none does, the one with the least power."""
+    weakest = min(whole.hypotheses, key=lambda x: Terms(x.result, x.entry).power or 2)
+    return setting_the_size(whole) or weakest
+
+
+def other_powers(whole: WholeResult) -> list[tuple[Numbered, float]]:
+    """Of the hypotheses that the justification does not go into."""
+    powers = [(one, Terms(one.result, one.entry).power) for one in whole.hypotheses]
+    return [(one, power) for one, power in powers if power and one != justified_by(whole)]
+
+
+def control_text(text: list[str] | dict[str, str], name: str) -> str:
+    """A text for all rows is about the claims, and so is not a control's."""
+    return author_text(text, name) if isinstance(text, dict) else ""
+
+
+def author_text(text: list[str] | dict[str, str], *names: str) -> str:
+    """What the author wrote under the first of these names that has a text, or for all."""
+    if isinstance(text, list):
+        return " ".join(text)
+    written = {name_key(name): entry for name, entry in text.items()}
+    return next((written[key] for key in map(name_key, names) if key in written), "")
+
+
+def data_rules(whole: WholeResult) -> list[RuleInWords]:
+    """Each rule once: first those that hold for all, then the others with what they hold for."""
+    rules = {name: result.registration.data_rules for name, result in whole.outcomes.items()}
+    own = [*rules.items(), *((name, x.data_rules) for name, x in whole.controls.items())]
+    users: dict[tuple[str, str], list[str]] = {}
+    for name, listed in own:
+        for rule in listed:
+            users.setdefault((rule.what, rule.rule), []).append(in_words(name) or "the claim")
+    return [
+        RuleInWords(what=what if len(of) == len(own) else f"{what} ({fmt.series(of)})", rule=rule)
+        for (what, rule), of in sorted(users.items(), key=lambda item: len(item[1]) < len(own))
+    ]
+
+
+FILTERS: dict[str, Callable[..., Any]] = {
+    function.__name__: function
+    for function in (
+        *(terms, setting_the_size, justified_by, other_powers),
+        *(author_text, control_text, data_rules),
+    )
+}

@@ -1,0 +1,109 @@
+"""A stored study of several outcomes: each is recomputed alone, and then what joins them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from math import asin, atanh, isclose, isfinite, sqrt
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, Field
+from scipy import stats
+
+from ..result.whole import ControlPart, ControlResult, ControlTest, WholeResult
+from ..stored import read_json
+from .conclusion import CONCLUSIONS
+from .descriptives import study_findings
+from .findings import Chapter, Finding, equal, holds, number
+from .grounds import interval_findings
+from .numerics.t_tests import Row, Witness, multiple_of
+from .reading import DESIGNS, read_study, weights_of
+from .recompute import recompute
+from .record import Record
+
+
+class WholeRecord(WholeResult):
+    outcomes: dict[str, Record] = Field(min_length=1)  # type: ignore[assignment]
+
+
+class _Shape(BaseModel):
+    outcomes: Any = None
+
+
+def read_record(path: Path, remedy: str) -> Record | WholeRecord:
+    if read_json(path, _Shape, "result", remedy).outcomes is None:
+        return read_json(path, Record, "result", remedy, later_keys=True)
+    return read_json(path, WholeRecord, "result", remedy, later_keys=True)
+
+
+def recompute_whole(record: Record | WholeRecord) -> Iterator[Chapter]:
+    if isinstance(record, Record):
+        if chapters := list(recompute(record)):
+            chapters[0].findings.extend(_fair_tests(record, a_control_failed=False))
+        yield from chapters
+        return
+    findings = list(_corrected_levels(record))
+    for outcome in record.outcomes.values():
+        findings += _fair_tests(outcome, bool(record.failed_controls))
+    yield Chapter("The whole study", findings)
+    for name, outcome in record.outcomes.items():
+        for chapter in recompute(outcome):
+            yield replace(chapter, title=f"Outcome '{name}': {chapter.title}") if name else chapter
+    for name, control in record.controls.items():
+        yield Chapter(f"Control '{name}'", list(_control(record, control)))
+
+
+def _corrected_levels(record: WholeRecord) -> Iterator[Finding]:
+    shares = len(record.hypotheses) if record.correction == "bonferroni" else 1
+    for name, outcome in record.outcomes.items():
+        yield holds(f"α of '{name}'", isclose(outcome.alpha, record.alpha / shares))
+
+
+def _fair_tests(outcome: Record, a_control_failed: bool) -> Iterator[Finding]:
+    for entry in outcome.hypotheses:
+        if grounds := entry.grounds:
+            is_unfair = a_control_failed and CONCLUSIONS[grounds.line] == "not_replicated"
+            yield equal(f"{entry.name} had no fair test", grounds, "no_fair_test", is_unfair)
+
+
+def _control(whole: WholeRecord, control: ControlResult) -> Iterator[Finding]:
+    if control.new is None or control.design not in DESIGNS:
+        return
+    first = next(iter(whole.outcomes.values()))
+    own = {"design": control.design, "groups": list(control.new.groups)}
+    record = first.model_copy(update=own | {"original": control.new, "new": control.new})
+    sample = read_study(record, control.new)
+    yield from study_findings(record, "new", control.new, sample)
+    shown = []
+    for part in control.parts:
+        row = _row(record, part)
+        shown.append(Witness(sample).shows(row, whole.interval_alpha))
+        if part.new:
+            yield equal(f"{part.text}: shown", part.new, "shown", shown[-1], minor=False)
+            yield from _test(whole, part.text, part.new, row, Witness(sample))
+    yield equal("passed", control, "passed", all(shown), minor=False)
+
+
+def _row(record: Record, part: ControlPart) -> Row:
+    """A bound on one proportion or correlation is tested on the scale of the analysis."""
+    weights, bound = weights_of(record, part.weights), part.bound
+    weight = float(weights.sum())
+    if len(part.weights) == 1 and record.design == "counts":
+        bound = weight * 2 * asin(sqrt(bound / weight))
+    elif record.design == "correlation":
+        bound = weight * atanh(bound / weight)
+    return Row(weights, bound, part.kind == "d", multiple_of(list(part.weights.values())))
+
+
+def _test(
+    whole: WholeRecord, of: str, stored: ControlTest, row: Row, study: Witness
+) -> Iterator[Finding]:
+    se, df = study.test(row)
+    yield number(f"{of}, df", stored, "df", df if isfinite(df) else None)
+    if not row.is_d:
+        t = (float(row.weights @ study.sample.means) - row.bound) / se
+        p = stats.t.sf(t, df) if whole.first.sides == 1 else 2 * stats.t.sf(abs(t), df)
+        yield number(f"{of}, statistic", stored, "statistic", t, 1)
+        yield number(f"{of}, p", stored, "p_value", float(p), 1e-3)
+    if stored.in_sds and study.sample.has_sd:
+        ends = study.size_interval(row, whole.interval_alpha)
+        yield from interval_findings(of, stored.size, ends, float)
