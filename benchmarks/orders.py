@@ -43,6 +43,30 @@ def spec(rng: np.random.Generator, shape: str, groups: int) -> designs.Spec:
     }
 
 
+def grid_of_minimum_effects(rng: np.random.Generator, groups: int) -> designs.Spec:
+    """Bounds on d around loops, which only the general solver can take."""
+    h_rf = [f"d(g{high}, g{low}) > 0.02" for high, low in pairs("grid", groups)]
+    return spec(rng, "grid", groups) | {"h_rf": h_rf}
+
+
+def within(rng: np.random.Generator, conditions: int) -> designs.Spec:
+    """A chain of correlated conditions, which isotonic regression cannot solve."""
+    steps = 0.15 * np.arange(conditions)
+
+    def study(means: np.ndarray, n: int) -> designs.Spec:
+        cells = {
+            f"c{j}": {"n": n, "mean": mean, "sd": rng.uniform(0.8, 1.2)}
+            for j, mean in enumerate(means.tolist())
+        }
+        return {"groups": cells, "within": {"correlation": 0.5}}
+
+    return {
+        "original": study(steps, 100),
+        "new": study(steps + rng.normal(0, 0.1, conditions), 120),
+        "h_rf": " < ".join(f"c{j}" for j in range(conditions)),
+    }
+
+
 def measure(seed: int) -> list[tuple[str, float, float]]:
     rng, rows = np.random.default_rng(seed), []
     replicheck.run(spec(rng, "grid", 8))
@@ -51,4 +75,9 @@ def measure(seed: int) -> list[tuple[str, float, float]]:
             taken = seconds(partial(replicheck.run, spec(rng, shape, groups)), 1)
             label = f"whole result, {groups} groups, {shape} (B)"
             rows.append((label, taken / baseline_seconds(), limit))
+    taken = seconds(partial(replicheck.run, grid_of_minimum_effects(rng, 16)), 1)
+    label = "whole result, 16 groups, grid of minimum effects (B)"
+    rows.append((label, taken / baseline_seconds(), LIMITS[16]))
+    few, many = (seconds(partial(replicheck.run, within(rng, k)), 1) for k in (6, 60))
+    rows.append(("whole result, 60 within-person conditions over 6", many / few, 20))
     return rows
