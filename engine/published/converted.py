@@ -47,6 +47,8 @@ class Converted:
     # What was assumed, and which printed numbers do not fit each other.
     notes: tuple[Note, ...] = ()
     misfits: tuple[Note, ...] = ()
+    # Whether its shape and effect follow from the claim, and not from the result alone.
+    is_reread: bool = False
 
     @property
     def is_normal(self) -> bool:

@@ -23,6 +23,7 @@ from ..studies.designs import Place
 from ..studies.evidence import Evidence
 from ..studies.kinds import StudyKind, kind_named
 from ..studies.matching.signs import against_print
+from ..studies.smallest_effect import in_the_originals_unit
 from ..text import name_key
 from .canonical_rows import reduced
 from .coverage import settings
@@ -162,7 +163,7 @@ def decide(replication: Replication, planned_n: dict[str, int] | None) -> Decisi
         exclusions=sorted(" ".join(line.split()) for line in lines),
         data=rules_in_force(replication),
         equivalence_margin=spec.equivalence_margin,
-        settings=settings(spec),
+        settings=settings(spec) | _smallest_effect(replication),
         places={
             name_key(name): Place(name_key(place.group), name_key(place.condition))
             for name, place in original.kind.design.places.items()
@@ -174,6 +175,12 @@ def decide(replication: Replication, planned_n: dict[str, int] | None) -> Decisi
         turned=against_print(original) and not (original.published and original.published.names),
         **words_of(replication),
     )
+
+
+def _smallest_effect(replication: Replication) -> dict[str, float]:
+    """As a number in the original's unit, so that naming that unit changes nothing."""
+    size = in_the_originals_unit(replication.spec.plan, replication.original)
+    return {"plan.smallest_effect": size} if size else {}
 
 
 def words_of(replication: Replication) -> dict[str, Any]:

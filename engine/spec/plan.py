@@ -1,8 +1,8 @@
 """The `plan` section."""
 
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal, Self, get_args
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, model_validator
 
 from ..errors import refuse
 from ..text import suggest
@@ -30,6 +30,31 @@ def _known_basis(value: object) -> str:
     return name
 
 
+class SmallestEffect(Section):
+    """An effect size in one unit."""
+
+    d: Positive | None = Field(None, title="Cohen's d")
+    dz: Positive | None = Field(None, title="dz", description="In SDs of the differences.")
+    r: Positive | None = Field(None, title="Correlation")
+    h: Positive | None = Field(None, title="Cohen's h", description="For proportions.")
+    ratio: Positive | None = Field(None, title="Odds, risk or hazard ratio")
+    estimate: Positive | None = Field(None, title="In the estimate's own units")
+
+    @model_validator(mode="after")
+    def _one_unit(self) -> Self:
+        if len(self.model_dump(exclude_none=True)) != 1:
+            raise refuse("the smallest effect takes one number", "Give one unit, such as d.")
+        return self
+
+    @property
+    def typed(self) -> tuple[str, float]:
+        """The unit and the number."""
+        return self.model_dump(exclude_none=True).popitem()
+
+
+_WithUnit = mapping_or(SmallestEffect, Positive)
+
+
 class PlanSpec(Section):
     n: Annotated[dict[str, int] | int, mapping_or(dict[str, Count], Count)] | None = Field(
         None,
@@ -39,10 +64,10 @@ class PlanSpec(Section):
     basis: Annotated[Basis, BeforeValidator(_known_basis)] | None = Field(
         None, title="Basis of the size", description="What the size rests on, if you give none."
     )
-    smallest_effect: Positive | None = Field(
+    smallest_effect: Annotated[SmallestEffect | float, _WithUnit] | None = Field(
         None,
         title="Smallest effect of interest",
-        description="A d, an r, or in the estimate's units.",
+        description="The smallest that would matter, such as a d of 0.3 or an r of 0.1.",
     )
     attrition: Loss = Field(
         0,

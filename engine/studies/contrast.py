@@ -9,7 +9,8 @@ import numpy as np
 
 from ..arrays import Floats
 from ..formatting import plain, weighted_sum
-from ..hypothesis.matrices import Constraint, settled
+from ..hypothesis.matrices import Constraint, is_level, is_pair, settled, typed_multiple
+from ..hypothesis.syntax import spell
 from ..text import name_key
 
 
@@ -21,6 +22,8 @@ class Contrast:
     weights: tuple[float, ...]
     bound: float
     text: str
+    # The weights that are not zero, in the order in which they were typed.
+    typed: tuple[float, ...] = ()
 
     @classmethod
     def of(cls, constraint: Constraint, names: Sequence[str]) -> Contrast:
@@ -28,7 +31,37 @@ class Contrast:
         *weights, bound = settled(
             [x / unit for x in (*constraint.coefficients, constraint.constant)]
         )
-        return cls(tuple(names), tuple(weights), bound, constraint.text)
+        typed = tuple(weight / unit for weight in constraint.typed_weights)
+        return cls(tuple(names), tuple(weights), bound, constraint.text, typed)
+
+    @classmethod
+    def of_pair(cls, names: Sequence[str]) -> Contrast:
+        """The first of two names is higher."""
+        return cls(tuple(names), (1.0, -1.0), 0.0, " > ".join(map(spell, names)))
+
+    @property
+    def used(self) -> tuple[str, ...]:
+        """The names that have a weight."""
+        return tuple(name for name, weight in zip(self.names, self.weights, strict=True) if weight)
+
+    @property
+    def first_weight(self) -> float:
+        """1 if the name that was typed first is on the higher side, and otherwise −1."""
+        return float(np.sign(self._typed[0]))
+
+    @property
+    def multiple(self) -> float:
+        """What the weights are divided by, so that they compare averages."""
+        return typed_multiple(self._typed)
+
+    @property
+    def level(self) -> float:
+        """The number that a claim such as a > 4 compares with."""
+        return self.bound / sum(self.weights) + 0.0
+
+    @property
+    def _typed(self) -> tuple[float, ...]:
+        return self.typed or tuple(self.terms.values())
 
     @property
     def terms(self) -> dict[str, float]:
@@ -38,11 +71,11 @@ class Contrast:
     @property
     def is_difference(self) -> bool:
         """Whether it compares values with each other, and not with a number."""
-        return abs(sum(self.weights)) < 1e-9
+        return not is_level(self.weights)
 
     @property
     def is_pair(self) -> bool:
-        return sorted(self.terms.values()) == [-1, 1]
+        return is_pair(self.weights)
 
     @property
     def in_words(self) -> str:

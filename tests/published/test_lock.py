@@ -1,17 +1,19 @@
 """A plan is locked before the kind of its new study is known."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
 
 import replicheck
+from support import ROOT
 
 CELLS = "{a: {n: 400, mean: 4.5, sd: 1.2}, b: {n: 400, mean: 4.1, sd: 1.2}}"
 GROUPS = f"{{groups: {CELLS}}}"
-T = "{statistic: 't(58) = 2.9'}"
+T = "{statistic: {test: 't(58) = 2.9', design: between}}"
 D = "{statistic: {test: d = 0.7, n: 60}}"
-NEW_T = "{statistic: 't(798) = 4.1'}"
+NEW_T = "{statistic: 't(798) = 8.1'}"
 
 
 def spec(original, claim, new=None):
@@ -33,7 +35,7 @@ def against_lock(command, plan, finished):
         (T, "a > b", GROUPS),
         (D, "same order", NEW_T),
         (D, "a > b", GROUPS),
-        (GROUPS, "a > b", "{statistic: 't(1598) = 6'}"),
+        (GROUPS, "a > b", "{statistic: {test: 't(1598) = 6', design: between, higher: a}}"),
     ],
 )
 def test_a_new_study_of_any_kind_is_as_registered(command, original, claim, new):
@@ -45,8 +47,7 @@ def test_a_new_study_of_any_kind_is_as_registered(command, original, claim, new)
     ("original", "claim", "new", "changed", "what"),
     [
         (T, "same order", NEW_T, ("2.9", "2.1"), "Original"),
-        (T, "a > b", NEW_T, ("2.9", "-2.9"), "Original"),
-        (T, "a > b", GROUPS, ("a > b", "b > a"), "Hypothesis “main”"),
+        (T, "a > b", GROUPS, ("design: between", "n: {a: 10, b: 50}"), "Original"),
         (D, "same order", "{statistic: 't(798) = -1.1'}", ("0.7", "-0.7"), "Original"),
         (D, "a > b", "{statistic: {test: d = 0.3, n: 800}}", ("n: 60", "n: 90"), "Original"),
     ],
@@ -74,9 +75,10 @@ def test_a_short_sample_of_another_kind_is_a_deviation(command):
     ]
 
 
-@pytest.mark.parametrize("original", [T, T.replace("2.9", "-2.9"), D])
+@pytest.mark.parametrize("original", [T, T.replace("2.9'", "-2.9', higher: a"), D])
 def test_naming_the_comparison_later_is_a_choice_and_no_deviation(command, original):
-    lock = against_lock(command, spec(original, "same order"), spec(original, "a > b", GROUPS))
+    plan = spec(original.replace(", higher: a", ""), "same order")
+    lock = against_lock(command, plan, spec(original, "a > b", GROUPS))
     assert lock["deviations"] == []
     assert [choice["rule"] for choice in lock["open_choices"]] == ["a > b"]
 
@@ -86,3 +88,31 @@ def test_the_registered_analysis_of_a_one_sample_t_is_in_r(command):
     new = "new: {statistic: {test: 't(99) = 5', design: one sample}}\n"
     (entry,) = against_lock(command, plan, f"{plan}{new}alpha: .01\n")["registered_analysis"]
     assert entry["conclusion"] == "replicated"
+
+
+@pytest.mark.parametrize(
+    ("name", "answers", "new"),
+    [
+        (
+            "between",
+            {
+                "'t(58) = -2.9'": "{test: 't(58) = -2.9', design: between, higher: a}",
+                "0.2": "{r: 0.2}",
+            },
+            GROUPS,
+        ),
+        ("paired", {}, f"{{groups: {CELLS}, within: {{correlation: 0.5}}}}"),
+    ],
+)
+def test_a_lock_of_version_0_2_holds_once_its_questions_are_answered(command, name, answers, new):
+    stored = ROOT / "tests" / "stored" / "published-0.2"
+    locked = json.loads(Path(shutil.copy(stored / f"{name}.lock.json", ".")).read_text("utf-8"))
+    plan = (stored / f"{name}.yaml").read_text("utf-8")
+    for before, after in answers.items():
+        plan = plan.replace(before, after)
+    for text in (plan, f"{plan}new: {new}\n"):
+        Path(f"{name}.yaml").write_text(text, "utf-8")
+        registration = replicheck.run(f"{name}.yaml").to_dict()["registration"]
+        assert registration["lock"]["status"] == "as_registered"
+        assert registration["fingerprint"] == locked["plan"]["fingerprint"]
+        assert registration["lock"]["planned_n"] == locked["plan"]["decisions"]["planned_n"]

@@ -19,6 +19,10 @@ def printed(test, **keys):
     return {"statistic": {"test": test, **keys}}
 
 
+def between(test, **keys):
+    return printed(test, design="between", **keys)
+
+
 def estimate(name, **keys):
     return {"n": 200, "estimates": {name: keys}}
 
@@ -45,10 +49,11 @@ def check(original, new, claim="same order"):
             "a > b",
             (r_of(3, 50), r_of(2, 51)),
         ),
-        (printed("t(50) = -3", n=AB), printed("t(51) = -2"), "b > a", (r_of(3, 50), r_of(2, 51))),
-        (printed("t(50) = -3", n=AB, higher="a"), UP, "a > b", (r_of(3, 50), r_of(T, 118))),
-        # An original without names is taken to support the claim.
-        (printed("t(50) = -3"), DOWN, "a > b", (r_of(3, 50), -r_of(T, 118))),
+        (printed("t(58) = -3", n=AB, higher="a"), UP, "a > b", (3 / sqrt(15), 0.5 / 1.2)),
+        # Without them, it is the claim's first name minus the rest, unless `higher` says otherwise.
+        (between("t(62) = -3"), DOWN, "a < b", (-3 / 4, -0.5 / 1.2)),
+        (between("t(62) = -3", higher="a"), DOWN, "a > b", (3 / 4, -0.5 / 1.2)),
+        (between("F(1, 62) = 9"), DOWN, "b > a", (3 / 4, 0.5 / 1.2)),
         ({"correlation": {"r": -0.3, "n": 80}}, DOWN, "a < b", (0.3, r_of(T, 118))),
         (printed("d = 0.6", n=60), DOWN, "d(b, a) > 0.2", (0.6, 0.5 / 1.2)),
         # Otherwise signs count as typed, and an unsigned result follows the original's.
@@ -71,8 +76,15 @@ def check(original, new, claim="same order"):
             "r > 0",
             (0.3, -0.2),
         ),
-        (DOWN, printed("F(1, 98) = 4", direction="same"), "a < b", (r_of(T, 118), r_of(2, 98))),
-        (UP, printed("t(98) = -2"), "a > b", (r_of(T, 118), r_of(-2, 98))),
+        (DOWN, between("F(1, 98) = 4", direction="same"), "b > a", (0.5 / 1.2, 0.4)),
+        (UP, between("t(98) = 2", higher="b"), "a > b", (0.5 / 1.2, -0.4)),
+        # A one-tailed p above .5 points the other way.
+        (
+            printed("r(48) = -.3"),
+            printed("p = .96, one-tailed", n=52, unsigned="same"),
+            "same order",
+            (-0.3, r_of(stats.t.isf(0.04, 50), 50)),
+        ),
         # One group, in its own SDs.
         (
             printed("t(24) = 3", design="paired"),
@@ -85,13 +97,13 @@ def check(original, new, claim="same order"):
             printed("t(24) = 3", design="one sample"),
             groups(iq=(25, 106, 15)),
             "iq > 100",
-            (r_of(3, 24), r_of(2, 24)),
+            (0.6, 0.4),
         ),
         (
             groups(iq=(25, 94, 15)),
             printed("t(24) = -3", design="one sample"),
             "iq < 100",
-            (r_of(2, 24), r_of(3, 24)),
+            (0.4, 0.6),
         ),
         # Estimates keep their units, unless those differ.
         (
@@ -116,11 +128,15 @@ def test_a_pair_is_compared_by_these_effects(original, new, claim, effects):
 @pytest.mark.parametrize(
     ("original", "new", "claim", "message"),
     [
-        (UP, printed("F(1, 98) = 4"), "a > b", "F = 4 has no sign"),
+        (UP, between("F(1, 98) = 4"), "a > b", "F = 4 has no sign"),
         (printed("F(1, 98) = 9"), printed("t(98) = 2"), "same order", "original's F = 9 has no"),
-        (DOWN, printed("t(98) = 2"), "a < b", "either group minus the other"),
+        (DOWN, between("t(98) = 2"), "a < b", "either group minus the other"),
         (printed("t(98) = 3", direction="same"), UP, "a > b", "how the new study stands"),
-        (printed("t(50) = -3", n=AB), UP, "a > b", "does not satisfy"),
+        (printed("t(58) = -3", n=AB), UP, "a > b", "does not satisfy"),
+        (between("t(58) = -3", higher="b"), UP, "a > b", "does not satisfy"),
+        ({"correlation": {"r": -0.3, "n": 80}}, UP, "a > b", "goes against 'a > b'"),
+        (printed("F(1, 117) = 39", design="adjusted"), UP, "a > b", "adjusted for covariates"),
+        (between("t(39) = 4.24, d = 0.30"), UP, "a > b", "too small for this test"),
         (printed("t(50) = 3"), UP, "same order", "does not say which comparison"),
         (printed("b = .3, SE = .1", n=99), UP, "same order", "does not say which comparison"),
         (printed("t(50) = 3"), groups(rating=(50, 4, 1)), "same order", "only one group"),
@@ -195,15 +211,14 @@ def test_sites_are_reduced_one_by_one():
     cells = [("x", "a", 5.1), ("x", "b", 4.6), ("y", "a", 4.7), ("y", "b", 4.8)]
     table = pd.DataFrame(cells, columns=["lab", "group", "mean"]).assign(n=50, sd=1)
     new = {"summaries": {"file": table, "site": "lab"}}
-    result = run(printed("F(1, 97) = 7.86"), new, "a > b").to_dict()
+    result = run(printed("r(97) = .27"), new, "a > b").to_dict()
     found = [site["r"]["mean"] for site in result["new"]["sites"].values()]
     assert found == pytest.approx([asinh(t / sqrt(98)) for t in (2.5, -0.5)])
-    assert result["hypotheses"][0]["grounds"]["random_effects"]
 
 
 def test_a_typed_alternative_is_carried_over_to_r():
     h_a = {"means": {"a": 4, "b": 4.5}}
-    (found,) = run(UP, printed("t(98) = 2"), "a > b", h_a=h_a).to_dict()["hypotheses"]
+    (found,) = run(UP, printed("r(98) = .2", higher="a"), "a > b", h_a=h_a).to_dict()["hypotheses"]
     assert found["h_a"]["r"] == pytest.approx(-r_of(T, 118))
 
 

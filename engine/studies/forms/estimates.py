@@ -10,13 +10,14 @@ from pydantic import Field
 from ...arrays import Floats
 from ...errors import Problems, refuse, within
 from ...notes import Note
-from ...published.estimate import is_lopsided, on_its_scale, se_from_interval
+from ...published.estimate import is_lopsided, on_its_scale, se_from_interval, t_over_z
 from ...published.printed import Reported
 from ...spec.scalars import Count, Number
 from ...stats.model import Box, Study
 from ...text import name_key, suggest
 from ..evidence import Evidence
 from ..kinds import ESTIMATES, RATIOS
+from ..published import OwnTest
 from .estimated import Estimated, EstimateScale
 from .form import Context, Form, Named
 
@@ -93,7 +94,19 @@ def _from_estimates(spec: Estimates) -> Evidence:
         labels={name: estimate.label for name, estimate in estimates.items() if estimate.label},
         rounding=Box(low, high),
         notes=tuple(notes),
+        own_test=None if is_ratio else _t_test(spec.n, errors, bool(from_ci)),
     )
+
+
+def _t_test(n: int, errors: Floats, from_intervals: bool) -> OwnTest | None:
+    """On n − 2 df. An estimate that has an interval is significant just when that excludes 0."""
+    if n < 3:
+        raise refuse("this sample is too small to give an estimate", "n counts participants.", "n")
+    if not from_intervals:
+        return OwnTest(n - 2)
+    if len(errors) > 1:
+        return None
+    return OwnTest(n - 2, "estimate", float(errors[0]) / t_over_z(95, n - 2))
 
 
 def _terms(spec: Estimates) -> dict[str, Reported]:

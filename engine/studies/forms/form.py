@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence, Sized
 from dataclasses import dataclass
-from typing import ClassVar, Self, SupportsFloat, TypeVar
+from typing import ClassVar, Literal, Self, SupportsFloat, TypeVar
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from ... import limits
 from ...errors import refuse
 from ...spec.document import Locate
-from ...spec.scalars import NotEmpty, Text
+from ...spec.scalars import NotEmpty, Number, Text
 from ...spec.section import Cosmetic, Section, distinct_names
 from ...spec.sources import DataRules
 from ..evidence import Evidence
@@ -37,6 +37,18 @@ class Form(Section):
     where_n_goes: ClassVar[str] = "For groups, give each its n, or give total_n."
 
     label: Cosmetic[Text | None] = Field(None, title="Cite as")
+    range: Cosmetic[list[Number] | None] = Field(
+        None, title="Response scale", description="Its lowest and highest score, such as 1 and 7."
+    )
+    units: Cosmetic[Literal["same", "different"] | None] = Field(
+        None, title="Units", description="Of the new study: whether they are the original's."
+    )
+
+    @model_validator(mode="after")
+    def _two_ends(self) -> Self:
+        if self.range is not None and (len(self.range) != 2 or self.range[0] >= self.range[1]):
+            raise refuse("a range is two numbers, the lower one first", "Such as [1, 7].", "range")
+        return self
 
     def evidence(self, context: Context) -> Evidence:
         """The study. Its problems have paths from this section on."""

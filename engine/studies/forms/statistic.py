@@ -1,14 +1,15 @@
 """`statistic`: a result as a paper prints it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from math import inf, sqrt
+from math import inf, isclose, sqrt
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
+from ...arrays import Floats
 from ...errors import Answer, InputError, Problem, refuse
 from ...notes import Note
 from ...published.convert import convert
@@ -71,7 +72,9 @@ class PublishedTest(Section):
         description="Give 1 if an η², R² or f is of a single comparison.",
     )
     higher: Text | None = Field(
-        None, title="Higher group", description="The group with the higher mean."
+        None,
+        title="Higher group",
+        description="The one with the higher mean or odds.",
     )
 
     @model_validator(mode="after")
@@ -143,79 +146,91 @@ class Statistic(Form):
             problems = error.problems
         if isinstance(self.statistic, str):
             problems = tuple(replace(p, path=()) if p.path == ("test",) else p for p in problems)
-        raise InputError(*(self.as_typed(problem.under(self.key)) for problem in problems))
+        raise InputError(*(problem.under(self.key) for problem in problems))
 
-    def as_typed(self, problem: Problem) -> Problem:
-        """A statistic that is only its text has no keys, so an answer replaces all of it."""
-        if not isinstance(text := self.statistic, str):
-            return problem
-        answers = []
-        for answer in problem.answers:
-            if answer.path[:-1] == (self.key,):
-                key = answer.path[-1]
-                value = answer.value if key == "test" else {"test": text, key: answer.value}
-                answer = Answer(answer.label, (self.key,), value)
-            answers.append(answer)
-        return replace(problem, answers=tuple(answers))
+
+def with_whole_answers(problem: Problem, tree: Any) -> Problem:
+    """A `statistic` that is only its text has no keys to set, so an answer replaces all of it."""
+    answers = []
+    for answer in problem.answers:
+        *parents, key = answer.path
+        typed = tree
+        for parent in parents:
+            typed = typed.get(parent) if isinstance(typed, dict) else None
+        if parents[-1:] == [Statistic.key] and isinstance(typed, str):
+            value = answer.value if key == "test" else {"test": typed, key: answer.value}
+            answer = Answer(answer.label, tuple(parents), value)
+        answers.append(answer)
+    return replace(problem, answers=tuple(answers))
 
 
 def _from_statistic(typed: PublishedTest) -> Evidence:
-    found = typed.converted()
-    says_higher = typed.higher is not None
-    published = Published(
-        found.printed.text, found, typed.names, says_higher, typed.direction, typed.unsigned
-    )
-    note = Note.of("from_statistic", found=found, names=typed.names)
-    study = replace(_study(found, typed.names), published=published, notes=(note, *found.notes))
-    if typed.higher is None:
+    result, names = typed.converted(), typed.names
+    if typed.direction == "same" and result.printed.is_against_prediction:
+        message = "a one-tailed p above .5 is of an effect that went against the prediction"
+        raise refuse(message, "Remove direction, or check the p.", "direction")
+    study = from_published(Published(result, names, typed.higher, typed.direction, typed.unsigned))
+    if typed.higher is None or not names:
         return study
-    first_is_higher = _position(typed.higher, typed.names) == 0
-    study = study.noting(Note.of("sign_from_higher", higher=typed.higher))
-    return study if first_is_higher == (found.t >= 0) else study.turned()
-
-
-def _position(higher: str, names: tuple[str, ...]) -> int:
-    if len(names) != 2:
-        hint = "Give 'n' for each of the two groups, or use 'direction' in the new study."
-        raise refuse("higher chooses between two named groups", hint, "higher")
     keys = list(map(name_key, names))
-    if name_key(higher) not in keys:
-        raise refuse(f"unknown group '{higher}'", suggest(higher, names, "groups"), "higher")
-    return keys.index(name_key(higher))
+    if name_key(typed.higher) not in keys:
+        hint = suggest(typed.higher, names, "groups")
+        raise refuse(f"unknown group '{typed.higher}'", hint, "higher")
+    first_is_higher = name_key(typed.higher) == keys[0]
+    return study if first_is_higher == (result.t >= 0) else study.turned()
 
 
-def _study(found: Converted, names: tuple[str, ...]) -> Evidence:
-    """Means are in SDs, and two of them are centred on zero."""
-    if found.shape == ReadAs.CORRELATION:
-        study = of_fisher_z(Statistic.key, found.fisher_z, found.residual_df + 2)
-        return replace(study, own_test=_test_of_r(found))
-    n = np.array([found.sample.n], dtype=float)
-    shares, own_test = np.ones(1), None
-    anonymous = not names or found.shape != ReadAs.TWO_GROUPS
-    if found.se is not None:
-        kind = RATIOS if found.shape == ReadAs.RATIO else ESTIMATES
-        names = (found.source.measure.symbol,)
-        values = Study.of_estimates([found.effect.value], [[found.se**2]])
-        if found.df < inf:
-            own_test = OwnTest(found.df, "estimate", found.t_unit)
+def from_published(published: Published, cells: Mapping[str, float] | None = None) -> Evidence:
+    """With the printed sign. `cells` are the sizes of the groups that the claim gave it."""
+    result = published.converted
+    if result.shape == ReadAs.CORRELATION:
+        study = of_fisher_z(Statistic.key, result.fisher_z, result.residual_df + 2)
+        study = replace(study, own_test=_test_of_r(result))
+    elif result.se is not None:
+        study = _estimate(result, result.se)
+    elif result.shape == ReadAs.ONE_GROUP:
+        study = _means(result, {"effect": result.sample.n or 0}, np.ones(1))
+    elif cells and published.cells:
+        weights = published.cells.over(list(cells))
+        study = _means(result, cells, weights * published.cells.multiple / (weights @ weights))
     else:
-        if found.shape == ReadAs.TWO_GROUPS:
-            kind, names, shares = MEANS, names or ("group1", "group2"), np.array([0.5, -0.5])
-            n = np.array(found.sample.groups or n.repeat(2) / 2, dtype=float)
-        else:
-            kind, names = ONE_MEAN, ("effect",)
-        values = Study.of_groups(n, found.effect.value * shares, np.ones(len(n)))
-    ends = np.outer([found.effect.low, found.effect.high], shares)
+        sizes = result.sample.groups or ((result.sample.n or 0) / 2,) * 2
+        cells = dict(zip(published.names or ("group1", "group2"), sizes, strict=True))
+        study = _means(result, cells, np.array([0.5, -0.5]))
+    names = study.names if published.names or published.cells else ()
+    notes = [Note.of("from_statistic", found=result, names=names, cells=published.cells)]
+    if published.higher:
+        notes.append(Note.of("sign_from_higher", higher=published.higher))
+    anonymous = result.shape != ReadAs.TWO_GROUPS or not names
+    return replace(study, published=published, anonymous=anonymous, notes=(*notes, *result.notes))
+
+
+def _estimate(result: Converted, se: float) -> Evidence:
+    value = result.effect
     return Evidence(
         form=Statistic.key,
-        kind=kind,
-        names=names,
+        kind=RATIOS if result.shape == ReadAs.RATIO else ESTIMATES,
+        names=(result.source.measure.symbol,),
+        n=np.array([result.sample.n], dtype=float),
+        study=Study.of_estimates([value.value], [[se**2]]),
+        rounding=Box(np.array([value.low]), np.array([value.high])),
+        own_test=None if result.is_normal else OwnTest(result.df, "estimate", result.t_unit),
+    )
+
+
+def _means(result: Converted, sizes: Mapping[str, float], shares: Floats) -> Evidence:
+    """In SDs: each is its share of the effect. Their test has the printed df."""
+    n = np.array(list(sizes.values()), dtype=float)
+    ends = np.outer([result.effect.low, result.effect.high], shares)
+    return Evidence(
+        form=Statistic.key,
+        kind=MEANS if len(n) > 1 else ONE_MEAN,
+        names=tuple(sizes),
         n=n,
-        study=values,
+        study=Study.of_groups(n, result.effect.value * shares, np.ones(len(n))),
         rounding=Box(ends.min(axis=0), ends.max(axis=0)),
-        has_raw_units=not kind.has_sd,
-        anonymous=anonymous,
-        own_test=own_test,
+        has_raw_units=False,
+        own_test=None if isclose(result.df, (n - 1).sum()) else OwnTest(result.df),
     )
 
 

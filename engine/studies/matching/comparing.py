@@ -1,16 +1,23 @@
-"""Bringing two studies to the same terms: those of the original, or else r."""
+"""Bringing two studies to the same terms: those of the original, or one comparison's scale."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from ...errors import InputError, Problem, refuse, within
 from ...hypothesis.syntax import spell
 from ...notes import Note
-from ...published.designs import BETWEEN
-from ...text import listing, name_key
+from ...published.designs import ADJUSTED, BETWEEN, PAIRED
+from ...published.measures import LOG_ODDS
+from ...text import name_key
 from ..contrast import Contrast
 from ..evidence import Evidence, per_group
-from .conversion import along, as_printed
-from .signs import directed
+from ..kinds import CORRELATION, COUNTS, MEANS
+from .conversion import as_dz, as_log_ratio, as_r, in_named_cells, printed_as_r, require_names
+from .designs import ask_if_open, clash, design_for
+from .signs import directed, new_along
+from .worked_back import in_cells, in_one_group, require_sizes
+
+Conversion = Callable[[Evidence], Evidence]
 
 
 def in_terms_of(original: Evidence, new: Evidence, names_at: tuple[str, ...]) -> Evidence | None:
@@ -31,40 +38,121 @@ def in_terms_of(original: Evidence, new: Evidence, names_at: tuple[str, ...]) ->
         return new
     if new.kind.has_groups and not new.stands_alone:
         new = new.noting(Note.of("against_zero"))
-    _refuse_other_names(original, new)
     with within(new.form):
-        return directed(new, original)
+        if original.contrast:
+            require_sizes(new, original.contrast)
+        return _noting_design(original, directed(new, original), original.contrast)
 
 
-def both_as_r(original: Evidence, new: Evidence, claim: Contrast) -> tuple[Evidence, Evidence]:
-    """Each reduced to the t of the claim's contrast. Problems have paths from the spec's top."""
+@dataclass(frozen=True, eq=False)
+class OnOneScale:
+    """Two studies of different kinds, as the effect of one comparison."""
+
+    original: Evidence
+    new: Evidence
+    # What was done to the original, for doing the same to an alternative. None if nothing was.
+    conversion: Conversion | None
+
+
+def on_one_scale(original: Evidence, new: Evidence, claim: Contrast) -> OnOneScale:
+    """As d, dz or a ratio where both give one, or else as r. Paths run from the spec's top."""
     claim = original.contrast or claim
     # The stand-in name of a coefficient, b, may by chance be that of a group.
     same_sort = original.kind.has_groups == new.kind.has_groups
     in_new_names = same_sort and not new.stands_alone and not claim.lacking(new.names)
     if original.anonymous and not original.contrast and not in_new_names:
-        if not new.stands_alone and len(new.names) > 1:
-            raise _needs_names(original, new)
-        if not new.stands_alone and new.kind.has_groups and _declared_between(original) is None:
-            raise _has_one_group(new)
-        with within("original"):
-            before = as_printed(original)
-    elif original.contrast:
-        with within("original"):
-            before = as_printed(original).standing_for(claim)
-    else:
+        return _without_names(original, new, claim)
+    if not new.stands_alone:
         with within("h_rf"):
-            before = along(original, claim, "original")
+            require_names(new, claim.used, "new study")
+    for role, study, other in (("original", original, new), ("new", new, original)):
+        if other.kind.has_groups and (other.published is None or other.published.names):
+            with within(role, study.form):
+                ask_if_open(study, claim)
     with within("new", new.form):
-        _refuse_other_designs(original, new, claim)
-    if before.contrast and not new.stands_alone:
-        with within("h_rf"):
-            after = along(new, claim, "new study")
-    else:
+        require_sizes(new, claim)
+        if refusal := clash(original, new, claim):
+            raise refusal
+    typed, worked_back = _scale(original, new, claim)
+    conversion: Conversion | None = typed
+    if original.contrast:
+        conversion = printed_as_r if worked_back is printed_as_r else None
+    with within("h_rf"):
+        before = conversion(original) if conversion else original
+        after = new if new.stands_alone else typed(new)
+    if original.contrast:
+        before = before.standing_for(claim)
+    if new.stands_alone:
         with within("new", new.form):
-            _refuse_other_names(before, new)
-            after = directed(as_printed(new), before)
-    return before, after
+            after = worked_back(new)
+            sign = claim.over(after.names)[0] if len(after.names) == 2 else 1.0
+            after = new_along(after, claim, sign)
+    if len(before.names) == 1:
+        after = replace(after.renamed(before.names), labels=before.labels)
+    after = _noting_design(before, after.in_order_of(before.names), claim)
+    return OnOneScale(before, after, None if before.study is original.study else conversion)
+
+
+def _scale(original: Evidence, new: Evidence, claim: Contrast) -> tuple[Conversion, Conversion]:
+    """How a study with names of its own gets to the comparison's scale, and how a result does."""
+    studies = (original, new)
+    designs = {design_for(study, claim) for study in studies}
+    # An original that is still r is one whose plan was made for r.
+    have_sds = original.kind.has_sd and (new.published.has_t if new.published else new.kind.has_sd)
+    if have_sds and designs == {PAIRED}:
+        return (lambda study: as_dz(study, claim)), in_one_group
+    are_groups = all(study.published or study.kind.name == MEANS.name for study in studies)
+    if have_sds and are_groups and not original.contrast and _are_between(original, new, claim):
+        return (lambda study: in_named_cells(study, claim)), lambda study: in_cells(study, claim)
+    counts, ratio = studies if new.published else studies[::-1]
+    if ratio.published and counts.kind.name == COUNTS.name and claim.is_difference:
+        measure = ratio.published.converted.lead.measure
+        if measure.symbol in ("OR", "RR") or measure == LOG_ODDS:
+            kind, of_odds = ratio.kind, measure.symbol != "RR"
+            return (lambda study: as_log_ratio(study, claim, kind, of_odds)), lambda study: study
+    return (lambda study: as_r(study, claim)), printed_as_r
+
+
+def _are_between(original: Evidence, new: Evidence, claim: Contrast) -> bool:
+    """A fitted analysis of covariance counts, as its d is in the outcome's own SDs."""
+    return all(
+        design_for(study, claim) in ((BETWEEN,) if study.published else (BETWEEN, ADJUSTED))
+        for study in (original, new)
+    )
+
+
+def _without_names(original: Evidence, new: Evidence, claim: Contrast) -> OnOneScale:
+    """The claim is only the sign of the original's result, so both are r."""
+    sizes = set(new.published.converted.sample.groups) if new.published else ()
+    if len(new.names) > 1 and (not new.stands_alone or len(sizes) > 1):
+        raise _needs_names(new)
+    if not new.stands_alone and new.kind.has_groups and design_for(original, None) is None:
+        raise _has_one_group(new)
+    with within("original"):
+        before = printed_as_r(original)
+    with within("new", new.form):
+        if refusal := clash(original, new, None if new.stands_alone else _of_its_value(new)):
+            raise refusal
+        after = _noting_design(before, directed(printed_as_r(new), before), None)
+    return OnOneScale(before, after, printed_as_r if before.reduced else None)
+
+
+def _of_its_value(study: Evidence) -> Contrast:
+    return Contrast(study.names, (1.0,), 0.0, "")
+
+
+def _noting_design(original: Evidence, new: Evidence, claim: Contrast | None) -> Evidence:
+    """The r of a test depends on its design as much as on the effect."""
+    given = [study.reduced.study if study.reduced else study for study in (original, new)]
+    are_correlations = all(
+        study.published.converted.lead.measure.is_correlation
+        if study.published
+        else study.kind == CORRELATION
+        for study in given
+    )
+    if new.kind != CORRELATION or are_correlations:
+        return new
+    return new.noting(Note.of("one_design_assumed"))
 
 
 def _of_one_kind(original: Evidence, new: Evidence) -> bool:
@@ -72,8 +160,7 @@ def _of_one_kind(original: Evidence, new: Evidence) -> bool:
         return False
     if not (original.published or new.published):
         return True
-    designs = {_declared_between(study) for study in (original, new)}
-    if designs == {True, False}:
+    if original.published and new.published and clash(original, new, original.contrast):
         return False
     if original.kind.own_units and not _in_one_unit(original, new):
         return False
@@ -93,50 +180,10 @@ def _in_one_unit(original: Evidence, new: Evidence) -> bool:
     return len(set(symbols)) == 1 and (len(symbols) == 2 or symbols != ["β"])
 
 
-def _refuse_other_designs(original: Evidence, new: Evidence, claim: Contrast) -> None:
-    first, second = (_is_between(study, claim) for study in (original, new))
-    if None not in (first, second) and first != second:
-        words = {True: "compares separate groups", False: "is paired or of one sample"}
-        raise refuse(
-            f"the original {words[bool(first)]} and the new study {words[bool(second)]}, so "
-            "their effects are not on one scale",
-            "If both are paired, say so in both: with 'design' for a statistic, and with 'within' "
-            "for groups. If the designs do differ, the two effects cannot be compared.",
-        )
-
-
-def _declared_between(study: Evidence) -> bool | None:
-    declared = study.published.converted.sample.design if study.published else None
-    return declared == BETWEEN if declared else None
-
-
-def _is_between(study: Evidence, claim: Contrast) -> bool | None:
-    """None where the study does not say."""
-    if study.published:
-        return _declared_between(study)
-    design = study.study.design
-    if not design.has_groups:
-        return None
-    used = claim.over(study.names) != 0
-    if used.sum() < 2 or not claim.is_difference:
-        return False if used.sum() < 2 else None
-    if design.sharing is None:
-        return True
-    # An interaction of a mixed design is both.
-    return False if len(set(design.sharing.group[used])) == 1 else None
-
-
-def _refuse_other_names(original: Evidence, new: Evidence) -> None:
-    names = new.published.names if new.published else ()
-    if names and original.contrast and (lacking := original.contrast.lacking(names)):
-        hint = f"Its n names: {listing(names)}."
-        raise refuse(f"the claim's '{lacking[0]}' has no n in the new study", hint, "n")
-
-
-def _needs_names(original: Evidence, new: Evidence) -> InputError:
+def _needs_names(new: Evidence) -> InputError:
     first, second = new.names[:2]
     message = (
-        f"the new study is given as {new.kind.words.given_as}, and the claim does not say which "
+        "the new study has groups or estimates of its own, and the claim does not say which "
         "comparison of them the original's result is"
     )
     hint = (

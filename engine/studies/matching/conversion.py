@@ -1,111 +1,172 @@
-"""Any study as the t of one contrast, and that t as a correlation."""
+"""A study as the effect of one comparison, on each of the scales that two studies can meet on.
 
+Every function takes a study in its own terms and gives it in those of the scale. Sites go along.
+"""
+
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from math import isfinite, sqrt
 
 import numpy as np
 
 from ...arrays import Floats
-from ...errors import refuse
+from ...errors import InputError, refuse
 from ...notes import Note
 from ...published.converted import LARGEST_FISHER_Z, fisher_z_of
 from ...published.figures import Rounded
-from ...stats.model import Box, Population
-from ...text import suggest
+from ...stats.counts import proportions_of
+from ...stats.model import Box, Design, Study
+from ...text import name_key, suggest
 from ..contrast import Contrast
 from ..evidence import Evidence, Reduced
 from ..forms.correlation import of_fisher_z
-from ..kinds import CORRELATION
+from ..kinds import CORRELATION, ONE_MEAN, StudyKind
 from ..published import OwnTest
 
+_Conversion = Callable[[Evidence, Floats, float], Evidence]
 
-def as_printed(study: Evidence) -> Evidence:
+
+def in_named_cells(study: Evidence, claim: Contrast) -> Evidence:
+    """Separate groups, without those that the claim does not name."""
+
+    def only_named(part: Evidence, weights: Floats, offset: float) -> Evidence:
+        cut = part.in_order_of(claim.used)
+        if part.study.design.pools_groups:
+            design = replace(cut.study.design, df=float(cut.study.design.group_df.sum()))
+            cut = replace(cut, study=replace(cut.study, design=design))
+        return replace(cut, sites={}, notes=())
+
+    if len(claim.used) == len(study.names):
+        return study
+    return _converted(study, claim, only_named)
+
+
+def as_dz(study: Evidence, claim: Contrast) -> Evidence:
+    """One group of people as the score that the claim gives each of them."""
+
+    def scores(part: Evidence, weights: Floats, offset: float) -> Evidence:
+        t, se, df = _test(part, weights, offset)
+        first = int(np.flatnonzero(weights)[0])
+        layout = part.study.design
+        n = layout.sharing.n[first] if layout.sharing else 1 / layout.covariance[first, first]
+        design = Design.of_groups([n], [df])
+        means, sds = np.array([t.value * se]), np.array([se * sqrt(n)])
+        box = Box(np.array([t.low * se]), np.array([t.high * se]))
+        values = Study(means, design, sds)
+        return Evidence(part.form, ONE_MEAN, ("effect",), part.n[[first]], values, rounding=box)
+
+    return _converted(study, claim, scores).standing_for(claim)
+
+
+def as_log_ratio(study: Evidence, claim: Contrast, kind: StudyKind, of_odds: bool) -> Evidence:
+    """Counts as the log of their odds ratio or risk ratio, with its usual standard error."""
+
+    def log_ratio(part: Evidence, weights: Floats, offset: float) -> Evidence:
+        used = weights != 0
+        n, weights = 1 / np.diag(part.study.design.covariance)[used] - 1 / 2, weights[used]
+        events = n * proportions_of(part.study)[used]
+        cells = np.array([events, n - events])
+        # Half a case is added to every cell if one is empty.
+        events, others = cells + (not cells.round(9).all()) / 2
+        below = others if of_odds else events + others
+        variances = 1 / events + (1 if of_odds else -1) / below
+        weights = weights / claim.multiple
+        values = Study.of_estimates([weights @ np.log(events / below)], [[weights**2 @ variances]])
+        size = np.array([part.total_n])
+        note = Note.of("reduced_to_ratio", of_odds=of_odds, corrected=not cells.round(9).all())
+        return Evidence(part.form, kind, ("OR" if of_odds else "RR",), size, values, notes=(note,))
+
+    return _converted(study, claim, log_ratio).standing_for(claim)
+
+
+def as_r(study: Evidence, claim: Contrast) -> Evidence:
+    """A study with names of its own as r, which is positive where the claim holds."""
+    return _converted(study, claim, _r_of_its_test).standing_for(claim)
+
+
+def printed_as_r(study: Evidence) -> Evidence:
     """A study of one value, or of two groups, as r. It keeps its sign."""
     if study.kind == CORRELATION:
         return study
-    return _as_r(study, study.axis, 0.0)
+    return _with_sites(study, study.axis, 0.0, _r_of_its_test)
 
 
-def along(study: Evidence, contrast: Contrast, role: str) -> Evidence:
-    """A study with names of its own as r, which is positive where the contrast holds."""
-    for name in contrast.lacking(study.names):
-        noun = study.kind.design.noun
-        raise refuse(f"the {role} has no {noun} '{name}'", suggest(name, study.names, f"{noun}s"))
-    weights = contrast.over(study.names)
-    return _as_r(study, weights, _offset(study, contrast)).standing_for(contrast)
+def require_names(study: Evidence, names: Sequence[str], role: str) -> None:
+    known, noun = set(map(name_key, study.names)), study.kind.design.noun
+    for name in names:
+        if name_key(name) not in known:
+            hint = suggest(name, study.names, f"{noun}s")
+            raise refuse(f"the {role} has no {noun} '{name}'", hint)
+
+
+def _converted(study: Evidence, claim: Contrast, conversion: _Conversion) -> Evidence:
+    return _with_sites(study, claim.over(study.names), _offset(study, claim), conversion)
+
+
+def _with_sites(study: Evidence, weights: Floats, offset: float, convert: _Conversion) -> Evidence:
+    result = convert(study, weights, offset)
+    sites, left_out = {}, dict(study.left_out)
+    for name, site in study.sites.items():
+        try:
+            sites[name] = _with_sites(site, weights, offset, convert)
+        except InputError as error:
+            left_out[name] = error.problems[0].published
+    return replace(
+        result,
+        rounding=result.rounding if study.rounding else None,
+        notes=(*study.notes, *result.notes),
+        source=study.source,
+        sites=sites,
+        left_out=left_out,
+        published=study.published,
+        anonymous=study.anonymous,
+        reduced=Reduced(study, weights, offset),
+    )
 
 
 def _offset(study: Evidence, contrast: Contrast) -> float:
     """The bound on the scale of the analysis. For an effect it can only be no effect."""
-    scale, total = study.kind.scale, sum(contrast.weights)
+    scale = study.kind.scale
     if contrast.is_difference:
         return 0.0
-    if not scale.allows(contrast.bound / total):
+    if not scale.allows(contrast.level):
         message = f"'{contrast.text}' lies outside the range of {study.kind.words.given_as}"
         raise refuse(message, scale.advice)
-    offset = total * scale.analysed(contrast.bound / total)
+    offset = sum(contrast.weights) * scale.analysed(contrast.level)
     if offset and not study.study.design.has_groups:
         hint = f"Compare it with {scale.shown(0):g}, or give both studies as estimates."
         raise refuse(f"'{contrast.text}' sets a minimum, which a published test does not", hint)
     return offset
 
 
-def _as_r(evidence: Evidence, weights: Floats, offset: float) -> Evidence:
-    study = evidence.study.for_claim(weights[None])
-    design = study.design
-    df = design.df if isfinite(design.df) else evidence.total_n - 2
-    if design.sharing and design.sharing.claimed is not None:
-        # The test has the df of its smallest group, but r is of the people in all its groups.
-        used = np.isin(design.sharing.group, design.sharing.group[design.sharing.claimed])
-        df = float(design.group_df[used].sum()) / design.sharing.conditions
-    if df <= 1:
-        raise refuse("this sample is too small to compare as r", "Check its n.")
-    se = study.scale * float(design.spread(weights[None])[0])
-    value = float(weights @ study.centre) - offset
+def _test(evidence: Evidence, weights: Floats, offset: float) -> tuple[Rounded, float, float]:
+    """The comparison's t with what rounding hides, its standard error and its df."""
+    study, effect = evidence.study, evidence.observed.effect(weights).beyond(offset)
     # Counts tie, or go the other way, by their proportions and not by their correction.
-    plain = float(weights @ study.unadjusted) - offset
+    value, plain = effect.estimate, effect.estimate - effect.correction
     if abs(plain) <= study.tie_tolerance(weights[None])[0] or plain * value < 0:
         value = 0.0
     box = evidence.rounding or Box(study.centre, study.centre)
     low, high = (float(weights @ (box.corner(side * weights) - study.centre)) for side in (-1, 1))
-    t = Rounded(value, value + low, value + high).times(1 / se)
+    se = abs(effect.estimate / effect.t) if effect.t else effect.se
+    return Rounded(value, value + low, value + high).times(1 / se), se, effect.df
+
+
+def _r_of_its_test(evidence: Evidence, weights: Floats, offset: float) -> Evidence:
+    design = evidence.study.design
+    df = design.df if isfinite(design.df) else evidence.total_n - 2
+    if sharing := design.sharing:
+        # r is of the people in the groups that the comparison names.
+        df = float(sharing.per_group(design.group_df)[np.unique(sharing.group[weights != 0])].sum())
+    if evidence.published:
+        df = evidence.published.converted.residual_df
+    if df <= 1:
+        raise refuse("this sample is too small to compare as r", "Check its n.")
+    t, _, test_df = _test(evidence, weights, offset)
     z = t.through(lambda x: fisher_z_of(x, df))
     if abs(z.value) > LARGEST_FISHER_Z:
         raise refuse("this effect is too large to compare as r", "Check the SDs or the SE.")
-    found = of_fisher_z(evidence.form, z, df + 2)
-    sites, left_out = {}, dict(evidence.left_out)
-    for name, site in evidence.sites.items():
-        if site.total_n - len(site.names) > 1:
-            sites[name] = _as_r(site, weights, offset)
-        else:
-            left_out[name] = "it has too few participants to give r"
-    test_df = evidence.own_test.df if evidence.own_test else design.df
-    note = Note.of(
-        "reduced_to_r",
-        t=t.value,
-        test_df=test_df if isfinite(test_df) else None,
-        df=df,
-        r=np.tanh(z.value),
-    )
-    return replace(
-        found,
-        rounding=found.rounding if evidence.rounding else None,
-        notes=(*evidence.notes, note),
-        source=evidence.source,
-        sites=sites,
-        left_out=left_out,
-        published=evidence.published,
-        anonymous=evidence.anonymous,
-        own_test=OwnTest(test_df, "t", sqrt(df)),
-        reduced=Reduced(evidence, weights, offset),
-    )
-
-
-def population_as_r(population: Population, study: Evidence) -> Population:
-    """Of a population that is in the terms which `study` had before it was reduced."""
-    assert study.reduced
-    weights = study.reduced.weights
-    source = study.reduced.study.study.for_claim(weights[None])
-    se = population.scale * float(source.design.spread(weights[None])[0])
-    t = (float(weights @ population.centre) - study.reduced.offset) / se
-    return Population(np.array([fisher_z_of(t, float(study.n[0]) - 2)]), 1.0)
+    shown_df = test_df if isfinite(test_df) else None
+    note = Note.of("reduced_to_r", t=t.value, test_df=shown_df, df=df, r=np.tanh(z.value))
+    result = of_fisher_z(evidence.form, z, df + 2)
+    return replace(result, notes=(note,), own_test=OwnTest(test_df, "t", sqrt(df)))

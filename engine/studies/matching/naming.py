@@ -10,48 +10,61 @@ from dataclasses import replace
 from ...errors import InputError
 from ...hypothesis.matrices import Constraint
 from ...hypothesis.parse import names_in, parse
-from ...hypothesis.syntax import spell
 from ...notes import Note
-from ...published.designs import ONE_SAMPLE
+from ...published.converted import ReadAs
+from ...published.designs import BETWEEN, ONE_SAMPLE, PAIRED
 from ...published.measures import measure_named
 from ...text import name_key
 from ..contrast import Contrast
 from ..evidence import Evidence
 from ..kinds import CORRELATION
-from .conversion import as_printed
+from .conversion import printed_as_r
+from .designs import design_for
+from .signs import original_along
+from .worked_back import in_cells, in_one_group
 
 
-def named(original: Evidence, claims: Sequence[Sequence[str]], new_has_units: bool) -> Evidence:
-    """`claims` holds each hypothesis's texts. Their own mistakes are left for their reader."""
+def named(
+    original: Evidence, claims: Sequence[Sequence[str]], new_has_units: bool, as_printed: bool
+) -> Evidence:
+    """`claims` holds each hypothesis's texts. Their own mistakes are left for their reader.
+
+    With `as_printed`, a test stays the r or the estimate that it is by itself, whatever its design.
+    """
     own = original.published.names if original.published else ()
     try:
         used = names_in([text for texts in claims for text in texts])
         keys = set(map(name_key, used))
         if keys == {"r"} and "r" not in map(name_key, own):
-            return as_printed(original)
-        if not used:
-            return _by_its_sign(original, own)
+            return printed_as_r(original)
         if not own and keys <= set(map(name_key, original.names)):
             return original
         names = own or tuple(used)
-        constraints = parse(claims[0], names).constraints
+        constraints = parse(claims[0], names).constraints if used else _by_its_sign(original, own)
     except InputError:
         if own and len(original.names) == 1:
             # The reader then lists these as the names that the claim may use.
             return replace(original, contrast=Contrast(own, (0.0,) * len(own), 0.0, ""))
         return original
+    if not constraints:
+        return original
     claim = Contrast.of(constraints[0], names)
+    if not as_printed:
+        original = _in_its_design(original, claim, keys, _is_only(claim, claims))
+    if len(original.names) > 2:
+        return original_along(original, claim)
     if len(original.names) == 2 and (own or (len(names) == 2 and claim.is_pair)):
-        return _as_two_groups(original, names, constraints)
+        return _as_two_groups(original, original.names if own else names, claim, constraints)
     if len(names) == 1 and len(original.names) == 1 and original.kind != CORRELATION:
         if original.kind.own_units:
             return original.renamed(names)
         if not claim.bound:
-            return _supporting(original.renamed(names), claim.weights[0], claim)
+            return original_along(original.renamed(names), claim, claim.weights[0])
     if claim.bound and (claim.is_difference or not (new_has_units or _tests_it(original, claim))):
         # Its reader refuses the claim, since it is not this contrast.
         claim = replace(claim, bound=0.0)
-    return _standing_for(as_printed(original) if len(original.names) == 2 else original, claim)
+    one_value = printed_as_r(original) if len(original.names) == 2 else original
+    return original_along(one_value.standing_for(claim), claim)
 
 
 def against_a_value(original: Evidence, new: Evidence, claims: Sequence[Sequence[str]]) -> bool:
@@ -65,40 +78,50 @@ def against_a_value(original: Evidence, new: Evidence, claims: Sequence[Sequence
     return any(c.constant and _tests_it(new, Contrast.of(c, original.names)) for c in constraints)
 
 
-def _by_its_sign(original: Evidence, own: tuple[str, ...]) -> Evidence:
+def _in_its_design(original: Evidence, claim: Contrast, keys: set[str], only: bool) -> Evidence:
+    """As the claim's cells or as one group's dz, if its design is known and gives that."""
+    published, design = original.published, design_for(original, claim)
+    if not (published and published.has_t) or not keys <= claim.terms.keys():
+        return original
+    if design == PAIRED and (len(claim.used) > 1 or not original.kind.own_units):
+        return in_one_group(original)
+    if claim.is_pair and published.converted.shape == ReadAs.TWO_GROUPS:
+        return original
+    # More cells than two are worked back from one comparison, and can tell of no other.
+    if design == BETWEEN and claim.is_difference and (claim.is_pair or only):
+        return in_cells(original, claim)
+    return original
+
+
+def _is_only(claim: Contrast, claims: Sequence[Sequence[str]]) -> bool:
+    """Whether every hypothesis is the direction of this one comparison."""
+    try:
+        constraints = [c for texts in claims for c in parse(texts, claim.names).constraints]
+    except InputError:
+        return False
+    return not claim.bound and all(
+        c.relation != "=" and Contrast.of(c, claim.names).same_as(claim) for c in constraints
+    )
+
+
+def _by_its_sign(original: Evidence, own: tuple[str, ...]) -> Sequence[Constraint]:
     """What `same order` means for a result with an n for each of two groups."""
     if len(own) != 2 or len(original.names) == 2 or not original.value:
-        return original
-    sign = 1.0 if original.value > 0 else -1.0
-    higher, lower = map(spell, own[:: int(sign)])
-    return _standing_for(original, Contrast(own, (sign, -sign), 0.0, f"{higher} > {lower}"))
+        return ()
+    return parse(Contrast.of_pair(own if original.value > 0 else own[::-1]).text, own).constraints
 
 
 def _as_two_groups(
-    original: Evidence, names: tuple[str, ...], constraints: Sequence[Constraint]
+    original: Evidence, names: tuple[str, ...], claim: Contrast, constraints: Sequence[Constraint]
 ) -> Evidence:
     assert original.published
-    claim = Contrast.of(constraints[0], names)
+    published, original = original.published, original.renamed(names)
     says_which = len(constraints) == 1 and constraints[0].relation != "=" and claim.bound >= 0
-    if original.published.names and (original.published.has_direction or not says_which):
-        return original
-    if not says_which:
-        return original.renamed(names).noting(Note.of("sign_by_order", names=names))
-    return _supporting(original.renamed(names), claim.weights[0], claim)
-
-
-def _standing_for(original: Evidence, claim: Contrast) -> Evidence:
-    """With one value, which is positive where the claim holds."""
-    original = original.standing_for(claim)
-    published = original.published
-    if published and len(published.names) == 2 and published.has_direction and claim.is_pair:
-        return original if claim.weights[0] > 0 else original.turned()
-    return _supporting(original, 1.0, claim)
-
-
-def _supporting(original: Evidence, sign: float, claim: Contrast) -> Evidence:
-    original = original.noting(Note.of("taken_to_support", claim=claim.text))
-    return original if original.value * sign >= 0 else original.turned()
+    if published.higher or (published.names and published.converted.signed):
+        return original_along(original, Contrast.of_pair(names))
+    if says_which and claim.is_pair:
+        return original_along(original, claim, claim.over(names)[0])
+    return original if published.names else original.noting(Note.of("sign_by_order", names=names))
 
 
 def _tests_it(study: Evidence, claim: Contrast) -> bool:

@@ -10,7 +10,9 @@ from ..evidence import Evidence
 from ..forms.form import Context, Form
 from ..forms.raw_file import RawFile
 from .comparing import in_terms_of
+from .designs import ask_if_open
 from .naming import against_a_value, named
+from .units import require_in_range
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,12 +32,14 @@ def read_both(
     planned: DataRules | None,
     locate: Locate,
     problems: Problems,
+    as_printed: bool = False,
 ) -> Studies:
     """`claims` holds each hypothesis's texts. What cannot be read adds to `problems`."""
     first, second = forms
     original = new = None
     with problems.collect("original"):
         original = first.evidence(Context(locate, second.group_names() if second else None))
+        require_in_range(original, first)
     if second is not None:
         try:
             new = read_new(second.under(planned) if planned else second, original, locate)
@@ -49,9 +53,15 @@ def read_both(
     # A new study that cannot be read may well have the claim's names.
     new_has_names = second is not None and not (new and new.stands_alone)
     if original.published or (original.stands_alone and new_has_names):
-        original = named(original, claims, new_has_names)
+        try:
+            original = _with_the_claim(original, claims, new_has_names, second is None, as_printed)
+        except InputError as error:
+            problems.found += [problem.under("original", first.key) for problem in error.problems]
+            return Studies(new=new)
     if second and new:
         with problems.collect("new"):
+            if second.units == "different" and original.kind.own_units:
+                return Studies(original, unlike=new)
             alike = in_terms_of(original, new, second.names_at or (second.key,))
             if alike is None or against_a_value(original, new, claims):
                 return Studies(original, unlike=new)
@@ -65,7 +75,26 @@ def read_new(new: Form, original: Evidence | None, locate: Locate) -> Evidence:
     if original and original.anonymous:
         names = original.published.names if original.published else None
     with within("new"):
-        return new.evidence(Context(locate, names or None, original))
+        study = new.evidence(Context(locate, names or None, original))
+        require_in_range(study, new)
+    return study
+
+
+def _with_the_claim(
+    original: Evidence,
+    claims: Sequence[Sequence[str]],
+    new_has_names: bool,
+    is_plan: bool,
+    as_printed: bool,
+) -> Evidence:
+    original = named(original, claims, new_has_names, as_printed)
+    claim, published = original.contrast, original.published
+    if is_plan and claim and len(claim.used) > 1:
+        ask_if_open(original, claim)
+    if published and published.higher and original.anonymous and not claim:
+        hint = "Name the groups in the claim, or give 'n' for each of the two."
+        raise refuse("higher chooses between named groups", hint, "higher")
+    return original
 
 
 def _check_published(original: Evidence, new: Evidence | None) -> None:
@@ -74,6 +103,9 @@ def _check_published(original: Evidence, new: Evidence | None) -> None:
     if published.direction:
         hint = "Move it to the new study. To name the original's higher group, use 'higher'."
         raise refuse("direction says how the new study stands to this one", hint, "direction")
+    if published.converted.printed.is_against_prediction and not published.has_direction:
+        message = "a one-tailed p above .5 is of an effect that went against the prediction"
+        raise refuse(message, "Give the test statistic with its sign.", "test")
     follows = new is not None and (new.published is not None or new.kind != original.kind)
     if not (original.anonymous or published.has_direction or follows):
         raise refuse(

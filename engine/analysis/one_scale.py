@@ -1,12 +1,15 @@
-"""A hypothesis and its alternative, put in terms of r for studies of different kinds."""
+"""A hypothesis and its alternative, put on the scale on which studies of different kinds meet."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ..errors import InputError, KeyPath, within
 from ..hypothesis.matrices import Constraint, Hypothesis
+from ..hypothesis.parse import parse
+from ..stats.model import Population
 from ..studies.contrast import Contrast
 from ..studies.evidence import Evidence
-from ..studies.matching.conversion import population_as_r
+from ..studies.matching.comparing import OnOneScale
 from .alternatives import Alternative, read_alternative
 from .claims import about
 
@@ -35,25 +38,37 @@ def contrast_of(constraint: Constraint, original: Evidence) -> Contrast:
     claim = Contrast.of(constraint, original.names)
     if claim.is_difference:
         return claim
-    total = sum(claim.weights)
-    bound = total * original.kind.scale.as_typed(claim.bound / total)
-    return Contrast(claim.names, claim.weights, bound + 0.0, claim.text)
+    bound = sum(claim.weights) * original.kind.scale.as_typed(claim.level)
+    return replace(claim, bound=bound + 0.0)
 
 
-def hypothesis_of_r(claim: Contrast, reduced: Evidence) -> Hypothesis:
-    """`reduced` is the original as r."""
-    if reduced.contrast:
-        constraint = Constraint(reduced.contrast.text, (1.0,), ">", 0.0, columns=(0,))
+def converted_hypothesis(claim: Contrast, original: Evidence) -> Hypothesis:
+    """The claim about an original that has been converted."""
+    if len(original.names) > 1:
+        return parse(claim.text, original.names)
+    if original.contrast:
+        constraint = Constraint(original.contrast.text, (1.0,), ">", 0.0, columns=(0,))
     elif claim.weights[0] > 0:
         constraint = Constraint("r > 0", (1.0,), ">", 0.0, columns=(0,))
     else:
         constraint = Constraint("r < 0", (1.0,), "<", 0.0, columns=(0,))
-    return Hypothesis(reduced.names, (constraint,))
+    return Hypothesis(original.names, (constraint,))
 
 
-def alternative_of_r(given: Alternative, hypothesis: Hypothesis, reduced: Evidence) -> Alternative:
+def converted_population(population: Population, studies: OnOneScale) -> Population:
+    """An original that hits the population exactly, converted as the real one was."""
+    assert studies.conversion and studies.original.reduced
+    given = studies.original.reduced.study
+    exact = replace(given, study=population.as_study(given.study.design), sites={}, rounding=None)
+    study = studies.conversion(exact).study
+    return Population(study.centre, study.scale)
+
+
+def converted_alternative(
+    given: Alternative, claim: Hypothesis, studies: OnOneScale
+) -> Alternative:
     if given.kind in ("means", "equalities"):
-        population = population_as_r(given.population, reduced)
+        population = converted_population(given.population, studies)
         return Alternative("means", None, population, lambda _: None)
     word = "reversed" if given.kind == "reversed" else "equal"
-    return read_alternative([word], hypothesis.rows, reduced)
+    return read_alternative([word], claim.rows, studies.original)

@@ -1,0 +1,94 @@
+"""The design of each study's comparison: asked for if it is open, and refused if they differ."""
+
+from ...errors import Answer, InputError, Problem, refuse
+from ...published.designs import ADJUSTED, BETWEEN, MIXED, ONE_SAMPLE, PAIRED
+from ...published.implied import design_of, too_small_d
+from ..contrast import Contrast
+from ..evidence import Evidence
+
+_IN_WORDS = {
+    BETWEEN: "compares separate groups",
+    PAIRED: "is paired or of one sample",
+    ADJUSTED: "is adjusted for covariates",
+}
+_LABELS = {
+    BETWEEN: "Separate groups, with no covariates",
+    PAIRED: "The same people in each condition",
+    ONE_SAMPLE: "One group against a value",
+    ADJUSTED: "Separate groups, adjusted for covariates",
+    MIXED: "Groups that were each measured more than once",
+}
+
+
+def design_for(study: Evidence, claim: Contrast | None) -> str | None:
+    """One sample counts as paired. None where the study does not say."""
+    if study.published:
+        design = design_of(study.published.converted, max(len(claim.used), 2) if claim else 2)
+        return PAIRED if design == ONE_SAMPLE else design
+    layout = study.study.design
+    if claim is None or not layout.has_groups:
+        return None
+    used = claim.over(study.names) != 0
+    if used.sum() < 2 or not claim.is_difference:
+        return PAIRED if used.sum() < 2 else None
+    if layout.sharing is None:
+        return ADJUSTED if study.model and study.model.method == "ancova" else BETWEEN
+    if len(set(layout.sharing.group[used])) == 1:
+        return PAIRED
+    return BETWEEN if len(set(layout.sharing.condition[used])) == 1 else MIXED
+
+
+def ask_if_open(study: Evidence, claim: Contrast) -> None:
+    """A t or F gives a d only by its design. Problems have paths from `statistic` on."""
+    if not (study.published and study.published.needs_design) or design_for(study, claim):
+        return
+    result, cells = study.published.converted, len(claim.used)
+    designs = [BETWEEN, PAIRED, *([ADJUSTED] if cells > 1 else [ONE_SAMPLE])]
+    designs += [MIXED] if cells > 2 else []
+    if too_small_d(result):
+        designs.remove(BETWEEN)
+    answers = tuple(Answer(_LABELS[design], ("design",), design) for design in designs)
+    message = f"the effect that {result.lead} stands for depends on the design, which is not given"
+    hint = f"{_evidence_of_d(study)} What did this test compare?".strip()
+    raise InputError(Problem(message, hint, answers=(*answers, *_the_printed_d(study, claim))))
+
+
+def refuse_misfit_d(study: Evidence, claim: Contrast) -> None:
+    if evidence := _evidence_of_d(study):
+        hint = "Check the design and the numbers."
+        answers = _the_printed_d(study, claim)
+        raise InputError(Problem(f"{evidence[0].lower()}{evidence[1:-1]}", hint, answers=answers))
+
+
+def _evidence_of_d(study: Evidence) -> str:
+    d = too_small_d(study.published.converted) if study.published else None
+    return f"The printed {d} is too small for this test to be of separate groups." if d else ""
+
+
+def _the_printed_d(study: Evidence, claim: Contrast) -> tuple[Answer, ...]:
+    """A paired study's d in SDs of the scores is on the scale of a d between groups."""
+    assert study.published
+    result = study.published.converted
+    if not (d := too_small_d(result)) or not claim.is_pair:
+        return ()
+    each = round(result.residual_df + 1)
+    label = f"Use only {d}, in SDs of the scores, as if of two groups of {each}"
+    return (Answer(label, (), {"test": str(d), "n": str(2 * each)}),)
+
+
+def clash(original: Evidence, new: Evidence, claim: Contrast | None) -> InputError | None:
+    """The refusal of two designs whose effects are not on one scale."""
+    first, second = designs = [design_for(study, claim) for study in (original, new)]
+    if first == second or first not in _IN_WORDS or second not in _IN_WORDS:
+        return None
+    adjusted = original if first == ADJUSTED else new
+    if set(designs) == {ADJUSTED, BETWEEN} and not adjusted.published:
+        # Its d is in the SDs of the outcome before adjustment.
+        return None
+    other = "a paired design" if PAIRED in designs else "the same covariates"
+    return refuse(
+        f"the original {_IN_WORDS[first]} and the new study {_IN_WORDS[second]}, so their effects "
+        "are not on one scale",
+        f"Give each group's mean and SD under 'groups' in both, or an unadjusted d in SDs of the "
+        f"scores. Or analyse both with {other}, and say so: 'design', 'within' or 'covariates'.",
+    )

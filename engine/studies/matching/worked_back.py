@@ -1,0 +1,70 @@
+"""A published test as the standardised effect that it is in the claim's design."""
+
+from dataclasses import replace
+from math import sqrt
+
+import numpy as np
+
+from ...errors import refuse
+from ...published.converted import Converted, ReadAs
+from ...published.designs import BETWEEN, PAIRED
+from ...published.figures import Rounded
+from ...text import listing, name_key
+from ..contrast import Contrast
+from ..evidence import Evidence
+from ..forms.statistic import from_published
+from .designs import refuse_misfit_d
+
+
+def in_cells(study: Evidence, claim: Contrast) -> Evidence:
+    """Separate groups in SDs, whose test of the claim is the printed one: d = t·√Σ(c²/n).
+
+    The cells are equal unless `n` gives their sizes. Its value is the claim's comparison or, of
+    two groups, the first minus the second, and has the printed sign.
+    """
+    assert study.published
+    published, result = study.published, study.published.converted
+    refuse_misfit_d(study, claim)
+    require_sizes(study, claim)
+    sizes: dict[str, float] = dict(zip(published.names, result.sample.groups, strict=True))
+    sizes = {name: n for name, n in sizes.items() if name_key(name) in claim.terms}
+    if not sizes:
+        total = result.sample.n or result.residual_df + len(claim.used)
+        sizes = dict.fromkeys(claim.used, total / len(claim.used))
+    if min(sizes.values()) <= 1:
+        raise refuse("this sample is too small for the claim's groups", "Check n and the df.")
+    n, cells = np.array(list(sizes.values())), Contrast.of_pair(tuple(sizes)[:2])
+    if not claim.is_pair:
+        cells = claim
+    d = _t(result).times(sqrt((cells.over(list(sizes)) ** 2 / n).sum()) / cells.multiple)
+    result = _reread(result, ReadAs.TWO_GROUPS, d, BETWEEN)
+    return from_published(replace(published, converted=result, cells=cells), sizes)
+
+
+def in_one_group(study: Evidence) -> Evidence:
+    """A paired or one-sample test as dz = t/√n, with its printed sign."""
+    assert study.published
+    result = study.published.converted
+    if result.shape == ReadAs.ONE_GROUP:
+        return study
+    n = result.sample.df + 1 if result.sample.df else result.sample.n or 0
+    result = _reread(result, ReadAs.ONE_GROUP, _t(result).times(1 / sqrt(n)), PAIRED)
+    result = replace(result, df=n - 1, sample=replace(result.sample, n=n))
+    return from_published(replace(study.published, converted=result))
+
+
+def require_sizes(study: Evidence, claim: Contrast) -> None:
+    names = study.published.names if study.published else ()
+    if names and (lacking := claim.lacking(names)):
+        hint = f"Its n names: {listing(names)}."
+        raise refuse(f"the claim's '{lacking[0]}' has no n in this study", hint, "n")
+
+
+def _t(result: Converted) -> Rounded:
+    t = result.t_range
+    return t.times(result.t / t.value) if t.value else t
+
+
+def _reread(result: Converted, shape: ReadAs, effect: Rounded, design: str) -> Converted:
+    sample = replace(result.sample, design=result.sample.design or design)
+    return replace(result, shape=shape, effect=effect, se=None, sample=sample, is_reread=True)

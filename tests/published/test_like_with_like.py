@@ -1,0 +1,187 @@
+"""Studies of different kinds meet on the scale of their design, or are asked about."""
+
+import copy
+from math import log, sqrt
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+import replicheck
+from support import groups
+
+TWO = groups(a=(60, 5.6, 1), b=(940, 5, 1))
+THREE = groups(a=(50, 5.5, 1), b=(50, 5, 1), c=(50, 9, 4))
+FOUR = groups(a=(50, 5.8, 1), b=(50, 5, 1), c=(50, 5.2, 1), d=(50, 5, 1))
+PAIRED = groups(a=(50, 5.5, 2), b=(50, 5, 2)) | {"within": {"correlation": 0.875}}
+COUNTS = {"groups": {"a": {"n": 1000, "events": 58}, "b": {"n": 1000, "events": 20}}}
+OR = "OR = 2.98, 95% CI [1.98, 4.48]"
+SITES = pd.DataFrame(
+    [
+        (lab, g, 40, m + i / 10, 1)
+        for i, lab in enumerate("xyz")
+        for g, m in zip("abc", (1, 0.5, 3), strict=True)
+    ],
+    columns=["lab", "group", "n", "mean", "sd"],
+)
+
+
+def printed(test, **keys):
+    return {"statistic": {"test": test, **keys}}
+
+
+def between(test, **keys):
+    return printed(test, design="between", **keys)
+
+
+def spec(original, new, claim="a > b", **rest):
+    return {"original": original, "h_rf": claim, **({"new": new} if new else {}), **rest}
+
+
+def answered(typed, choice):
+    """The spec with the first answer to its question whose label has `choice` in it."""
+    with pytest.raises(replicheck.InputError) as raised:
+        replicheck.run(typed)
+    answer = next(x for x in raised.value.problems[0].answers if choice in x.label)
+    changed = section = copy.deepcopy(typed)
+    for key in answer.path[:-1]:
+        section = section[key]
+    section[answer.path[-1]] = answer.value
+    return changed
+
+
+def sizes(result):
+    (effect,) = result.to_dict()["hypotheses"][0]["grounds"]["effects"]
+    return effect["original"]["estimate"], effect["new"]["estimate"]
+
+
+@pytest.mark.parametrize(
+    ("original", "new", "claim", "expected"),
+    [
+        # d = t·√Σ(c²/n), for weights that compare averages.
+        (between("t(198) = 4.24"), TWO, "a > b", (4.24 / sqrt(50), 0.6)),
+        (printed("t(51.7) = 3", n={"a": 20, "b": 60}), TWO, "a > b", (3 / sqrt(15), 0.6)),
+        (between("t(98) = 3"), THREE, "a > b", (0.6, 0.5)),
+        (THREE, between("t(98) = 3", higher="a"), "a > b", (0.5, 0.6)),
+        (between("F(1, 96) = 9"), FOUR, "a - b > c - d", (1.2, 0.6)),
+        (printed("F(1, 96) = 9", n=100), FOUR, "a + c > b + d", (0.6, 0.5)),
+        (FOUR, between("F(1, 96) = 9", direction="opposite"), "a + c > b + d", (0.5, -0.6)),
+        (between("t(98) = 3"), {"summaries": {"file": SITES, "site": "lab"}}, "a > b", (0.6, 0.5)),
+        # The differences have an SD of 2·√(2 − 2·0.875) = 1.
+        (printed("A paired t test found it, t(24) = 3."), PAIRED, "a > b", (0.6, 0.5)),
+        (PAIRED, printed("t(24) = 3", n=25, direction="same"), "a > b", (0.5, 0.6)),
+        (printed(OR, n=400), COUNTS, "a > b", (2.98, 58 * 980 / (20 * 942))),
+        (COUNTS, printed(OR, n=400, higher="b"), "a > b", (58 * 980 / (20 * 942), 1 / 2.98)),
+        (printed(OR.replace("OR", "RR"), n=400), COUNTS, "a > b", (2.98, 2.9)),
+    ],
+)
+def test_two_studies_meet_on_the_scale_of_their_design(command, original, new, claim, expected):
+    result = replicheck.run(spec(original, new, claim))
+    assert sizes(result) == pytest.approx(expected)
+    assert "one design" not in result.write("report.md").read_text("utf-8")
+    result.write("report.json")
+    assert command("verify", "report.json").status == 0
+
+
+def test_a_test_that_is_worked_back_keeps_its_df(command):
+    result = replicheck.run(spec(TWO, printed("t(8.5) = 2.2", n={"a": 8, "b": 40})))
+    (effect,) = result.to_dict()["hypotheses"][0]["grounds"]["effects"]
+    # On the 46 df of a pooled test, it would be significant.
+    assert stats.t.sf(2.2, 8.5) > 0.025 > stats.t.sf(2.2, 46)
+    assert effect["new"]["low"] < 0
+    result.write("report.json")
+    assert command("verify", "report.json").status == 0
+
+
+@pytest.mark.parametrize("precision", [{"se": 0.2}, {"ci": [-0.0097, 0.8097]}])
+def test_a_typed_estimate_is_tested_by_t(command, precision):
+    original = {"n": 30, "estimates": {"x": {"value": 0.6, "se": 0.2}}}
+    new = {"n": 30, "estimates": {"x": {"value": 0.4, **precision}}}
+    result = replicheck.run(spec(original, new, "x > 0"))
+    (effect,) = result.to_dict()["hypotheses"][0]["grounds"]["effects"]
+    assert effect["new"]["low"] == pytest.approx(0.4 - 0.2 * stats.t.isf(0.025, 28), abs=1e-4)
+    result.write("report.json")
+    assert command("verify", "report.json").status == 0
+
+
+def test_an_adjusted_test_meets_an_analysis_of_covariance_as_r():
+    rng = np.random.default_rng(1)
+    rows = pd.DataFrame({"g": ["a", "b"] * 40, "x": rng.normal(size=80)})
+    rows["y"] = rows.x + (rows.g == "a") + rng.normal(size=80)
+    new = {"data": {"file": rows, "outcome": "y", "group": "g", "covariates": "x"}}
+    result = replicheck.run(spec(printed("F(1, 117) = 39", design="adjusted"), new))
+    residuals = [np.polyval(np.polyfit(rows.x, v, 1), rows.x) - v for v in (rows.y, rows.g == "a")]
+    assert sizes(result) == pytest.approx((0.5, np.corrcoef(residuals)[0, 1]))
+
+
+@pytest.mark.parametrize(
+    ("new", "assumed"), [("t(99) = 3", True), ("r(99) = .3", False), ("z = 3, N = 99", True)]
+)
+def test_the_first_screen_says_when_one_design_is_assumed(new, assumed):
+    result = replicheck.run(spec(printed("r(50) = .4"), printed(new), "same order")).to_dict()
+    codes = [note["code"] for note in result["hypotheses"][0]["notes"]]
+    assert ("one_design_assumed" in codes) is assumed
+
+
+@pytest.mark.parametrize(
+    ("typed", "choices", "conclusion"),
+    [
+        (spec({"statistic": "t(198) = 4.24"}, TWO), ["Separate"], "replicated"),
+        (spec({"statistic": "t(24) = -3"}, PAIRED), ["a > b", "same people"], "replicated"),
+        (spec(TWO, {"statistic": "t(998) = 3"}), ["Separate", "opposite"], "not_replicated"),
+        (spec(printed("OR = 0.4, SE = 0.3", n=200), COUNTS), ["a > b"], "replicated"),
+        (
+            spec({"statistic": "b = -0.4, t(98) = 4"}, printed("r(98) = .4"), "same order"),
+            ["b = "],
+            "not_replicated",
+        ),
+        (spec(TWO, groups(a=(99, 56, 10), b=(99, 50, 10)), "a > b + 0.1"), ["same"], "replicated"),
+        (
+            spec(printed("b = 3, SE = 1", n=99), printed("b = .03, SE = .01", n=99), "b > 0"),
+            ["differ"],
+            "replicated",
+        ),
+    ],
+)
+def test_the_answers_to_its_questions_lead_to_a_conclusion(typed, choices, conclusion):
+    for choice in choices:
+        typed = answered(typed, choice)
+    assert replicheck.run(typed).conclusions == {"main": conclusion}
+
+
+def test_a_paired_test_is_planned_between_groups_only_by_its_printed_d():
+    typed = answered(spec({"statistic": "t(39) = 4.24, p < .001, d = 0.30"}, None), "d = 0.30")
+    # G*Power needs 312 per group for three quarters of it.
+    plan = replicheck.run(typed | {"plan": {"basis": "three_quarters"}}).to_dict()["plan"]
+    assert plan["n"] == {"a": 312, "b": 312}
+
+
+@pytest.mark.parametrize("unit", ["a d", "an r"])
+def test_the_smallest_effect_of_a_converted_result_needs_its_unit(unit):
+    size = 0.3 if unit == "a d" else round(0.3 / sqrt(4.09), 6)
+    plan = {"smallest_effect": size, "basis": "smallest_effect"}
+    typed = answered(spec({"statistic": "t(58) = 2.41, d = 0.62"}, None, plan=plan), unit)
+    # G*Power needs 176 per group for d = 0.3.
+    assert replicheck.run(typed).to_dict()["plan"]["n"] == {"a": 176, "b": 176}
+
+
+def test_a_smallest_effect_follows_the_studies_to_their_scale():
+    typed = spec(COUNTS, printed(OR, n=400, higher="a"), plan={"smallest_effect": {"ratio": 1.5}})
+    stored = replicheck.run(typed).to_dict()["hypotheses"][0]
+    assert stored["smallest_effect"] == pytest.approx(log(1.5))
+
+
+@pytest.mark.parametrize(
+    ("ranges", "message"),
+    [
+        (([1, 7], [1, 5]), "from 1 to 7 and from 1 to 5"),
+        (([1, 4], [1, 4]), "outside this range"),
+        (([1, 5], [1, 5]), "no scores in this range"),
+    ],
+)
+def test_a_level_needs_one_response_scale(ranges, message):
+    studies = groups(a=(50, 4.8, 1.5)), groups(a=(200, 3.53, 1))
+    original, new = (study | {"range": ends} for study, ends in zip(studies, ranges, strict=True))
+    with pytest.raises(replicheck.InputError, match=message):
+        replicheck.run(spec(original, new, "a > 4"))
