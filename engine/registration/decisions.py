@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+from contextlib import suppress
 from dataclasses import replace
 from math import floor, inf, log10
 from typing import Any
@@ -16,6 +17,7 @@ from pydantic import BaseModel, ConfigDict
 
 from ..analysis.prepare import Question, Replication
 from ..arrays import Floats
+from ..errors import InputError
 from ..hypothesis.matrices import Kind, Rows, settled
 from ..stats.counts import proportions_of
 from ..stats.model import Design, Population, Study
@@ -179,8 +181,11 @@ def decide(replication: Replication, planned_n: dict[str, int] | None) -> Decisi
 
 def _smallest_effect(replication: Replication) -> dict[str, float]:
     """As a number in the original's unit, so that naming that unit changes nothing."""
-    size = in_the_originals_unit(replication.spec.plan, replication.original)
-    return {"plan.smallest_effect": size} if size else {}
+    # It stays as typed if only a new study of another kind gives its unit a meaning.
+    with suppress(InputError):
+        if size := in_the_originals_unit(replication.spec.plan, replication.original):
+            return {"plan.smallest_effect": size}
+    return {}
 
 
 def words_of(replication: Replication) -> dict[str, Any]:

@@ -17,7 +17,7 @@ _IN_WORDS = {"d": "a d", "dz": "a dz", "r": "an r", "h": "Cohen's h", "ratio": "
 
 def in_the_originals_unit(plan: PlanSpec, original: Evidence) -> float | None:
     """As readers know it: a d, dz, h, r, ratio or estimate. Problems have paths from `plan` on."""
-    typed, own = plan.smallest_effect, _unit(original)
+    typed, own = plan.smallest_effect, unit_of(original)
     if not isinstance(typed, SmallestEffect):
         return typed
     unit, size = typed.typed
@@ -46,7 +46,8 @@ def require_unit(plan: PlanSpec, original: Evidence) -> None:
         raise InputError(Problem(message, path=(_KEY,), answers=answers))
 
 
-def _unit(original: Evidence) -> str:
+def unit_of(original: Evidence) -> str:
+    """The key of `SmallestEffect` in which the study's effects are measured."""
     kind = original.kind
     if kind.has_sd:
         return "d" if kind.design.separate_samples else "dz"
@@ -57,7 +58,7 @@ def _unit(original: Evidence) -> str:
 
 def _units(original: Evidence) -> list[str]:
     """Its own unit and, for separate groups, the other of d and r."""
-    own = _unit(original)
+    own = unit_of(original)
     given = original.reduced.study if original.reduced else original
     is_between = given.kind.has_sd and given.kind.has_d and len(given.names) > 1
     if given.published:
@@ -74,7 +75,7 @@ def _is_paired(original: Evidence) -> bool:
 
 def _is_converted(original: Evidence) -> bool:
     if original.reduced:
-        return _unit(original) != _unit(original.reduced.study)
+        return unit_of(original) != unit_of(original.reduced.study)
     if original.published is None:
         return False
     result = original.published.converted

@@ -38,7 +38,8 @@ def in_named_cells(study: Evidence, claim: Contrast) -> Evidence:
 
     if len(claim.used) == len(study.names):
         return study
-    return _converted(study, claim, only_named)
+    cut = _converted(study, claim, only_named)
+    return replace(cut, sites={name: replace(x, reduced=None) for name, x in cut.sites.items()})
 
 
 def as_dz(study: Evidence, claim: Contrast) -> Evidence:
