@@ -8,6 +8,7 @@ import numpy as np
 from ..errors import InputError, Problem, refuse
 from ..spec.document import Locate
 from ..spec.scalars import Count, Spread, Typed
+from ..spec.spreads import require_spread_fits
 from ..spec.section import Section
 from ..spec.sources import SummaryTable
 from ..text import level_key, suggest
@@ -132,7 +133,9 @@ def _statistics(table: Table, columns: Mapping[str, Column], row: int) -> _Stati
             )
     if not problems:
         try:
-            return _Statistics.read(texts)
+            statistics = _Statistics.read(texts)
+            require_spread_fits(statistics.n, statistics.sd, "sd")
+            return statistics
         except InputError as error:
             for problem in error.problems:
                 column = columns[str(problem.path[0])]

@@ -153,16 +153,11 @@ def test_a_site_that_lacks_a_group_is_listed_and_left_out():
     assert [site["verdict"] is None for site in result["hypotheses"][0]["sites"]] == [0, 0, 1]
 
 
-@pytest.mark.parametrize(("claim", "noted"), [("a > b + 0.2", True), ("d(a, b) > 0.2", False)])
-def test_different_scales_are_noted_when_the_claim_has_raw_constants(claim, noted):
-    original, new = groups(a=(40, 6, 1), b=(40, 5, 1)), groups(a=(90, 60, 12), b=(90, 50, 12))
-    result = replicheck.run({"original": original, "new": new, "h_rf": claim}).to_dict()
-    assert ("scales_differ" in codes(result["hypotheses"][0]["notes"])) == noted
-
-
-@pytest.mark.parametrize(("se", "noted"), [(0.1, False), (0.01, True)])
-def test_estimates_in_other_units_are_noted_first(se, noted):
-    original = {"n": 100, "estimates": {"b": {"value": 0.5, "se": 0.1}}}
-    new = {"n": 400, "estimates": {"b": {"value": 0.3, "se": se}}}
-    result = replicheck.run({"original": original, "new": new, "h_rf": "b > 0"}).to_dict()
-    assert (codes(result["hypotheses"][0]["notes"])[0] == "units_differ") == noted
+@pytest.mark.parametrize(
+    ("claim", "scale", "noted"),
+    [("a > b + 0.2", {}, True), ("a > b + 0.2", {"range": [1, 9]}, False), ("a > b", {}, False)],
+)
+def test_a_claim_in_raw_units_says_that_it_assumes_one_scale(claim, scale, noted):
+    study = groups(a=(40, 6, 1), b=(40, 5, 1)) | scale
+    result = replicheck.run({"original": study, "new": study, "h_rf": claim}).to_dict()
+    assert ("one_scale_assumed" in codes(result["hypotheses"][0]["notes"])) == noted

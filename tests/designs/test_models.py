@@ -73,7 +73,9 @@ def test_least_squares_matches_the_certified_longley_values():
     # NIST's Statistical Reference Datasets. The columns are famously close to collinear.
     data = longley.load_pandas()
     rules = {"outcome": "TOTEMP", "predictors": list(data.exog)}
-    new = run(estimate("YEAR"), data.data, "YEAR > 0", **rules)["new"]
+    new = run(
+        {"n": 16, "estimates": {"YEAR": {"value": 2e3, "se": 500}}}, data.data, "YEAR > 0", **rules
+    )["new"]
     b = [15.0618722713733, -0.0358191792925910, -2.02022980381683, -1.03322686717359]
     b += [-0.0511041056535807, 1829.15146461355]
     se = [84.9149257747669, 0.0334910077722432, 0.488399681651699, 0.214274163161675]

@@ -126,7 +126,7 @@ def test_a_group_without_a_covariance_of_its_own_borrows_the_pooled_one_and_says
 
 def test_a_published_original_meets_one_groups_own_paired_t():
     new = {"data": {"file": UNLIKE, **ARMS}}
-    spec = {"original": {"statistic": "t(30) = 3.1"}, "new": new, "h_rf": "q_x > q_y"}
+    spec = {"original": {"statistic": "paired t(30) = 3.1"}, "new": new, "h_rf": "q_x > q_y"}
     test = replicheck.run(spec).to_dict()["hypotheses"][0]["grounds"]["effects"][0]["test"]
     paired = stats.ttest_rel(*UNLIKE[UNLIKE.arm == "q"][["x", "y"]].T.to_numpy())
     assert (test["statistic"], test["df"]) == pytest.approx((paired.statistic, paired.df))

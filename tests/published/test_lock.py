@@ -49,7 +49,13 @@ def test_a_new_study_of_any_kind_is_as_registered(command, original, claim, new)
         (T, "same order", NEW_T, ("2.9", "2.1"), "Original"),
         (T, "a > b", GROUPS, ("design: between", "n: {a: 10, b: 50}"), "Original"),
         (D, "same order", "{statistic: 't(798) = -1.1'}", ("0.7", "-0.7"), "Original"),
-        (D, "a > b", "{statistic: {test: d = 0.3, n: 800, higher: a}}", ("n: 60", "n: 90"), "Original"),
+        (
+            D,
+            "a > b",
+            "{statistic: {test: d = 0.3, n: 800, higher: a}}",
+            ("n: 60", "n: 90"),
+            "Original",
+        ),
     ],
 )
 def test_a_change_is_a_deviation_and_the_registered_analysis_is_run(

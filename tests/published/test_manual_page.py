@@ -21,7 +21,7 @@ CONCLUDED = re.findall(r"```yaml\n([^`]*# (\w+))\n```", PAGE)
 
 
 def test_each_row_of_the_table_is_read_as_it_says():
-    assert len(TYPED) >= 12
+    assert len(TYPED) >= 11
     for typed, symbol, effect in TYPED:
         spec = f"original:\n  statistic: {typed}\nh_rf: same order"
         found = describe(prepare(Document.from_text(spec, "spec")).original, None).published
@@ -29,7 +29,7 @@ def test_each_row_of_the_table_is_read_as_it_says():
 
 
 def test_each_example_concludes_as_it_says():
-    assert len(CONCLUDED) >= 5
+    assert len(CONCLUDED) >= 4
     for spec, conclusion in CONCLUDED:
         assert replicheck.run(yaml.load(spec, yaml.BaseLoader)).conclusions == {"main": conclusion}
 

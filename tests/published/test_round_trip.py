@@ -159,7 +159,8 @@ def test_a_printed_original_meets_the_raw_data_of_its_replication(printer):
             {"data": {"file": before, **rules}}, new, claim
         )
         in_its_terms = "x > 1" if printer is odds_ratio else claim
+        design = {"design": "between"} if printer in UNSIGNED else {}
         found = replicheck.prior_predictive_check(
-            {"statistic": printer(before)[0]}, new, in_its_terms
+            {"statistic": printer(before)[0] | design}, new, in_its_terms
         )
         assert found.conclusion == expected.conclusion

@@ -119,7 +119,7 @@ def test_a_difference_score_and_exclusions_are_put_in_words(tmp_path):
 @pytest.mark.parametrize("printed", [False, True])
 def test_an_interaction_is_worded_as_it_was_typed(printed, tmp_path):
     cells = groups(b_pre=(40, 5, 1), b_post=(40, 5, 1), a_pre=(40, 5, 1), a_post=(40, 6, 1))
-    original = {"statistic": "F(1, 97) = 7.86"} if printed else cells
+    original = {"statistic": {"test": "F(1, 97) = 7.86", "n": 101}} if printed else cells
     spec = {"original": original, "new": cells, "h_rf": "a_post - a_pre > b_post - b_pre"}
     text = paragraph(spec, tmp_path)
     assert "between “a_post” and “a_pre” is larger than that between “b_post” and “b_pre.”" in text

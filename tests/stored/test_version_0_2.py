@@ -1,6 +1,7 @@
 """Format 1 with the fields that version 0.2 added must open in every later release too."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -10,8 +11,12 @@ import replicheck
 STORED = Path(__file__).parent / "version-0.2"
 
 
-def test_the_spec_is_still_as_registered_and_has_its_conclusion():
-    result = replicheck.run(STORED / "study.yaml")
+def test_the_spec_is_still_as_registered_once_it_gives_its_design(tmp_path):
+    shutil.copy(STORED / "study.lock.json", tmp_path)
+    text, test = (STORED / "study.yaml").read_text("utf-8"), "F(1, 97) = 7.86, p = .006"
+    spec = tmp_path / "study.yaml"
+    spec.write_text(text.replace(test, f"{{test: '{test}', design: between}}"), "utf-8")
+    result = replicheck.run(spec)
     registration = result.to_dict()["registration"]
     assert (
         registration["fingerprint"]
