@@ -59,6 +59,9 @@ def compared(effect: ComparisonResult | ConstraintResult, result: ReplicationRes
         text += f"{joint}{times}{group(name, result)}"
     if text == "effect":
         return "the effect"
+    # One value that stands for a comparison has that as its label.
+    if len(result.groups) == 1 and text.startswith("the contrast "):
+        return text
     if list(weights.values()) == [1] and result.kind.has_groups:
         return f"the {words.one}" if result.groups == ["all"] else f"the {words.one} of {text}"
     return text.strip()

@@ -36,7 +36,7 @@ def constraint_words(
 ) -> str:
     """Such as: the mean is higher for “Organic” than for “Control”."""
     bound = entry.bound if bound is None else bound
-    if not bound and (study := _reduced_to_r(result)) and study.given:
+    if not bound and (study := _converted(result)) and study.given:
         alone = study.alone_in(result)
         bound = alone.kind.scale.of(study.given.weights.values()).as_typed(study.given.offset)
         entry = entry.model_copy(update={"weights": _named(study.given.weights)})
@@ -67,7 +67,7 @@ def shown_words(entry: ConstraintResult, result: ReplicationResult) -> str:
 
 def subject(entry: Weighted, result: ReplicationResult) -> str:
     """Such as: the difference between “Organic” and “Control”."""
-    if (study := _reduced_to_r(result)) and study.given:
+    if (study := _converted(result)) and study.given:
         entry = entry.model_copy(update={"weights": _named(study.given.weights)})
         result = study.alone_in(result)
     kind, sizes = result.kind, sorted(entry.weights.values())
@@ -173,8 +173,8 @@ def bound_text(bound: float, entry: Weighted, result: ReplicationResult) -> str:
     return fmt.level(bound) if is_bounded and bound else fmt.plain(bound)
 
 
-def _reduced_to_r(result: ReplicationResult) -> StudyResult | None:
-    """A study that is compared as r, and whose own groups or estimates say what that r is of."""
+def _converted(result: ReplicationResult) -> StudyResult | None:
+    """A study that was converted, and whose own groups or estimates say what its effect is of."""
     for study in (result.new, result.original):
         if study and study.given and not study.published and len(study.given.study.groups) > 1:
             return study
@@ -268,6 +268,8 @@ def in_brackets(label: str) -> str:
 def measure(effect: ComparisonResult, result: ReplicationResult) -> str:
     """What stands before an effect's value: its symbol in italics, or else a word."""
     letters, published = symbol(effect, result), result.new and result.new.published
+    if result.new and result.new.given:
+        published = published or result.original.published
     if letters == "dz" or (letters == "d" and published and published.read_as == "one_group"):
         return _italic("dz")
     if not letters and published:

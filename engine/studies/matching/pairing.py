@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ...errors import InputError, Problem, Problems, refuse, within
+from ...errors import Answer, InputError, Problem, Problems, refuse, within
 from ...spec.document import Locate
 from ...spec.sources import DataRules
 from ..evidence import Evidence
@@ -108,11 +108,9 @@ def _check_published(original: Evidence, new: Evidence | None) -> None:
         raise refuse(message, "Give the test statistic with its sign.", "test")
     follows = new is not None and (new.published is not None or new.kind != original.kind)
     if not (original.anonymous or published.has_direction or follows):
-        raise refuse(
-            f"{published.converted.lead.measure.symbol} does not say which group is higher",
-            f"Add higher: {names[0]} or higher: {names[1]}.",
-            "test",
-        )
+        message = f"{published.converted.lead.measure.symbol} does not say which group is higher"
+        answers = tuple(Answer(f"It is {name}", ("higher",), name) for name in names)
+        raise InputError(Problem(message, path=("test",), answers=answers))
 
 
 def _where_typed(problem: Problem, new: Form, planned: DataRules | None) -> Problem:
