@@ -12,17 +12,21 @@ from ..result.hypotheses import HypothesisResult
 from ..stats.predictive.alternative import position
 from ..stats.predictive.check import Share
 from ..studies.evidence import Evidence
+from ..studies.matching.units import is_one_scale, needs_one_scale
 from ..verdicts import CONCLUSION_NAMES, VERDICT_NAMES, Conclusion
 from .comparisons import observed
 from .prepare import Question, Replication
 
-# How many times larger one study's spread must be before their units are in doubt.
-_SD_RATIO = 2
-_SE_RATIO = 3
-# The same for the spread of a within-person score, relative to that of its conditions.
+# How many times more a within-person score must vary in one study, beside its conditions.
 _SCORE_RATIO = 1.5
 # The notes on a study's file, counts or model that a reader should see beside the conclusion.
-_DOUBTED = DOUBTS | {"few_events", "proportion_impossible", "slopes_differ", "small_counts"}
+_DOUBTED = DOUBTS | {
+    "one_design_assumed",
+    "few_events",
+    "proportion_impossible",
+    "slopes_differ",
+    "small_counts",
+}
 
 
 def caveats(replication: Replication, question: Question, entry: HypothesisResult) -> list[Note]:
@@ -30,7 +34,7 @@ def caveats(replication: Replication, question: Question, entry: HypothesisResul
     spec, original, new = replication.spec, replication.original, replication.new
     return [
         *_printed(original, new),
-        *(_units(question.hypothesis.rows, original, new) if new else ()),
+        *(_units(question.hypothesis.rows, replication, new) if new else ()),
         *(_covariances(question, original, new) if new else ()),
         *_data(original, new),
         *_fit(entry),
@@ -50,21 +54,11 @@ def _printed(original: Evidence, new: Evidence | None) -> Iterator[Note]:
             yield from study.published.converted.misfits
 
 
-def _units(rows: Rows, original: Evidence, new: Evidence) -> Iterator[Note]:
-    if original.kind.own_units:
-        first, second = (e.standard_errors * np.sqrt(e.n) for e in (original, new))
-        ratios = np.maximum(first / second, second / first)
-        if apart := [name for name, r in zip(new.names, ratios, strict=True) if r > _SE_RATIO]:
-            yield Note.of("units_differ", estimates=apart, ratio=ratios.max())
-    raw = rows.select(~rows.standardised)
-    of_level = raw.levels
-    in_raw_units = original.kind.has_sd and original.has_raw_units and new.has_raw_units
-    if not in_raw_units or not (raw.b.any() or of_level.any()):
-        return
-    sds = [original.study.scale, new.study.scale]
-    means = [original.study.centre.mean(), new.study.centre.mean()]
-    if max(sds) > _SD_RATIO * min(sds) or (of_level.any() and np.ptp(means) > 3 * max(sds)):
-        yield Note.of("scales_differ", means=means, sds=sds)
+def _units(rows: Rows, replication: Replication, new: Evidence) -> Iterator[Note]:
+    first, second = replication.spec.original, replication.spec.new
+    is_stated = second is not None and is_one_scale(first, second)
+    if needs_one_scale(rows, replication.original, new) and not is_stated:
+        yield Note.of("one_scale_assumed")
 
 
 def _covariances(question: Question, original: Evidence, new: Evidence) -> Iterator[Note]:

@@ -17,9 +17,7 @@ from .claims import label
 
 
 def observed(evidence: Evidence) -> Observed:
-    """The study with its test. One that is worked back from a statistic keeps the printed one."""
-    study = evidence.study if evidence.has_raw_units else evidence.study.with_equal_variances()
-    return Observed.of(study, evidence.own_test)
+    return evidence.observed
 
 
 def key_parts_of(rows: Rows, original: Evidence, standards: Standards) -> KeyParts:

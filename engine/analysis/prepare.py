@@ -16,12 +16,14 @@ from ..spec.document import Document, Locate
 from ..stats.model import Sizing
 from ..studies.evidence import Evidence, T
 from ..studies.forms.registry import typed_names
-from ..studies.matching.comparing import both_as_r
+from ..studies.forms.statistic import with_whole_answers
+from ..studies.matching.comparing import on_one_scale
 from ..studies.matching.pairing import Studies, read_both
+from ..studies.matching.units import require_same_units
 from ..studies.sizing import read_sizing, smallest_effect
 from .alternatives import Alternative, read_alternative
-from .as_r import alternative_of_r, hypothesis_of_r, one_contrast
 from .claims import read_claim
+from .one_scale import converted_alternative, converted_hypothesis, one_contrast
 
 if TYPE_CHECKING:
     from ..stats.inference.key_parts import KeyParts
@@ -38,7 +40,7 @@ class Question:
 
 @dataclass(frozen=True, eq=False)
 class Replication:
-    name: str
+    document: Document
     spec: Spec
     original: Evidence
     new: Evidence | None
@@ -49,9 +51,13 @@ class Replication:
     locate: Locate
     # False while the new study is of another kind than the original, and so in its own terms.
     alike: bool = True
-    # Where studies of different kinds are compared as r: the replication before that, in which
+    # Where studies of different kinds are put on one scale: the replication before that, in which
     # the original is as a plan has it and the new study is in its own terms.
     unreduced: "Replication | None" = None
+
+    @property
+    def name(self) -> str:
+        return self.document.name
 
     @property
     def as_given(self) -> "Replication":
@@ -78,7 +84,7 @@ class Replication:
             new=given.new.with_equal_variances() if given.new else None,
             sizing=replace(given.sizing, equal_variances=True),
         )
-        return compared_as_r(pooled) if self.unreduced else pooled
+        return on_the_claims_scale(pooled) if self.unreduced else pooled
 
     def per_group(self, values: Iterable[T]) -> dict[str, T]:
         return dict(zip(self.original.names, values, strict=True))
@@ -101,38 +107,48 @@ class Validation:
     replication: Replication | None = None
 
 
-def prepare(document: Document, locate: Locate | None = None) -> Replication:
-    """Check everything in the spec, and raise all its problems at once with their positions."""
-    found = validate(document, locate)
+def prepare(
+    document: Document, locate: Locate | None = None, as_printed: bool = False
+) -> Replication:
+    """Check everything in the spec, and raise all its problems at once with their positions.
+
+    With `as_printed`, a published original is not turned into the d or dz of its design.
+    """
+    found = validate(document, locate, as_printed)
     if found.replication is None:
         raise InputError(*found.problems)
     return found.replication
 
 
-def validate(document: Document, locate: Locate | None = None) -> Validation:
+def validate(
+    document: Document, locate: Locate | None = None, as_printed: bool = False
+) -> Validation:
     found = Validation()
     try:
         with document.located():
-            _run_stages(document, locate or document.locate, found)
+            _run_stages(document, locate or document.locate, found, as_printed)
     except InputError as error:
-        found.problems = error.problems
+        found.problems = tuple(with_whole_answers(p, document.tree) for p in error.problems)
     return found
 
 
-def _run_stages(document: Document, locate: Locate, found: Validation) -> None:
+def _run_stages(document: Document, locate: Locate, found: Validation, as_printed: bool) -> None:
     problems = Problems()
     setup, claims = _read_sections(document, problems)
     found.names = typed_names(document.tree.get("original"))
     studies = Studies()
     if setup:
         texts = [typed.constraints for typed in claims.hypotheses()] if claims else []
-        studies = read_both((setup.original, setup.new), texts, setup.plan.data, locate, problems)
+        forms = setup.original, setup.new
+        studies = read_both(forms, texts, setup.plan.data, locate, problems, as_printed)
         found.original, found.new, found.unlike = studies.original, studies.new, studies.unlike
     original = found.original
     if setup and original:
         found.names = list(original.names)
         with problems.collect("plan"):
-            sizing = read_sizing(setup.plan, original)
+            # With a new study of another kind, the smallest effect is of the scale that both get.
+            later = {"smallest_effect": None, "basis": None} if studies.unlike else {}
+            sizing = read_sizing(setup.plan.model_copy(update=later), original)
     # With h_a set aside, its default could raise a problem that the spec does not have.
     h_a_is_sound = not any(problem.path[:1] == ("h_a",) for problem in problems.found)
     for typed in claims.hypotheses() if claims else ():
@@ -145,31 +161,39 @@ def _run_stages(document: Document, locate: Locate, found: Validation) -> None:
                 _check_wording(typed, found.names)
     problems.raise_any()
     assert isinstance(setup, Spec) and original
+    for question in found.questions:
+        if setup.new and studies.new:
+            forms = setup.original, setup.new
+            require_same_units(question.hypothesis.rows, (original, studies.new), forms)
     new = studies.new or studies.unlike
-    given = Replication(document.name, setup, original, new, found.questions, *sizing, locate)
+    given = Replication(document, setup, original, new, found.questions, *sizing, locate)
     if setup.variances == "pooled":
         given = given.with_pooled_variances()
-    found.replication = compared_as_r(replace(given, alike=False)) if studies.unlike else given
+    found.replication = (
+        on_the_claims_scale(replace(given, alike=False)) if studies.unlike else given
+    )
 
 
-def compared_as_r(given: Replication) -> Replication:
+def on_the_claims_scale(given: Replication) -> Replication:
     """`given` has its new study in terms of its own."""
     assert given.new is not None
     claim = one_contrast([(q.spec.path, q.hypothesis) for q in given.questions], given.original)
-    original, new = both_as_r(given.original, given.new, claim)
-    if not original.reduced:
-        return replace(given, original=original, new=new, alike=True, unreduced=given)
-    hypothesis = hypothesis_of_r(claim, original)
+    studies = on_one_scale(given.original, given.new, claim)
+    compared = replace(
+        given, original=studies.original, new=studies.new, alike=True, unreduced=given
+    )
+    if studies.conversion is None:
+        return compared
+    hypothesis = converted_hypothesis(claim, studies.original)
     questions = [
-        Question(q.spec, hypothesis, alternative_of_r(q.alternative, hypothesis, original))
+        Question(q.spec, hypothesis, converted_alternative(q.alternative, hypothesis, studies))
         for q in given.questions
     ]
     plan = given.spec.plan.model_copy(update={"n": None, "allocation": None})
     with within("plan"):
-        sizing = read_sizing(plan, original)
-    return Replication(
-        given.name, given.spec, original, new, questions, *sizing, given.locate, unreduced=given
-    )
+        sizing, _ = read_sizing(plan, studies.original)
+    sizing = replace(sizing, equal_variances=given.sizing.equal_variances)
+    return replace(compared, questions=questions, sizing=sizing, chosen_n=None)
 
 
 def _read_sections(document: Document, problems: Problems) -> tuple[Setup | None, Claims | None]:

@@ -8,9 +8,9 @@ import numpy as np
 from ..errors import InputError, Problem, refuse
 from ..spec.document import Locate
 from ..spec.scalars import Count, Spread, Typed
-from ..spec.spreads import require_spread_fits
 from ..spec.section import Section
 from ..spec.sources import SummaryTable
+from ..spec.spreads import require_spread_fits
 from ..text import level_key, suggest
 from .cells import Cell, FileSummary
 from .ledger import Ledger

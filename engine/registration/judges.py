@@ -24,6 +24,7 @@ from ..studies.contrast import Contrast
 from ..studies.evidence import Evidence
 from ..studies.matching.signs import against_print
 from ..studies.sizing import smallest_effect
+from ..studies.smallest_effect import unit_of
 from ..text import name_key
 from .canonical_rows import reduced
 from .decisions import decide
@@ -62,6 +63,8 @@ def with_registered_test(plan: LockedPlan, evidence: Evidence) -> Evidence:
 def registered_standards(plan: LockedPlan, original: Evidence) -> Standards:
     registered, smallest = plan.decisions, None
     if typed := registered.settings.get("plan.smallest_effect"):
+        if not isinstance(typed, dict):
+            typed = {unit_of(original.reduced.study if original.reduced else original): typed}
         section = PlanSpec.read(Document.from_mapping({"smallest_effect": typed}).tree)
         smallest = smallest_effect(section, original)
     sides = registered.settings.get("sides", 2)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from ..analysis.prepare import Replication
+from ..analysis.prepare import Replication, prepare
 from ..formatting import plain
 from ..studies.evidence import Evidence
 from ..text import name_key
@@ -77,13 +77,19 @@ def _printed(original: Evidence) -> str | None:
         parts.append(", ".join(f"{size:,} in {name}" for name, size in sizes))
     elif sample.n:
         parts.append(f"{plain(sample.n)} participants")
-    if published.says_higher:
+    if published.higher and published.names:
         parts.append("against that order" if original.value < 0 else "in that order")
     return "; ".join([*parts, *filter(None, [sample.design])])
 
 
 def with_locked_test(replication: Replication, plan: LockedPlan | None) -> Replication:
-    """A spec that is silent on its variances has the test that its lock registered."""
+    """A spec that is silent on its variances has the test that its lock registered.
+
+    Before 0.3, a published test was planned as an r whatever its design, and so it stays.
+    """
+    published = replication.as_given.original.published
+    if plan and not plan.rule and published and published.converted.is_reread:
+        replication = prepare(replication.document, replication.locate, as_printed=True)
     is_silent = "variances" not in replication.spec.model_fields_set
     if plan and is_silent and plan.variances == "pooled":
         return replication.with_pooled_variances()

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from ..analysis.as_r import hypothesis_of_r, one_contrast
 from ..analysis.checks import describe_check, run_check
 from ..analysis.claims import read_claim, why_inapplicable
 from ..analysis.comparisons import comparisons, key_parts_of
 from ..analysis.finished.conclusions import conclude
+from ..analysis.one_scale import converted_hypothesis, converted_population, one_contrast
 from ..analysis.prepare import Replication
 from ..analysis.site_effects import over_sites
 from ..errors import refuse
@@ -19,8 +19,7 @@ from ..stats.model import Population
 from ..studies.evidence import Evidence
 from ..studies.forms.by_site import TableForm
 from ..studies.forms.raw_file import RawFile
-from ..studies.matching.comparing import both_as_r, in_terms_of
-from ..studies.matching.conversion import population_as_r
+from ..studies.matching.comparing import in_terms_of, on_one_scale
 from ..studies.matching.naming import against_a_value
 from ..studies.matching.pairing import read_new
 from ..text import name_key
@@ -63,7 +62,7 @@ def registered_analysis(
     entries = []
     for name, locked in registered.hypotheses.items():
         if alike is None or against_a_value(original, new, [[plan.wording[name]]]):
-            test = _as_r(plan, name, original, new)
+            test = _on_one_scale(plan, name, original, new)
         else:
             rows = locked.rows(registered.groups)
             _refuse_inapplicable(name, rows, alike)
@@ -95,15 +94,16 @@ def _refuse_inapplicable(name: str, rows: Rows, new: Evidence) -> None:
             raise refuse(f"the hypothesis {obstacle[0]}")
 
 
-def _as_r(plan: LockedPlan, name: str, original: Evidence, new: Evidence) -> _Test:
+def _on_one_scale(plan: LockedPlan, name: str, original: Evidence, new: Evidence) -> _Test:
     registered = plan.decisions
     hypothesis = read_claim([plan.wording[name]], original, None)
     contrast = one_contrast([((), hypothesis)], original)
-    before, after = both_as_r(original, new, contrast)
+    studies = on_one_scale(original, new, contrast)
+    before, after = studies.original, studies.new
     population = registered.hypotheses[name].population
-    if before.reduced:
-        hypothesis = hypothesis_of_r(contrast, before)
-        population = population_as_r(population, before)
+    if studies.conversion:
+        hypothesis = converted_hypothesis(contrast, before)
+        population = converted_population(population, studies)
     key = key_parts_of(hypothesis.rows, before, registered_standards(plan, before))
     return _Test(hypothesis.rows, population, after, key)
 

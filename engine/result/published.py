@@ -27,9 +27,10 @@ class PublishedResult(Part):
 class OwnTestResult(Part):
     """An interval reaches asinh(c/unit), atanh(c/unit) or c·unit either side, by its `link`.
 
-    c is the critical t on `df`, or the critical z where that is null.
+    c is the critical t on `df`, or the critical z where that is null. Without a link, the unit
+    is each comparison's own standard error.
     """
 
     df: Size | None
-    link: Literal["t", "z", "estimate"]
+    link: Literal["t", "z", "estimate"] | None
     unit: float

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
@@ -19,12 +19,15 @@ from .fitted import FittedModel, Histograms
 from .kinds import StudyKind
 from .published import OwnTest, Published
 
+if TYPE_CHECKING:
+    from ..stats.inference.effects import Observed
+
 T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
 class Reduced:
-    """A study before it became r: the t of `weights · values − offset` in it gave that r."""
+    """A study before it was converted to the effect of `weights · values − offset`."""
 
     study: Evidence
     weights: Floats
@@ -86,6 +89,8 @@ class Evidence:
     @property
     def axis(self) -> Floats:
         """The weights of its `value`."""
+        if len(self.names) > 2 and self.published and self.published.cells:
+            return self.published.cells.over(self.names)
         return np.array([1.0, -1.0])[: len(self.names)]
 
     @property
@@ -97,6 +102,15 @@ class Evidence:
     def standard_errors(self) -> Floats:
         errors: Floats = self.study.scale * np.sqrt(np.diag(self.study.design.covariance))
         return errors
+
+    @property
+    def observed(self) -> Observed:
+        """The study with its test, which is the printed one if it comes from a statistic."""
+        # Imported late, so that validating a spec does not wait for SciPy.
+        from ..stats.inference.effects import Observed
+
+        study = self.study if self.has_raw_units else self.study.with_equal_variances()
+        return Observed.of(study, self.own_test)
 
     def with_equal_variances(self) -> Evidence:
         sites = {name: site.with_equal_variances() for name, site in self.sites.items()}
@@ -129,13 +143,13 @@ class Evidence:
             kind=replace(self.kind, design=replace(design, places=places)),
             names=tuple(names),
             anonymous=False,
-            labels={spelt[name]: label for name, label in self.labels.items()},
-            scores={spelt[name]: scores for name, scores in self.scores.items()},
+            labels={spelt[name]: label for name, label in self.labels.items() if name in spelt},
+            scores={spelt[name]: scores for name, scores in self.scores.items() if name in spelt},
             sites={site: found.renamed(names) for site, found in self.sites.items()},
         )
 
     def in_order_of(self, names: Sequence[str]) -> Evidence:
-        """The same study with its groups ordered and spelt as `names`, which must match them."""
+        """The same study with its groups ordered and spelt as `names`, and without any others."""
         position = {name_key(name): i for i, name in enumerate(self.names)}
         order = [position[name_key(name)] for name in names]
         box = self.rounding

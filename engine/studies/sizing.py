@@ -9,6 +9,7 @@ from ..spec.plan import PlanSpec
 from ..stats.model import Sizing
 from ..text import name_key
 from .evidence import Evidence, T, per_group
+from .smallest_effect import in_the_originals_unit, require_unit
 
 
 def read_sizing(plan: PlanSpec, original: Evidence) -> tuple[Sizing, list[int] | None]:
@@ -40,6 +41,7 @@ def read_sizing(plan: PlanSpec, original: Evidence) -> tuple[Sizing, list[int] |
         key = "max_n" if "max_n" in plan.model_fields_set else "allocation"
         hint = "Raise max_n, or make the allocation more even."
         raise refuse(f"the smallest possible study needs a group of {needed:,.0f}", hint, key)
+    require_unit(plan, original)
     smallest_effect(plan, original)
     return sizing, chosen
 
@@ -60,7 +62,7 @@ def _per_value(given: Mapping[str, T], original: Evidence, what: str) -> list[T]
 
 def smallest_effect(plan: PlanSpec, original: Evidence) -> float | None:
     """`plan.smallest_effect` in SDs for groups, and on the scale of the analysis otherwise."""
-    typed, scale = plan.smallest_effect, original.kind.scale
+    typed, scale = in_the_originals_unit(plan, original), original.kind.scale
     if typed is None and plan.basis == "smallest_effect":
         hint = "Add 'smallest_effect': the smallest d, r or estimate that would matter."
         raise refuse("this basis needs the smallest effect of interest", hint, "basis")

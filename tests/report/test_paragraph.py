@@ -112,7 +112,7 @@ def test_a_difference_score_and_exclusions_are_put_in_words(tmp_path):
     }
     text = paragraph(spec, tmp_path)
     assert "that the mean is above 0. The outcome was “post − pre.”" in text
-    assert "3 were excluded for not meeting an inclusion criterion (ok is yes), leaving 37" in text
+    assert "3 were excluded for not being marked “ok”, leaving 37" in text
     assert not re.search(r"\ball >|“all", text)
 
 

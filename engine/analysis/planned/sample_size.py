@@ -12,6 +12,7 @@ from ...stats.planning.bases import Truth, truths
 from ...stats.planning.check_power import PowerCurve
 from ...stats.planning.claim_power import ClaimPower, telescope_n
 from ...stats.planning.equivalence import EquivalencePower
+from ...studies.smallest_effect import in_the_originals_unit
 from ..prepare import Question, Replication
 from .remedies import power_curve
 
@@ -102,7 +103,7 @@ def study_plan(
         locked=locked is not None,
         recruit=recruit,
         attrition=spec.attrition,
-        smallest_effect=spec.smallest_effect,
+        smallest_effect=in_the_originals_unit(spec, replication.original),
     )
 
 

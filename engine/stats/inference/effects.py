@@ -27,6 +27,10 @@ class PrintedTest(Protocol):
     @property
     def df(self) -> float: ...
 
+    @property
+    def link(self) -> str | None:
+        """None if the study's own standard errors hold, and only the df are the test's."""
+
     def statistic(self, value: float) -> float: ...
 
     def margin(self, critical: float) -> float:
@@ -292,7 +296,7 @@ class Observed(Batch):
             effects,
             df=np.full_like(effects.df, self.printed.df) if self.printed else effects.df,
             correction=correction[:, None],
-            printed=self.printed,
+            printed=self.printed if self.printed and self.printed.link else None,
             weights=np.abs(rows.A).max(axis=1, initial=0),
         )
 

@@ -5,7 +5,7 @@ import numpy as np
 from ...errors import Answer, InputError, Problem, refuse
 from ...formatting import plain
 from ...notes import Note
-from ...text import name_key, suggest
+from ...text import listing, name_key, suggest
 from ..contrast import Contrast
 from ..evidence import Evidence
 
@@ -38,6 +38,12 @@ def new_along(new: Evidence, claim: Contrast, sign: float = 1.0) -> Evidence:
         return _with_sign(new, support * sign)
     if published and not published.converted.signed:
         raise _needs_direction(f"{published.converted.lead} has no sign", new)
+    if published is None and len(claim.terms) > 1:
+        raise refuse(
+            f"the new study is one correlation, and the claim compares {listing(claim.used)}",
+            "Give it with the same names: for a correlation in each group, add 'group'. If it is "
+            "the r of this very comparison, give it as a 'statistic' with its 'direction'.",
+        )
     if len(claim.terms) > 1:
         raise _needs_direction("this sign could be of either group minus the other", new)
     return new if claim.first_weight * sign > 0 else new.turned()

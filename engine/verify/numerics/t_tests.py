@@ -45,8 +45,10 @@ class Witness:
         if layout.cells and sample.pools_variances:
             layout = layout.pooled()
         se, df = sample.sd * layout.spread(weights), layout.df
-        if sample.own_test:
-            return se, sample.own_test.df or inf
+        if own := sample.own_test:
+            if own.link == "estimate":
+                se *= own.unit / sample.layout.covariance[0, 0] ** 0.5
+            return se, own.df or inf
         if layout.cells and not sample.pools_variances:
             parts, dfs = self._by_group(weights)
             return se, float(parts.sum() ** 2 / (parts**2 / dfs).sum())
@@ -84,7 +86,7 @@ class Witness:
         se, df = self.test(row)
         value, critical = float(row.weights @ self.sample.means), float(stats.t.isf(alpha / 2, df))
         half = critical * se
-        if (test := self.sample.own_test) and test.link != "estimate":
+        if (test := self.sample.own_test) and test.link in ("t", "z"):
             # A published result's own test, carried over to the scale of its value.
             link = asinh if test.link == "t" else atanh
             half = abs(float(row.weights[0])) * link(critical / test.unit)
