@@ -64,14 +64,14 @@ def _measured(
     as_d = constraint.kind == "d" or (_has_a_statistic(record) and not constraint.bound)
     row = Row(weights, 0.0, constraint.kind == "d", multiple_of([*constraint.weights.values()]))
     witness = Witness(sample)
-    found = (witness.size_interval if as_d else witness.interval)(row, record.interval_alpha)
-    yield from interval_findings(quantity, stored, found, shown_as(record, weights))
+    recomputed = (witness.size_interval if as_d else witness.interval)(row, record.interval_alpha)
+    yield from interval_findings(quantity, stored, recomputed, shown_as(record, weights))
     includes = stored.low <= constraint.bound <= stored.high
     yield equal(f"{quantity}, includes its bound", stored, "interval_includes_bound", includes)
 
 
 def _has_a_statistic(record: Record) -> bool:
-    """A study without raw units has both shown in SDs."""
+    """Whether either study lacks raw units, in which case both are shown in SDs."""
     return not all(study.has_raw_units for study in (record.original, record.new) if study)
 
 
@@ -81,6 +81,7 @@ def _statement(record: Record, constraint: ConstraintResult) -> _Statement:
 
 
 def _is_row(record: Record, constraint: ConstraintResult, rows: Constraints, i: int) -> bool:
+    """Whether the displayed constraint is row `i` of the matrices that were tested."""
     if not _has_a_statistic(record) and rows.is_d[i] != (constraint.kind == "d"):
         return False
     weights, bound = rows.weights[i], rows.constants[i]
@@ -90,6 +91,7 @@ def _is_row(record: Record, constraint: ConstraintResult, rows: Constraints, i: 
 
 
 def _says(record: Record, texts: Sequence[str], constraints: Sequence[ConstraintResult]) -> bool:
+    """Whether `texts`, read again independently, state exactly these constraints."""
     said = [one for text in texts for one in read_constraints(text, record.groups)]
     tested = [_statement(record, constraint) for constraint in constraints]
     matches = np.array([[_alike(first, second) for first in said] for second in tested])
@@ -97,6 +99,7 @@ def _says(record: Record, texts: Sequence[str], constraints: Sequence[Constraint
 
 
 def _alike(first: _Statement, second: _Statement) -> bool:
+    """Whether two statements are the same but for a positive factor, or any for equalities."""
     if first[1] != second[1] or not (first[0][:-1].any() and second[0][:-1].any()):
         return False
     one, other = (values / np.abs(values[:-1]).max() for values, _ in (first, second))

@@ -242,7 +242,8 @@ def test_a_by_column_has_its_own_filter_and_a_print_names_it(project, page):
     ]
     assert not page.is_visible("#filtered")
     page.emulate_media(media="print")
-    assert page.is_visible("#filtered")
+    # Playwright cannot make Firefox pretend to print.
+    assert page.is_visible("#filtered") == page.evaluate("matchMedia('print').matches")
     assert page.inner_text("#filtered") == "Filtered to 3 of 5 rows. Field: Social."
     assert page.inner_text("#replications") == "Selected replications"
 

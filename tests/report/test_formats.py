@@ -136,6 +136,10 @@ def test_bibtex_keeps_the_capitals_of_names():
     assert ["title = {{ANOVAreplication}: {Test} {ANOVA} repl" in x for x in titles] == [True]
 
 
+def test_words_zoom_has_its_percentage():
+    assert word("<p>x</p>").settings.element.xpath("./w:zoom/@w:percent") == ["100"]
+
+
 @needs_pandoc
 def test_every_bibtex_entry_can_be_read():
     text = to_bibtex("".join(map(cite, works()))).encode()

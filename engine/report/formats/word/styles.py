@@ -69,6 +69,9 @@ def blank_document(title: str) -> Document:
     # python-docx starts from a document of Word 2010, which opens in "Compatibility Mode".
     for mode in document.settings.element.xpath('.//*[@w:name="compatibilityMode"]'):
         mode.set(qn("w:val"), "15")
+    # Its zoom lacks the percentage that the standard requires.
+    for zoom in document.settings.element.xpath("./w:zoom"):
+        zoom.set(qn("w:percent"), "100")
     about = document.core_properties
     about.title, about.author, about.comments = title[:255], GENERATOR, ""
     about.created = about.modified = datetime(1980, 1, 1, tzinfo=UTC)
