@@ -5,9 +5,10 @@ from itertools import combinations
 
 import numpy as np
 
+from ..data.disclosure import FEWEST_PEOPLE
 from ..hypothesis.parse import names_in
 from ..result.part import Size
-from ..result.studies import AsGiven, Descriptives, GroupResult, SiteDesign, StudyResult
+from ..result.studies import AsGiven, Descriptives, GroupResult, SiteDesign, StudyResult, Withheld
 from ..stats.counts import of_counts, proportions_of
 from ..stats.model import Design, Study
 from ..stats.repeated import correlations
@@ -32,7 +33,7 @@ def describe(evidence: Evidence, label: str | None) -> StudyResult:
         df=_df(study.design),
         covariance=None if study.design.pools_groups else study.design.covariance.tolist(),
         source=evidence.source,
-        sites={site: _values(found) for site, found in evidence.sites.items()} or None,
+        sites={name: _at_site(evidence, site) for name, site in evidence.sites.items()} or None,
         sites_left_out=evidence.left_out,
         notes=list(evidence.notes),
         site_designs={
@@ -48,6 +49,14 @@ def describe(evidence: Evidence, label: str | None) -> StudyResult:
         given=_as_given(evidence.reduced, evidence.contrast) if evidence.reduced else None,
         own_test=describe_own_test(evidence),
     )
+
+
+def _at_site(evidence: Evidence, site: Evidence) -> dict[str, Descriptives | Withheld]:
+    """If one group is withheld, all are: the site's effect would lead from one to the other."""
+    is_raw = bool(evidence.source and evidence.source.flow)
+    if is_raw and site.kind.has_sd and site.n.min() < FEWEST_PEOPLE:
+        return {name: Withheld(n=x.n, mean=None, sd=None) for name, x in _values(site).items()}
+    return dict(_values(site))
 
 
 def _as_shown(evidence: Evidence) -> Evidence:

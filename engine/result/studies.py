@@ -29,6 +29,14 @@ class Descriptives(Sparse):
     df: Size | None = None
 
 
+class Withheld(Part):
+    """A group at a site that is so small that its statistics would give away people's scores."""
+
+    n: Size
+    mean: None
+    sd: None
+
+
 class GroupResult(Descriptives):
     label: str | None
     ci95: Interval
@@ -63,7 +71,7 @@ class StudyResult(Part):
     # In units of the pooled variance, if there is one. Null for the means of independent groups.
     covariance: list[list[float]] | None
     source: Provenance | None
-    sites: dict[str, dict[str, Descriptives]] | None
+    sites: dict[str, dict[str, Descriptives | Withheld]] | None
     # Each with the reason.
     sites_left_out: dict[str, str]
     notes: list[Note]
@@ -90,6 +98,11 @@ class StudyResult(Part):
     def across_sites(self) -> str | None:
         """Whether its sites are random or fixed; None without sites, and before version 0.3."""
         return self.source.across_sites if self.source else None
+
+    @property
+    def withheld_sites(self) -> list[str]:
+        sites = (self.sites or {}).items()
+        return [name for name, own in sites if any(isinstance(x, Withheld) for x in own.values())]
 
     @property
     def people_left_out(self) -> Size:

@@ -54,7 +54,10 @@ def sites_finding(
     assert record.new is not None
     expected = [(site, False) for site in record.new.sites_left_out]
     for name, site in zip(record.new.sites or {}, new.sites, strict=True):
-        expected.append((name, all(site.pair(weights)[0] for weights in rows.weights[rows.is_d])))
+        has_sd = all(site.pair(weights)[0] for weights in rows.weights[rows.is_d])
+        if name in record.new.withheld_sites:
+            has_sd = name in (entry.site for entry in stored.tested_sites)
+        expected.append((name, has_sd))
     listed = [(site.site, site.verdict is not None) for site in stored.sites or []]
     finding = holds("each site is listed once, with its test", sorted(listed) == sorted(expected))
     for entry in stored.sites or []:

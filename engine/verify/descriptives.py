@@ -9,7 +9,7 @@ from ..result.studies import Descriptives, GroupResult, StudyResult
 from .findings import Finding, arithmetic, holds, number
 from .numerics.samples import Sample
 from .numerics.t_tests import Row, Witness
-from .reading import shown_as
+from .reading import shown_as, site_tables
 from .record import Record
 
 # What a design calls a value as readers see it.
@@ -30,10 +30,11 @@ def study_findings(
     for j, name in enumerate(record.groups):
         group, of = (stored.combined or stored.groups)[name], f"{which}: {name},"
         yield from _group(record, of, group, sample, j)
-        if stored.sites and layout.dfs is not None:
-            yield from _pooled(of, group, [site[name] for site in stored.sites.values()], sample, j)
-        if stored.combined and stored.sites and sample.has_groups:
-            yield from _own(of, stored.groups[name], [site[name] for site in stored.sites.values()])
+        at_sites = [site[name] for site in site_tables(stored).values()]
+        if at_sites and layout.dfs is not None:
+            yield from _pooled(of, group, at_sites, sample, j)
+        if stored.combined and at_sites and sample.has_groups and not stored.withheld_sites:
+            yield from _own(of, stored.groups[name], at_sites)
 
 
 def _total_n(stored: StudyResult, sample: Sample) -> float:

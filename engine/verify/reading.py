@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..result.hypotheses import HypothesisResult
-from ..result.studies import Descriptives, StudyResult
+from ..result.studies import Descriptives, StudyResult, Withheld
 from .numerics.samples import Cells, Layout, Sample
 from .record import Record
 
@@ -48,16 +48,34 @@ def weights_of(record: Record, named: Mapping[str, float]) -> Floats:
     return np.array([named.get(name, 0.0) for name in record.groups])
 
 
+def site_tables(study: StudyResult) -> dict[str, _Groups]:
+    """Each site's groups. For values that are withheld, the whole study's stand in."""
+    whole = study.combined or study.groups
+    return {
+        site: {
+            name: Descriptives(n=x.n, mean=whole[name].mean, sd=whole[name].sd)
+            if isinstance(x, Withheld)
+            else x
+            for name, x in groups.items()
+        }
+        for site, groups in (study.sites or {}).items()
+    }
+
+
 def read_study(record: Record, study: StudyResult) -> Sample:
-    sites = []
-    for name, own in (study.sites or {}).items():
+    sites, tables = [], site_tables(study)
+    for name, own in tables.items():
         if design := study.site_designs.get(name):
             sites.append(_with_covariance(record, study, own, design.covariance, design.df))
         else:
             sites.append(pool(record.groups, [own]))
     groups = study.combined or study.groups
     if study.covariance is None:
-        sample = pool(record.groups, list(study.sites.values()) if study.sites else [groups])
+        sample = pool(record.groups, list(tables.values()) or [groups])
+        if study.withheld_sites:
+            stored = pool(record.groups, [groups])
+            variances = np.array([stored.variances, sample.layout.dfs])
+            sample = replace(sample, means=stored.means, variances=variances[0], groups=variances)
     else:
         sample = _with_covariance(record, study, groups, study.covariance, study.df)
     pools = record.variances == "pooled" or not study.has_raw_units

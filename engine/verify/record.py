@@ -8,7 +8,7 @@ from pydantic import model_validator
 from .. import limits
 from ..result.hypotheses import HypothesisResult, Matrices
 from ..result.replication import ReplicationResult
-from ..result.studies import Descriptives, StudyResult
+from ..result.studies import Descriptives, StudyResult, Withheld
 
 # Pooled sites add up their sizes.
 _LARGEST_SIZE = 1000 * limits.SAMPLE_SIZE
@@ -35,11 +35,12 @@ class Record(ReplicationResult):
         return self.version not in ("0.1.0", "0.2.0")
 
     def _check_study(self, where: str, study: StudyResult) -> None:
-        tables: list[Mapping[str, Descriptives]] = [study.groups, *(study.sites or {}).values()]
+        tables: list[Mapping[str, Descriptives | Withheld]] = [study.groups]
+        tables += (study.sites or {}).values()
         tables += [study.combined] if study.combined else []
         for groups in tables:
             self._check_sizes(where, {name: group.n for name, group in groups.items()})
-            for group in groups.values():
+            for group in (x for x in groups.values() if isinstance(x, Descriptives)):
                 _require(
                     group.sd is not None or self.design not in ("means", "repeated"),
                     f"{where} lacks an SD",

@@ -28,7 +28,7 @@ def site_findings(record: Record, stored: HypothesisResult, new: Sample) -> Iter
         of, row = entry.comparison, _row(record, entry)
         listed = holds(f"{of}: every site has an effect", entry.sites.keys() == sites.keys())
         yield listed.of(entry, "weights")
-        for name in sorted(sites.keys() & entry.sites.keys()):
+        for name in sorted(sites.keys() & entry.sites.keys() - set(record.new.withheld_sites)):
             effect, (y, v) = entry.sites[name], _site_effect(entry, row, sites[name])
             yield number(f"{of} at {name}", effect, "estimate", y, sqrt(v))
             yield number(f"{of} at {name}, variance", effect, "variance", v)
