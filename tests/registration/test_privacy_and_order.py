@@ -1,8 +1,10 @@
 """Participants' words stay out of shared files, and an order that decides nothing is free."""
 
 import json
+import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 ORIGINAL = """\
@@ -98,3 +100,36 @@ def test_the_lock_of_a_renamed_spec_is_named(command, verb):
     assert (ran.status, ran.err.startswith("s.lock.json")) == (1, True)
     Path("other.yaml").write_text(ORIGINAL.replace("mean: 1", "mean: 2"))
     assert command("check", "other.yaml").status == 0
+
+
+@pytest.mark.parametrize("labs", [2, 5])
+@pytest.mark.parametrize("design", ["between", "within", "three groups"])
+def test_a_site_of_two_per_group_gives_no_scores_away(command, labs, design):
+    rng, groups = np.random.default_rng(labs), "abc" if design == "three groups" else "ab"
+    rows = [
+        f"tiny,{i},{g},{y + 1.5 * j}"
+        for j, g in enumerate(groups)
+        for i, y in enumerate((1.11, 7.77))
+    ]
+    rows += [
+        f"lab{lab},{i},{g},{rng.normal(5 - j, 1):.2f}"
+        for lab in range(labs)
+        for j, g in enumerate(groups)
+        for i in range(12)
+    ]
+    Path("d.csv").write_text("\n".join(["lab,person,g,y", *rows]))
+    original = {"groups": {g: {"n": 30, "mean": 5 - j, "sd": 1} for j, g in enumerate(groups)}}
+    data = {"file": "d.csv", "outcome": "y", "site": "lab", "group": "g", "participant": "none"}
+    if design == "within":
+        original["within"] = {"correlation": 0.3}
+        data |= {"within": data.pop("group"), "participant": "person"}
+    content = {"original": original, "new": {"data": data}, "h_rf": " > ".join(groups)}
+    Path("s.yaml").write_text(json.dumps(content))
+    # The SD of 1.11 and 7.77 is 6.66 / √2.
+    assert not re.search(r"\b4\.7(1\b|093)", shared(command))
+    sites = json.loads(Path("reports/s.json").read_text("utf-8"))["new"]["sites"]
+    assert sites["tiny"]["a"] == {"n": 2, "mean": None, "sd": None}
+    assert sites["lab0"]["a"]["sd"] > 0
+    verified = command("verify", "reports/s.json")
+    assert verified.status == 0, verified.out + verified.err
+    assert "withheld" in verified.out and "these fields" not in verified.out
