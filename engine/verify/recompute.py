@@ -142,6 +142,8 @@ def _sites(oracle: Oracle, tolerances: Tolerances, draws: int) -> Iterator[Chapt
     adjusted = consistency.holm([site.p_value or 0 for site in tested])
     samples = dict(zip(record.new.sites or {}, oracle.new.sites, strict=True))
     for site, p_holm in zip(tested, adjusted, strict=True):
+        if site.site in record.new.withheld_sites:
+            continue
         sample = samples[site.site]
         findings = list(
             _test(oracle, tolerances, site, sample, *oracle.simulate(sample.layout, draws))

@@ -8,10 +8,13 @@ from collections.abc import Iterable, Iterator
 from pydantic import BaseModel
 
 from ..result.part import Part
+from ..result.replication import ReplicationResult
 from .findings import Chapter
 
+_WITHHELD = "sites of two per group, whose means and SDs are withheld, and their part in the totals"
 # By the class that has the field. A field stands for all that it holds.
 WORDS: dict[str, dict[str, str]] = {
+    _WITHHELD: {},
     "the inputs: the studies' own numbers, their files and the settings": {
         "ReplicationResult": "format generator version alpha target_power seed equivalence_margin "
         "variances sides has_covariates design groups",
@@ -118,6 +121,11 @@ def not_checked(result: BaseModel, chapters: Iterable[Chapter]) -> list[str]:
 
 
 def _uncovered(part: BaseModel, path: str, covered: set[tuple[int, str]]) -> Iterator[str]:
+    if isinstance(part, ReplicationResult) and part.new and part.new.withheld_sites:
+        yield _WITHHELD
+        tested = (site for hypothesis in part.hypotheses for site in hypothesis.tested_sites)
+        withheld = (site for site in tested if site.site in part.new.withheld_sites)
+        covered = covered | {(id(site), name) for site in withheld for name, _ in site}
     for name, value in part:
         if (id(part), name) in covered:
             continue

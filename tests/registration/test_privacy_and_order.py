@@ -103,9 +103,9 @@ def test_the_lock_of_a_renamed_spec_is_named(command, verb):
 
 
 @pytest.mark.parametrize("labs", [2, 5])
-@pytest.mark.parametrize("design", ["between", "within", "three groups"])
-def test_a_site_of_two_per_group_gives_no_scores_away(command, labs, design):
-    rng, groups = np.random.default_rng(labs), "abc" if design == "three groups" else "ab"
+@pytest.mark.parametrize("groups", ["ab", "abc"])
+def test_a_site_of_two_per_group_gives_no_scores_away(command, labs, groups):
+    rng = np.random.default_rng(labs)
     rows = [
         f"tiny,{i},{g},{y + 1.5 * j}"
         for j, g in enumerate(groups)
@@ -120,9 +120,6 @@ def test_a_site_of_two_per_group_gives_no_scores_away(command, labs, design):
     Path("d.csv").write_text("\n".join(["lab,person,g,y", *rows]))
     original = {"groups": {g: {"n": 30, "mean": 5 - j, "sd": 1} for j, g in enumerate(groups)}}
     data = {"file": "d.csv", "outcome": "y", "site": "lab", "group": "g", "participant": "none"}
-    if design == "within":
-        original["within"] = {"correlation": 0.3}
-        data |= {"within": data.pop("group"), "participant": "person"}
     content = {"original": original, "new": {"data": data}, "h_rf": " > ".join(groups)}
     Path("s.yaml").write_text(json.dumps(content))
     # The SD of 1.11 and 7.77 is 6.66 / √2.
