@@ -11,6 +11,7 @@ from support import ROOT
 
 CELLS = "{a: {n: 400, mean: 4.5, sd: 1.2}, b: {n: 400, mean: 4.1, sd: 1.2}}"
 GROUPS = f"{{groups: {CELLS}}}"
+REPEATED = f"{{groups: {CELLS}, within: {{correlation: 0.5}}}}"
 T = "{statistic: {test: 't(58) = 2.9', design: between}}"
 D = "{statistic: {test: d = 0.7, n: 60}}"
 NEW_T = "{statistic: 't(798) = 8.1'}"
@@ -107,7 +108,8 @@ def test_the_registered_analysis_of_a_one_sample_t_is_in_r(command):
             },
             GROUPS,
         ),
-        ("paired", {}, f"{{groups: {CELLS}, within: {{correlation: 0.5}}}}"),
+        ("paired", {}, REPEATED),
+        ("paired", {"n: 40": "n: 40, design: paired"}, REPEATED),
     ],
 )
 def test_a_lock_of_version_0_2_holds_once_its_questions_are_answered(command, name, answers, new):

@@ -21,7 +21,7 @@ from ..kinds import CORRELATION
 from .conversion import printed_as_r
 from .designs import design_for
 from .signs import original_along
-from .worked_back import in_cells, in_one_group
+from .worked_back import in_cells, in_one_group, without_its_design
 
 
 def named(
@@ -32,6 +32,8 @@ def named(
     With `as_printed`, a test stays the r or the estimate that it is by itself, whatever its design.
     """
     own = original.published.names if original.published else ()
+    if as_printed:
+        original = without_its_design(original)
     try:
         used = names_in([text for texts in claims for text in texts])
         keys = set(map(name_key, used))

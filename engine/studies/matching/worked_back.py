@@ -1,7 +1,7 @@
 """A published test as the standardised effect that it is in the claim's design."""
 
 from dataclasses import replace
-from math import sqrt
+from math import sqrt, tanh
 
 import numpy as np
 
@@ -51,6 +51,16 @@ def in_one_group(study: Evidence) -> Evidence:
     result = _reread(result, ReadAs.ONE_GROUP, _t(result).times(1 / sqrt(n)), PAIRED)
     result = replace(result, df=n - 1, sample=replace(result.sample, n=n))
     return from_published(replace(study.published, converted=result))
+
+
+def without_its_design(study: Evidence) -> Evidence:
+    """A paired or one-sample test as the r that it is read as without a design."""
+    published = study.published
+    if not published or published.converted.shape != ReadAs.ONE_GROUP:
+        return study
+    result = published.converted
+    result = replace(result, shape=ReadAs.CORRELATION, effect=result.fisher_z.through(tanh))
+    return from_published(replace(published, converted=result))
 
 
 def require_sizes(study: Evidence, claim: Contrast) -> None:
