@@ -12,6 +12,7 @@ from ..result.hypotheses import HypothesisResult
 from ..stats.predictive.alternative import position
 from ..stats.predictive.check import Share
 from ..studies.evidence import Evidence
+from ..studies.matching.designs import design_for
 from ..studies.matching.units import is_one_scale, needs_one_scale
 from ..verdicts import CONCLUSION_NAMES, VERDICT_NAMES, Conclusion
 from .comparisons import observed
@@ -52,6 +53,10 @@ def _printed(original: Evidence, new: Evidence | None) -> Iterator[Note]:
     for study in (original, new):
         if study and study.published:
             yield from study.published.converted.misfits
+    # A test that stands for the claim's comparison, and has not become its separate groups.
+    is_test = original.published and original.published.needs_design and original.contrast
+    if new is None and is_test and (design := design_for(original, original.contrast)):
+        yield Note.of("plan_keeps_design", design=design)
 
 
 def _units(rows: Rows, replication: Replication, new: Evidence) -> Iterator[Note]:

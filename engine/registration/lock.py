@@ -88,7 +88,12 @@ def with_locked_test(replication: Replication, plan: LockedPlan | None) -> Repli
     Before 0.3, a published test was planned as an r whatever its design, and so it stays.
     """
     original = replication.as_given.original
-    if plan and not plan.rule and original.published and original.kind.name != plan.decisions.design:
+    if (
+        plan
+        and not plan.rule
+        and original.published
+        and original.kind.name != plan.decisions.design
+    ):
         replication = prepare(replication.document, replication.locate, as_printed=True)
     is_silent = "variances" not in replication.spec.model_fields_set
     if plan and is_silent and plan.variances == "pooled":

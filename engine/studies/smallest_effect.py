@@ -35,9 +35,10 @@ def in_the_originals_unit(plan: PlanSpec, original: Evidence) -> float | None:
     return 2 * size / sqrt(1 - size**2)
 
 
-def require_unit(plan: PlanSpec, original: Evidence) -> None:
-    """A bare number will do only for an original that is compared in the unit that it came in."""
-    if isinstance(size := plan.smallest_effect, float) and _is_converted(original):
+def require_unit(plan: PlanSpec, original: Evidence, new: Evidence | None = None) -> None:
+    """A bare number will do only for studies that are compared in the unit that they came in."""
+    is_converted = _is_converted(original) or (new is not None and _changed_unit(new))
+    if isinstance(size := plan.smallest_effect, float) and is_converted:
         answers = tuple(
             Answer(f"It is {_IN_WORDS.get(unit, 'an estimate')}", (_KEY,), {unit: plain(size)})
             for unit in _units(original)
@@ -73,9 +74,13 @@ def _is_paired(original: Evidence) -> bool:
     return original.kind.design.repeated
 
 
+def _changed_unit(study: Evidence) -> bool:
+    return study.reduced is not None and unit_of(study) != unit_of(study.reduced.study)
+
+
 def _is_converted(original: Evidence) -> bool:
     if original.reduced:
-        return unit_of(original) != unit_of(original.reduced.study)
+        return _changed_unit(original)
     if original.published is None:
         return False
     result = original.published.converted

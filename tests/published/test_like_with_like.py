@@ -166,6 +166,13 @@ def test_the_smallest_effect_of_a_converted_result_needs_its_unit(unit):
     assert replicheck.run(typed).to_dict()["plan"]["n"] == {"a": 176, "b": 176}
 
 
+@pytest.mark.parametrize("design", ["adjusted", "paired", "between"])
+def test_a_plan_says_so_if_its_size_is_not_for_plain_groups(design):
+    plan = replicheck.run(spec(printed("F(1, 117) = 20.83", design=design), None)).to_dict()
+    codes = [note["code"] for note in plan["hypotheses"][0]["notes"]]
+    assert ("plan_keeps_design" in codes) is (design != "between")
+
+
 def test_a_smallest_effect_follows_the_studies_to_their_scale():
     typed = spec(COUNTS, printed(OR, n=400, higher="a"), plan={"smallest_effect": {"ratio": 1.5}})
     stored = replicheck.run(typed).to_dict()["hypotheses"][0]
