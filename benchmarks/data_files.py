@@ -88,7 +88,28 @@ def _steps(rng: np.random.Generator, large: Path, small: Path) -> list[tuple[str
             # In proportion is 10. The rest allows for a large table outgrowing the caches.
             (f"{label}: 10 times the rows", whole / tenth, 13.0),
         ]
-    return results
+    return [*results, _formulas(rng, trials, large)]
+
+
+def _formulas(
+    rng: np.random.Generator, trials: pd.DataFrame, path: Path
+) -> tuple[str, float, float]:
+    keys = {name: rng.choice(["f", "j"], ROWS) for name in ("response", "answer")}
+    images = [f"{race}{number:02}.png" for race in "bw" for number in range(50)]
+    trials.assign(**keys, image=rng.choice(images, ROWS)).to_csv(path, index=False)
+    compute = {
+        "speed": "-1000 / rt",
+        "right": "response = answer",
+        "face": "left(image, 1)",
+        "accuracy": 'person_mean(right, condition = "congruent")',
+        "slowness": "if(right and rt > 200, log(rt), 0)",
+    }
+    rules = {"file": str(path), "outcome": "rt", "participant": "subject", "within": "condition"}
+    # Formulas that only name the columns have them read, and compute nothing.
+    named = {f"{name} as read": name for name in (*keys, "image")}
+    sources = [RawData.read(rules | {"compute": x}) for x in (named | compute, named)]
+    computed, read = _seconds(*(partial(read_participants, x, Path, None) for x in sources))
+    return "Five formulas on a million rows add, in B", (computed - read) / baseline_seconds(), 3.0
 
 
 def _frame(rng: np.random.Generator, extra: int) -> pd.DataFrame:

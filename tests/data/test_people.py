@@ -145,6 +145,13 @@ def test_frequencies_count_in_alpha_and_in_trimming(people):
     assert counted.provenance.scores[0].alpha == pytest.approx(each.provenance.scores[0].alpha)
 
 
+def test_survey_weights_are_no_counts(people, asked):
+    text = csv(y=np.arange(40) % 7, w=range(900, 940))
+    once, counts = asked("make 40 rows 36,780 people", people, text, outcome="y", weight="w")
+    sizes = [len(people(text, outcome="y", **{"weight": "w"} | x).outcome) for x in (once, counts)]
+    assert sizes == [40, 36_780]
+
+
 def test_trimming_people_in_each_group(people, asked):
     text = csv(g=list("ab") * 4, y=range(8))
     keys = {"outcome": "y", "group": "g", "where": {"y": {"within_sd": "3", "per": "g"}}}

@@ -118,6 +118,45 @@ def test_a_row_per_trial():
     assert round(np.diff(outcomes).std(ddof=1), 4) == 47.4496
 
 
+def test_a_condition_in_the_name_of_a_stimulus():
+    spec = {"file": "todd.csv", "outcome": "correct", "participant": "workerid"}
+    spec |= {"compute": {"race": "left(raceStim, 1)"}, "within": ["race", "word"]}
+    source = RawData.read(spec | {"where": {"Ethnicity": "1", "responded": "1"}})
+    people = read_participants(source, locate, None)
+    signs = {"b_threatening": 1, "b_safe": -1, "w_threatening": -1, "w_safe": 1}
+    scores = people.outcomes @ [signs[name] for name in people.cells[0]]
+    assert (len(scores), round(scores.mean() / scores.std(ddof=1) * 14**0.5, 2)) == (14, 2.15)
+
+
+def test_the_rows_of_a_mixed_model():
+    where = {"condition": ["transword", "control"], "trial_index": {"min": "7"}, "correct": "true"}
+    spec = {"file": "mirault.csv", "participant": "uid", "within": "condition", "where": where}
+    source = RawData.read(spec | {"compute": {"speed": "-1000 / rt"}, "outcome": "speed"})
+    rows = read_participants(source, locate, None, per_row=[Wanted("item_no", ())]).observations
+    assert len(rows.outcome) == 1805
+
+
+@pytest.mark.parametrize(
+    ("file", "keys"),
+    [
+        ("James2015_Experiment2.sav", {}),
+        ("mirault.csv", {"participant": "uid"}),
+        ("size_space_trials.csv", {"participant": "Participant"}),
+        ("ml2_huang.csv", {"site": "source"}),
+        ("ml2_zhong.csv", {"site": "source"}),
+    ],
+)
+def test_no_measure_of_a_real_file_meets_a_question(file, keys):
+    columns = describe(locate(file), None).columns
+    measures = [x.name for x in columns[1:] if x.numeric and x.name not in keys.values()]
+    for name in measures:
+        people = read_participants(
+            RawData.read(keys | {"file": file, "outcome": name}), locate, None
+        )
+        assert len(people.outcome) > 20
+    assert measures
+
+
 def test_a_row_per_site():
     groups = {g: {"n": f"{g}_N", "mean": f"{g}_M", "sd": f"{g}_SD"} for g in "TC"}
     table = {"file": locate("rrr4_sites.csv"), "site": "Data_Collection_Site", "groups": groups}

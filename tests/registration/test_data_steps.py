@@ -82,6 +82,23 @@ def test_a_changed_step_is_a_deviation(run, old, new, what):
         assert lock["registered_analysis"][0]["f_bar"] == pytest.approx(planned["f_bar"])
 
 
+@pytest.mark.parametrize(
+    ("formula", "deviations"), [("(2*RT) +1.0", []), ("2 * (rt + 1)", ["Computed column “slow”"])]
+)
+def test_a_formula_is_locked_as_it_is_parsed(run, command, formula, deviations):
+    plan = PLAN.replace("outcome: belief", "outcome: slow\n    compute:\n      slow: FORMULA")
+    Path("s.yaml").write_text(locked := plan.replace("FORMULA", "2*rt+1"))
+    assert command("lock", "s.yaml", "--amend").status == 0
+    assert "2 * rt + 1" in run(locked, "md")[0].replace("\\", "")
+    lock = json.loads(run(plan.replace("FORMULA", formula) + NEW)[0])["registration"]["lock"]
+    assert [deviation["what"] for deviation in lock["deviations"]] == deviations
+
+
+def test_a_reason_is_no_deviation(run):
+    plan = PLAN.replace("check: 1}", "check: {is: 1, reason: failed the check}}")
+    assert json.loads(run(plan + NEW)[0])["registration"]["lock"]["deviations"] == []
+
+
 def test_the_order_of_items_is_no_deviation(run, command):
     plan = PLAN.replace("mean: Q1..Q2, reverse: Q2", "mean: [Q1, Q2], reverse: [Q1, Q2]")
     Path("s.yaml").write_text(plan)

@@ -20,6 +20,7 @@ from .answers import ask_unless_confirmed
 _EACH_ROW = Answer("Every row is another person", ("participant",), "none")
 # A column with a name such as 'part' has fewer values than this if it is not of people.
 _FEWEST_PEOPLE = 5
+_FEW_ROWS = 30
 # A share of repeated IDs that is too small to move a result.
 _NEGLIGIBLE = 0.001
 
@@ -33,6 +34,8 @@ def check_identity(table: Table, source: RawData, people: People, rows: Indices)
         for name in counters:
             _ask_about_trial_numbers(table, source, people, rows, name)
         return _ids_in_several_files(table, source, people, rows)
+    if source.frequencies:
+        _ask_about_weights(table, source, people, rows)
     if source.participant or source.frequencies:
         return []
     notes: list[Note] = []
@@ -44,6 +47,19 @@ def check_identity(table: Table, source: RawData, people: People, rows: Indices)
             hint = "Name the column that identifies people with 'participant'."
             raise InputError(Problem(message, hint, ("file",), answers=answers))
     return notes
+
+
+def _ask_about_weights(table: Table, source: RawData, people: People, rows: Indices) -> None:
+    """A table of frequencies has few rows, or many of each answer. A survey has one per person."""
+    columns = [x for name, x in table.columns.items() if name != source.frequencies]
+    kinds = len(np.unique(combined([column.codes[rows] for column in columns])))
+    answers = max(len(np.unique(column.codes[rows])) for column in columns)
+    if people.size(rows) > len(rows) > _FEW_ROWS and (kinds < len(rows) or 2 * answers > len(rows)):
+        once = Answer("They are survey weights: count each row once", ("weight",), "none")
+        message = f"'{source.weight}' would make {len(rows):,} rows {people.size(rows):,} people"
+        problem = Problem(message, "Survey weights cannot be used.", ("weight",), answers=(once,))
+        label = "They are counts: each row stands for that many people"
+        ask_unless_confirmed(source, f"counts in {source.weight}", label, problem)
 
 
 def _ask_about_ids(

@@ -18,8 +18,8 @@ from .outlying import TOP_RATING
 # Percentages and proportions differ by 100, and minutes and seconds by 60.
 _OTHER_UNIT = 20
 _FEWEST, _FEWEST_RATINGS = 5, 20
-# Items run against the others if their correlation is this many SEs below 0.
-_AGAINST = 2.6
+# Items run against the others if their correlation is below this, and this many SEs below 0.
+_AGAINST, _CLEARLY = -0.2, 2.6
 
 
 def ask_about_units(
@@ -106,5 +106,6 @@ def _against(answers: Floats) -> list[int]:
     fewer = loadings * loadings[0] < 0
     fewer = ~fewer if 2 * fewer.sum() > len(fewer) else fewer
     spread = np.sqrt(r[fewer][:, fewer].sum() * r[~fewer][:, ~fewer].sum())
-    is_clear = r[fewer][:, ~fewer].sum() * np.sqrt(answers.shape[1] - 1) < -_AGAINST * spread
+    limit = min(_AGAINST, -_CLEARLY / np.sqrt(answers.shape[1] - 1))
+    is_clear = r[fewer][:, ~fewer].sum() < limit * spread
     return np.asarray(varying)[fewer].tolist() if is_clear else []

@@ -30,7 +30,7 @@ from .measures import (
     read_numbers,
     read_outcomes,
 )
-from .people import people_columns, require_frequencies, with_nameless
+from .people import people_columns, require_frequencies
 from .rule_words import formula_in_words, score_in_words
 from .selection import Selection, over_sample, select
 from .site_column import find_sites
@@ -90,8 +90,6 @@ def read_participants(
     wanted += [Wanted(name, ("within",)) for name in source.within]
     names = [use.name for weights in outcomes for use in weights] or [x.name for x in further]
     selection = select(source, locate, wanted, [*(groups or ()), *source.rename], names)
-    people = with_nameless(selection.table, selection.people, selection.filled)
-    selection = replace(selection, people=people)
     if over_sample(source):
         # A first pass shows who is analysed.
         draft = replace(selection, notes=[])

@@ -30,7 +30,7 @@ from ..table.numbers import Mark
 from ..table.table import Request, Table, Wanted
 from .facts import answered, spread_facts
 from .filters import Rows, Sieve, Step, filter_columns, listed_values
-from .people import People, identify, require_people
+from .people import People, identify, require_people, with_nameless
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +101,7 @@ def derive(
     filled = _filled_rows(as_read, uses, named, isinstance(source, RawData))
     inputs = recoded(with_missing_codes(as_read, rules), rules)
     require_people(inputs, rules)
-    people = _people(inputs, rules, spellings, filled)
+    people = with_nameless(inputs, _people(inputs, rules, spellings, filled), filled)
     inputs, facts = spread_facts(inputs, people)
     derived = Derived(inputs, rules, spellings, people, facts, filled)
     return Read(in_file, as_read, inputs, filled, people, facts, derived)
