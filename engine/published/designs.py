@@ -9,10 +9,11 @@ ADJUSTED, MIXED = "adjusted", "mixed"
 _PEOPLE = r"[\s-]*(subjects?|participants?|persons?)"
 _PATTERNS = {
     PAIRED: r"\bpaired(?!\s+with|[\s-]*associat|\s+(condition|group)\b)|\bmatched[\s-]*pairs"
-    rf"|\b(dependent|related)[\s-]*(samples?|t\b)|\bwithin{_PEOPLE}|repeated[\s-]*measures",
+    rf"|\b(dependent|related)[\s-]*(samples?|t\b)|\bwithin{_PEOPLE}|repeated[\s-]*measures"
+    r"|[,(]\s*within\W*$",
     ONE_SAMPLE: r"\b(one|single)[\s-]*sample",
     BETWEEN: r"\bindependent[\s-]*(samples?|groups?|means|t\b)|\bunpaired|\btwo[\s-]*sample|\bwelch"
-    rf"|\bbetween{_PEOPLE}|\bbetween-groups?",
+    rf"|\bbetween{_PEOPLE}|\bbetween-groups?|[,(]\s*(independent|between)\W*$",
     ADJUSTED: r"\b(controll?(ing|ed)|adjust(ing|ed)) for(?!\s+(multiple|unequal))|\bancova"
     r"|analysis of covariance|\bcovariates?\b|\b(a|adjusted )(OR|RR)\b|\badjusted (odds|risk|mean)"
     r"|\bpartial (r\b(?!\^|\s*sq)|correlation)",

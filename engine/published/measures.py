@@ -202,12 +202,13 @@ MEASURES = (
 )
 _GREEK = {"η": "eta", "χ": "chi", "ω": "omega", "ρ": "rho", "φ": "phi", "β": "beta"}
 _GREEK |= {"γ": "gamma", "τ": "tau", "ε": "epsilon", "δ": "delta"}
+_IN_A_SENTENCE = re.compile(r"^(the|an?)\s+(?=\w\w)|\s+(of|was|is)$", re.IGNORECASE)
 _SPELT_OUT = str.maketrans(_GREEK)
 
 
 def measure_named(name: str, with_df: bool = False) -> Measure | None:
     """Letter case counts only where it tells two measures apart."""
-    name = name.strip("_ ")
+    name = _IN_A_SENTENCE.sub("", name.strip("_ "))
     # F1 and F2 are by participants and by items. ß is how some fonts give β.
     if name == "F" or (with_df and name in ("f", "F1", "F2")):
         return F
@@ -217,8 +218,8 @@ def measure_named(name: str, with_df: bool = False) -> Measure | None:
     if name.startswith("Pr(>"):
         return P
     key = letters(name.replace("ß", "β")).translate(_SPELT_OUT).removeprefix("effectsize")
-    found = next((measure for measure in MEASURES if re.fullmatch(measure.spelt, key)), None)
+    known = next((measure for measure in MEASURES if re.fullmatch(measure.spelt, key)), None)
     # A subscript says which group a summary is of, as in Mcontrol or SD_1.
-    if found is None and (summary := re.match(r"(M|SD)(?![A-Z])", name)):
+    if known is None and (summary := re.match(r"(M|SD)(?![A-Z])", name)):
         return measure_named(summary[1])
-    return found
+    return known

@@ -22,7 +22,7 @@ from .measures import (
 )
 from .syntax import EXAMPLE, Bounds, Statement, parse
 
-_ONE_TAILED = re.compile(r"(one|1)\W*(tailed|sided)", re.IGNORECASE)
+ONE_TAILED = re.compile(r"(one|1)\W*(tailed|sided)", re.IGNORECASE)
 _USUAL = "t, F, z, χ², d, g, dz, r, η², R², b, β, OR and p"
 _ONE_RESULT = "Keep the one that tests the claim. Give each claim a spec of its own."
 
@@ -84,7 +84,7 @@ class Printed:
 
     @property
     def one_tailed(self) -> bool:
-        return bool(_ONE_TAILED.search(self.typed))
+        return bool(ONE_TAILED.search(self.typed))
 
     @property
     def is_against_prediction(self) -> bool:

@@ -6,13 +6,15 @@ from collections.abc import Iterator
 from ..errors import Answer, InputError, Problem, refuse
 from .designs import design_in, in_words
 from .measures import Role
-from .printed import Printed, read
+from .printed import ONE_TAILED, Printed, read
 
 # A result starts at a word that is soon followed by a number, and ends at a number or a bracket.
-_START = re.compile(r"(?<![\w²'’-])(?=[^\W\d][^\d=<>,;]{0,30}[\d=<>])")
+_START = re.compile(r"(?<![\w²'’-])(?=[^\W\d][^\d=<>,;]{0,30},?\s?[\d=<>])")
 _END = re.compile(r"(?<=[\d\]])(?![.,]*\d)|(?<=\d\))")
 _LONGEST_RESULT = 200
 _LONGEST_SENTENCE = 1500
+# What may be another result, or a part of this one.
+_UNREAD = re.compile(r"[=<>]|\.\d")
 _WORD = re.compile(r"\b[^\W\d]{2,}\b")
 _COUNTS = re.compile(r"\d\s*(?:out of|of|/)\s*\d|\d\s*%(?!\s*(?:CI|conf))")
 _EFFECTS = (Role.TEST, Role.DIFFERENCE, Role.ASSOCIATION, Role.ESTIMATE, Role.P_VALUE)
@@ -36,27 +38,32 @@ def read_sentence(text: str) -> Printed:
     if not results or not is_sentence:
         raise _summaries_instead(text, [part for _, part in parts], bool(results)) or unread
     start, first = results[0]
-    if len(results) == 1 and not re.search("[=<>]", rest) and _is_whole(first, text[:start]):
+    if len(results) == 1 and not _UNREAD.search(rest) and _is_whole(first, text[:start]):
         return read(text, (start, start + len(first.typed)))
     raise _which(text, [part for _, part in results])
 
 
 def _parts_of(text: str) -> Iterator[tuple[int, Printed]]:
     """The longest parts that can be read, from left to right, each with its start."""
-    ends, done = [end.start() for end in _END.finditer(text)][::-1], 0
+    done = 0
     for start in (match.start() for match in _START.finditer(text)):
-        for end in ends if start >= done else ():
-            part = text[start:end]
-            if 0 < end - start <= _LONGEST_RESULT and part.count("(") == part.count(")"):
-                try:
-                    printed = read(part)
-                except InputError:
-                    continue
-                # In "a mean of 3 or 4", "or 4" is no odds ratio.
-                if re.search("[=<>]|CI", part):
-                    done = end
-                    yield start, printed
-                break
+        part = _longest(text[start:]) if start >= done else None
+        # In "a mean of 3 or 4", "or 4" is no odds ratio.
+        if part and re.search("[=<>]|CI", part.typed):
+            done = start + len(part.typed)
+            yield start, part
+
+
+def _longest(text: str) -> Printed | None:
+    """The longest beginning of the text that is a result."""
+    mistake_ends = _LONGEST_RESULT
+    for end in reversed([match.start() for match in _END.finditer(text)]):
+        if end < mistake_ends and text.count("(", 0, end) == text.count(")", 0, end):
+            try:
+                return read(text[:end])
+            except InputError as error:
+                mistake_ends = (error.problems[0].span or (0, end))[1]
+    return None
 
 
 def _is_whole(result: Printed, before: str) -> bool:
@@ -66,12 +73,14 @@ def _is_whole(result: Printed, before: str) -> bool:
 
 
 def _which(text: str, results: list[Printed]) -> InputError:
-    """Each answer keeps what the sentence says of the design."""
+    """Each answer keeps what the sentence says of the design and the tails."""
     design, answers = design_in(text), []
     for result in results:
         kept = [result.typed]
         if design and not result.design:
             kept.append(f"({in_words(design)})")
+        if ONE_TAILED.search(text) and not result.one_tailed:
+            kept.append("one-tailed")
         answers.append(Answer(f"Use {result.typed}", ("test",), " ".join(kept)))
     which = "which of these results" if len(results) > 1 else "is this the result that"
     return InputError(Problem(f"{which} tests the claim?", answers=tuple(answers)))

@@ -15,12 +15,12 @@ def understood(text: str, alone: bool = True) -> str:
     """
     printed = read_sentence(text)
     lead = lead_of(printed, has_n=not printed.df or bool(printed.n))
-    found, needs = None, ""
+    result, needs = None, ""
     try:
-        found = convert(printed, Given())
+        result = convert(printed, Given())
     except InputError as error:
         if error.problems[0].path not in (("n",), ("df",)) or (printed.n and printed.df):
             raise
         needs = str(error.problems[0].path[0])
-    note = Note.of("understood", printed=printed, lead=lead, found=found, needs=needs, alone=alone)
+    note = Note.of("understood", printed=printed, lead=lead, found=result, needs=needs, alone=alone)
     return note.text

@@ -140,6 +140,7 @@ def test_a_pair_is_compared_by_these_effects(original, new, claim, effects):
         (printed("t(50) = 3"), UP, "same order", "does not say which comparison"),
         (printed("b = .3, SE = .1", n=99), UP, "same order", "does not say which comparison"),
         (printed("t(50) = 3"), groups(rating=(50, 4, 1)), "same order", "only one group"),
+        (between("t(58) = 3", n=600), UP, "a > b", "too few for groups of this size"),
         (UP, {"correlation": {"r": 0.3, "n": 80}}, "a > b", "is one correlation"),
         (printed("t(50) = 3"), UP, "a > c", "new study has no group 'c'"),
         (printed("t(50) = 3"), UP, "a > b + 0.2", "only its direction"),

@@ -30,6 +30,8 @@ def question(text, **given):
         "F(1, 97) = 7.86, p = .006, partial η² = .07",
         "OR 2.41, 95% CI 1.20–4.84",
         "odds ratio 2.41, 95% CI 1.20 to 4.84",
+        "an odds ratio of 2.41 (95% CI 1.20 to 4.84)",
+        "HR, 0.72; 95% CI, 0.58 to 0.89; P = 0.002",
     ],
 )
 def test_the_only_result_in_a_sentence_is_read(sentence, result):
@@ -71,6 +73,7 @@ def test_a_sentence_is_not_guessed_at(text, advice):
         ("Controlling for age, the groups differed, F(1, 117) = 39.5.", None, "adjusted"),
         ("Words were paired with faces, independent of mood, t(39) = 4.24.", None, None),
         ("A repeated-measures ANOVA showed an interaction, F(1, 57) = 9.", 60, None),
+        ("t(39) = 4.24, within", None, "paired"),
         ("t(39) = 4.24", 40, "paired"),
         ("t(39) = 4.24", 41, "between"),
         ("t(39) = 4.24", 43, None),

@@ -6,6 +6,7 @@ from math import sqrt, tanh
 import numpy as np
 
 from ...errors import refuse
+from ...formatting import plain
 from ...published.converted import Converted, ReadAs
 from ...published.designs import BETWEEN, PAIRED
 from ...published.figures import Rounded
@@ -33,6 +34,10 @@ def in_cells(study: Evidence, claim: Contrast) -> Evidence:
         sizes = dict.fromkeys(claim.used, total / len(claim.used))
     if min(sizes.values()) <= 1:
         raise refuse("this sample is too small for the claim's groups", "Check n and the df.")
+    # Even Welch's test has the df of its smallest group.
+    if result.df < min(sizes.values()) - 1:
+        message = f"the test has {plain(result.df)} df, too few for groups of this size"
+        raise refuse(message, "Check n. It counts the people in this test.", "n")
     n, cells = np.array(list(sizes.values())), Contrast.of_pair(tuple(sizes)[:2])
     if not claim.is_pair:
         cells = claim
