@@ -14,6 +14,7 @@ SPEC_BYTES = 2**20
 SAMPLE_SIZE = 10**9
 DATA_BYTES = 500 * 2**20
 WEIGHTED_PEOPLE = 10**7
+PLANNED_SITES = 1000
 REPLICATIONS = 100_000
 
 # Squares and sums of squares of numbers in this range stay within double precision.

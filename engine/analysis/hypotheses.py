@@ -22,6 +22,7 @@ from .finished.conclusions import add_conclusion, deciding_sample, mark_key_part
 from .finished.heterogeneity import heterogeneity
 from .finished.other_conclusions import other_conclusions
 from .finished.robustness import robustness
+from .finished.site_caveats import site_caveats
 from .finished.sites import site_checks
 from .planned.powers import Units, add_powers
 from .planned.remedies import power_curve
@@ -31,9 +32,10 @@ from .prepare import Question, Replication
 from .site_effects import over_sites
 
 
-def tested(replication: Replication, question: Question, new: Evidence) -> HypothesisResult:
+def tested(replication: Replication, question: Question, given: Evidence) -> HypothesisResult:
     """The check and conclusion of a finished study, with their sensitivity and caveats."""
-    new = over_sites(new, comparisons(question.hypothesis))
+    compared = comparisons(question.hypothesis)
+    new = over_sites(given, compared)
     checked, key = check_of(replication, question, new.study), replication.key_parts[question]
     check, sizes = describe_check(checked), list(map(count, new.n))
     entry = _entry(replication, question, check, sizes, new.study.design, checked.predicted, new)
@@ -41,7 +43,8 @@ def tested(replication: Replication, question: Question, new: Evidence) -> Hypot
     original, seed = replication.original, replication.spec.seed
     entry.sensitivity = robustness(checked, question, original, new)
     entry.sensitivity.conclusions = other_conclusions(entry, key, original, new, seed)
-    entry.notes = caveats(replication, question, entry)
+    of_sites = site_caveats(compared, given, new, key.standards.tail)
+    entry.notes = [*of_sites, *caveats(replication, question, entry)]
     return entry
 
 

@@ -6,9 +6,11 @@ from dataclasses import replace
 from ..errors import InputError, KeyPath, within
 from ..hypothesis.matrices import Constraint, Hypothesis
 from ..hypothesis.parse import parse
+from ..spec.plan import PlanSpec
 from ..stats.model import Population
 from ..studies.contrast import Contrast
 from ..studies.evidence import Evidence
+from ..studies.kinds import COUNTS
 from ..studies.matching.comparing import OnOneScale
 from .alternatives import Alternative, read_alternative
 from .claims import about
@@ -72,3 +74,15 @@ def converted_alternative(
         return Alternative("means", None, population, lambda _: None)
     word = "reversed" if given.kind == "reversed" else "equal"
     return read_alternative([word], claim.rows, studies.original)
+
+
+def has_one_odds_ratio(
+    hypotheses: Sequence[Hypothesis], original: Evidence, plan: PlanSpec
+) -> bool:
+    """Whether counts at random sites are pooled as log odds ratios. Otherwise they are as h."""
+    if original.kind.name != COUNTS.name or plan.smallest_effect is not None:
+        return False
+    constraints = [constraint for hypothesis in hypotheses for constraint in hypothesis.constraints]
+    first, *others = (Contrast.of(constraint, original.names) for constraint in constraints)
+    is_order = first.is_pair and not first.bound and all(c.relation != "=" for c in constraints)
+    return is_order and all(first.same_as(other) for other in others)

@@ -60,6 +60,7 @@ def validate_whole(document: Document, locate: Locate | None = None) -> WholeVal
         if problems := [problem for result in results.values() for problem in result.problems]:
             raise InputError(*dict.fromkeys(problems))
         outcomes = {name: x.replication for name, x in results.items() if x.replication}
+        _require_one_kind_of_site(outcomes)
         outcomes |= _with_the_whole_sample(outcomes, documents, locate)
         controls = _read_controls(document, parts, outcomes, locate)
         _require_one_stage(outcomes, controls)
@@ -138,6 +139,13 @@ def _require_one_stage(outcomes: dict[str, Replication], controls: dict[str, Con
         if name == UNNAMED:
             raise refuse("only the controls have results in the new study", hint, "controls")
         raise refuse(f"'{name}' has no results in the new study", hint, section, name)
+
+
+def _require_one_kind_of_site(outcomes: dict[str, Replication]) -> None:
+    planned = [x for x in outcomes.values() if x.spec.plan.sites and x.new is None]
+    if len(set(map(_has_groups, planned))) > 1:
+        message = "sites cannot be planned at once for outcomes with groups and without them"
+        raise refuse(message, "Plan the two sorts in separate specs.", "plan", "sites")
 
 
 def _require_known_rows(outcomes: dict[str, Replication], controls: dict[str, Control]) -> None:

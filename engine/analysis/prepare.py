@@ -23,7 +23,7 @@ from ..studies.matching.units import require_same_units
 from ..studies.sizing import read_sizing, smallest_effect
 from .alternatives import Alternative, read_alternative
 from .claims import read_claim
-from .one_scale import converted_alternative, converted_hypothesis, one_contrast
+from .one_scale import converted_alternative, converted_hypothesis, has_one_odds_ratio, one_contrast
 
 if TYPE_CHECKING:
     from ..stats.inference.key_parts import KeyParts
@@ -62,6 +62,11 @@ class Replication:
     @property
     def as_given(self) -> "Replication":
         return self.unreduced or self
+
+    @property
+    def has_one_odds_ratio(self) -> bool:
+        hypotheses = [question.hypothesis for question in self.questions]
+        return has_one_odds_ratio(hypotheses, self.original, self.spec.plan)
 
     @cached_property
     def key_parts(self) -> "dict[Question, KeyParts]":
@@ -169,9 +174,9 @@ def _run_stages(document: Document, locate: Locate, found: Validation, as_printe
     given = Replication(document, setup, original, new, found.questions, *sizing, locate)
     if setup.variances == "pooled":
         given = given.with_pooled_variances()
-    found.replication = (
-        on_the_claims_scale(replace(given, alike=False)) if studies.unlike else given
-    )
+    if studies.unlike or (new and new.has_random_sites and given.has_one_odds_ratio):
+        given = on_the_claims_scale(replace(given, alike=False))
+    found.replication = given
 
 
 def on_the_claims_scale(given: Replication) -> Replication:
@@ -189,7 +194,7 @@ def on_the_claims_scale(given: Replication) -> Replication:
         Question(q.spec, hypothesis, converted_alternative(q.alternative, hypothesis, studies))
         for q in given.questions
     ]
-    plan = given.spec.plan.model_copy(update={"n": None, "allocation": None})
+    plan = given.spec.plan.model_copy(update={"n": None, "allocation": None, "sites": None})
     with within("plan"):
         sizing, _ = read_sizing(plan, studies.original)
     sizing = replace(sizing, equal_variances=given.sizing.equal_variances)

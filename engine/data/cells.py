@@ -110,6 +110,8 @@ class Provenance:
     # Of a study with sites: how they are taken, and those left out for a row that cannot be read.
     across_sites: AcrossSites | None = None
     unread_sites: tuple[str, ...] = ()
+    # False for a table of effects that has no column of sample sizes.
+    knows_n: bool = True
     # Each moderator's value by site.
     moderators: dict[str, dict[str, SiteValue]] = field(default_factory=dict)
     # It holds participants' words, so it is never stored.

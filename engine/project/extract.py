@@ -31,7 +31,7 @@ def _hypothesis(one: Numbered) -> HypothesisSummary:
     entry, result = one.entry, one.result
     sites, n_new = entry.tested_sites, None
     if result.new:
-        n_new = result.new.total_n
+        n_new = result.new.total_n if not result.new.source or result.new.source.knows_n else None
     elif result.plan and result.plan.n:
         n_new = result.kind.design.total(result.plan.n.values())
     return HypothesisSummary(

@@ -7,7 +7,9 @@ from .. import formatting as fmt
 from ..analysis.prepare import Replication
 from ..data.disclosure import Disclosure
 from ..result.lock import Deviation
+from ..studies.evidence import Evidence
 from ..text import name_key
+from .decisions import Decisions
 from .lock import LockedPlan
 from .rules import describe_rules, disclosure_of, in_words, layout
 
@@ -20,6 +22,7 @@ _SETTINGS = {
     "variances": "Variances of the groups",
     "plan.basis": "Basis of the sample size",
     "plan.smallest_effect": "Smallest effect of interest",
+    "plan.sites": "Planned sites",
     "plan.attrition": "Expected attrition",
 }
 
@@ -111,6 +114,9 @@ def _in_the_data(registered: LockedPlan, replication: Replication) -> Iterator[D
     new, decisions = replication.new, registered.decisions
     if new is None:
         return
+    yield from _of_sites(decisions, new)
+    if new.source and not new.source.knows_n:
+        return
     design = decisions.kind.design
     has_the_groups = sorted(map(name_key, new.names)) == decisions.groups and len(new.names) > 1
     if decisions.planned_n and not has_the_groups:
@@ -135,6 +141,18 @@ def _in_the_data(registered: LockedPlan, replication: Replication) -> Iterator[D
             yield Deviation(what=what, registered=fmt.plain(planned), now=now)
             if not separate:
                 break
+
+
+def _of_sites(decisions: Decisions, new: Evidence) -> Iterator[Deviation]:
+    if not (sites := decisions.settings.get("plan.sites")):
+        return
+    if not new.has_random_sites:
+        now = "fixed" if new.sites else "no sites"
+        yield Deviation(what="Whether sites are random or fixed", registered="random", now=now)
+    count = sites.get("count") or min((decisions.planned_n or {"": 0}).values()) // sites["n"]
+    if 0 < len(new.sites) < count:
+        now = f"{len(new.sites)}, fewer than planned"
+        yield Deviation(what="Number of sites", registered=str(count), now=now)
 
 
 def _words(plan: LockedPlan, renamed: dict[str, str]) -> Iterator[_Statement]:

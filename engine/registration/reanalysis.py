@@ -6,11 +6,16 @@ from ..analysis.checks import describe_check, run_check
 from ..analysis.claims import read_claim, why_inapplicable
 from ..analysis.comparisons import comparisons, key_parts_of
 from ..analysis.finished.conclusions import conclude
-from ..analysis.one_scale import converted_hypothesis, converted_population, one_contrast
+from ..analysis.one_scale import (
+    converted_hypothesis,
+    converted_population,
+    has_one_odds_ratio,
+    one_contrast,
+)
 from ..analysis.prepare import Replication
 from ..analysis.site_effects import over_sites
 from ..errors import refuse
-from ..hypothesis.matrices import Constraint, Hypothesis, Kind, Rows
+from ..hypothesis.matrices import Constraint, Hypothesis, Kind, Relation, Rows
 from ..result.lock import RegisteredAnalysis
 from ..spec.document import Document
 from ..spec.sources import ACROSS_SITES, DataRules, GroupColumns
@@ -59,9 +64,11 @@ def registered_analysis(
     spelt = {name_key(q.spec.name): q.spec.name for q in replication.questions}
     if len(spelt) == len(registered.hypotheses) == 1:
         spelt = dict(zip(registered.hypotheses, spelt.values(), strict=True))
+    claims = [_as_hypothesis("", x.rows(registered.groups)) for x in registered.hypotheses.values()]
+    as_odds = new.has_random_sites and has_one_odds_ratio(claims, original, replication.spec.plan)
     entries = []
     for name, locked in registered.hypotheses.items():
-        if alike is None or against_a_value(original, new, [[plan.wording[name]]]):
+        if alike is None or as_odds or against_a_value(original, new, [[plan.wording[name]]]):
             test = _on_one_scale(plan, name, original, new)
         else:
             rows = locked.rows(registered.groups)
@@ -81,10 +88,12 @@ def registered_analysis(
 
 def _as_hypothesis(name: str, rows: Rows) -> Hypothesis:
     constraints = []
-    for weights, bound, is_d in zip(rows.A, rows.b, rows.standardised, strict=True):
+    flags = rows.standardised, rows.equality
+    for weights, bound, is_d, is_equality in zip(rows.A, rows.b, *flags, strict=True):
         kind: Kind = "d" if is_d else "raw"
         columns = tuple(weights.nonzero()[0].tolist())
-        constraints.append(Constraint(name, tuple(weights), ">", bound, kind, columns=columns))
+        relation: Relation = "=" if is_equality else ">"
+        constraints.append(Constraint(name, tuple(weights), relation, bound, kind, columns=columns))
     return Hypothesis(rows.groups, tuple(constraints))
 
 

@@ -99,7 +99,7 @@ def layout(now: Rules, registered: Rules, replication: Replication) -> Rules:
     sites = len(replication.new.sites) if replication.new else 0
     if now.get("across_sites") == ("random" if sites >= FEWEST_RANDOM_SITES else "fixed"):
         keys.append("across_sites")
-    if "across_sites" in registered or "moderator" in registered:
+    if replication.spec.plan.sites or registered.keys() & ACROSS_SITES:
         keys.append("site")
     if not _regroups(now.get("rename", {}), replication):
         keys.append("rename")

@@ -96,6 +96,8 @@ class Grounds(Part):
     opposed: list[int] = []
     # Whether the new study is judged by the random-effects interval of its sites.
     random_effects: bool
+    # Whether it has several sites that are fixed, so that the conclusion holds for them alone.
+    fixed_sites: bool = False
     effects: list[ComparisonResult]
     deciding: DecidingSample | None = None
     # Whether `line` would have given not_replicated, had no control failed.

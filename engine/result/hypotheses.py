@@ -87,6 +87,13 @@ class HypothesisResult(Prospects, CheckResult, _Stated):
         return [site for site in self.sites or [] if isinstance(site, SiteResult)]
 
     @property
+    def leading_heterogeneity(self) -> list[Heterogeneity]:
+        """How the sites differ on the comparisons that the first screen lists."""
+        listed = [effect.weights for effect in self.statements.effects] if self.statements else []
+        entries = self.heterogeneity or []
+        return [entry for entry in entries if entry.weights in listed and not entry.undefined]
+
+    @property
     def key_constraints(self) -> list[ConstraintResult]:
         """What the new study has to show: the key parts or, without any, the equalities."""
         return [c for c in self.constraints if c.key_part] or self.constraints

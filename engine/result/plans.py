@@ -1,5 +1,7 @@
 """Sample sizes."""
 
+from collections.abc import Mapping
+from math import ceil
 from typing import Any, Literal
 
 from ..spec.plan import Basis
@@ -114,6 +116,8 @@ class Prospects(Part):
     exact_power: float | None = None
     # Each basis's power at each size of the smallest group.
     power_curves: dict[Basis, list[tuple[int, float]]] = {}
+    # In a plan of random sites, each of a few values of τ with the power on the stated basis.
+    power_by_tau: list[tuple[float, float]] = []
     outlook: list[Chances] = []
     # Both take the new study's SD to be the original's. Bands need a claim about one contrast.
     bands: list[EffectBand] = []
@@ -123,6 +127,33 @@ class Prospects(Part):
     def can_be_smaller(self) -> bool:
         """False for ranges and upper limits."""
         return not self.thresholds or any(found.smaller for found in self.thresholds)
+
+
+class PlannedSites(Part):
+    """Random sites of one size, whose true effects have the SD `tau`."""
+
+    tau: float
+    # Their number, and the sizes at each. One that was not given is null if none is enough.
+    count: int | None
+    n: Sizes | None
+    # Whether `count` was given, so that other bases and sizes differ in `n`.
+    has_count: bool
+    # Whether τ is that of a log odds ratio, and not of the size that the plan states.
+    in_log_odds: bool = False
+    recruit: Sizes | None = None
+    # If no size per site is enough: the number of sites that would be, at the largest size.
+    fewest: int | None = None
+
+    def divide(self, n: Mapping[str, float]) -> tuple[int, Sizes]:
+        """Sizes of the whole study as a number of sites and the sizes at each."""
+        count = self.count if self.has_count else round(min(n.values()) / self._smallest)
+        assert count
+        return count, {name: ceil(size / count) for name, size in n.items()}
+
+    @property
+    def _smallest(self) -> int:
+        assert self.n
+        return min(self.n.values())
 
 
 class StudyPlan(Part):
@@ -136,6 +167,7 @@ class StudyPlan(Part):
     locked: bool = False
     recruit: Sizes | None = None
     attrition: float = 0.0
+    sites: PlannedSites | None = None
     smallest_effect: float | None = None
 
     @property

@@ -60,6 +60,7 @@ class ReplicationResult(Part):
     def table(self) -> str:
         """The template, in templates/tables, that sets out the studies."""
         is_published = any(study.published or study.given for _, study in self.studies)
+        is_published = is_published or bool(self.new and self.new.form == "effects")
         return "published" if is_published else self.kind.table
 
     @property
@@ -70,6 +71,8 @@ class ReplicationResult(Part):
     @property
     def test(self) -> TestName:
         """By which the new study shows a comparison."""
+        if self.new.across_sites == "random" if self.new else self.plan and self.plan.sites:
+            return "sites"
         return name_of_test(self.kind, self.variances == "pooled", self.has_covariates)
 
     @property

@@ -4,6 +4,7 @@ A `Statement`'s code names the macro that words it, in templates/conclusion/sent
 first screen and in templates/paper/sentences.html for the Results paragraph.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -56,7 +57,10 @@ class Statements:
 
     @property
     def headline(self) -> str:
-        return HEADLINES[self.finding]
+        headline = HEADLINES[self.finding]
+        if self.grounds.fixed_sites:
+            return re.sub("(?=[:,])", " at these sites", headline, count=1)
+        return headline
 
     @cached_property
     def effects(self) -> list[ComparisonResult]:

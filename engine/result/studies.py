@@ -92,7 +92,7 @@ class StudyResult(Part):
 
     @property
     def has_raw_units(self) -> bool:
-        return self.form != "statistic" or self.pooled_sd is None
+        return self.form not in ("statistic", "effects") or self.pooled_sd is None
 
     @property
     def across_sites(self) -> str | None:
@@ -113,6 +113,8 @@ class StudyResult(Part):
     @property
     def knows_n(self) -> bool:
         """If not, `total_n` is the df + 2."""
+        if self.source and not self.source.knows_n:
+            return False
         return self.published is None or self.published.n is not None
 
     def described_at_sites(self, weights: dict[str, float]) -> list[str]:

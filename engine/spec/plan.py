@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from ..errors import refuse
 from ..text import suggest
-from .scalars import Count, Loss, Positive
+from .scalars import Count, Loss, Positive, Spread
 from .section import Section, mapping_or
 from .sources import DataRules
 
@@ -55,6 +55,30 @@ class SmallestEffect(Section):
 _WithUnit = mapping_or(SmallestEffect, Positive)
 
 
+class SitesPlan(Section):
+    """Random sites of one size. Of `count` and `n`, the one that is left out is worked out."""
+
+    tau: Spread = Field(
+        title="SD of the effect between sites (τ)",
+        description="In d, in Fisher's z for r, or in log odds for counts. 0.2 is a common guess.",
+    )
+    count: Count | None = Field(
+        None, title="Number of sites", description="Leave it blank to have it worked out."
+    )
+    n: Count | None = Field(
+        None,
+        title="Size per group at each site",
+        description="Leave it blank to have it worked out.",
+    )
+
+    @model_validator(mode="after")
+    def _has_one_size(self) -> Self:
+        if self.count is None and self.n is None:
+            hint = "Give the 'count' of sites to get the size of each, or 'n' to get their number."
+            raise refuse("sites need their number or their size", hint)
+        return self
+
+
 class PlanSpec(Section):
     n: Annotated[dict[str, int] | int, mapping_or(dict[str, Count], Count)] | None = Field(
         None,
@@ -79,6 +103,9 @@ class PlanSpec(Section):
     )
     max_n: Count = Field(
         10_000, title="Largest size", description="The largest group size to consider."
+    )
+    sites: SitesPlan | None = Field(
+        None, title="Several sites", description="For a study that several labs will run."
     )
     data: DataRules | None = Field(
         None,

@@ -275,10 +275,6 @@ class Sizing:
     def smallest_design(self) -> Design:
         return self.design(self.sizes(self.smallest))
 
-    def for_claim(self, claim: Rows) -> Sizing:
-        """The designs as they test this claim. Only those of random sites depend on it."""
-        return self
-
     def sizes(self, n: int) -> list[int]:
         return [ceil(n * weight - 1e-9) for weight in self.allocation]
 

@@ -62,6 +62,8 @@ class Evidence:
     contrast: Contrast | None = None
     reduced: Reduced | None = None
     own_test: OwnTest | None = None
+    # Of a table of effects, the group that is higher where they are positive.
+    higher: str | None = None
     # Whether its SDs were worked back from standard errors or intervals.
     sds_from_errors: bool = False
     # Of a raw file.

@@ -198,6 +198,7 @@ TestName = Literal[
     "counts",
     "correlation",
     "estimate",
+    "sites",
 ]
 
 

@@ -4,8 +4,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from .. import limits
 from ..errors import refuse, within
 from ..spec.plan import PlanSpec
+from ..spec.sources import FEWEST_RANDOM_SITES
 from ..stats.model import Sizing
 from ..text import name_key
 from .evidence import Evidence, T, per_group
@@ -43,7 +45,31 @@ def read_sizing(plan: PlanSpec, original: Evidence) -> tuple[Sizing, list[int] |
         raise refuse(f"the smallest possible study needs a group of {needed:,.0f}", hint, key)
     require_unit(plan, original)
     smallest_effect(plan, original)
-    return sizing, chosen
+    return _at_sites(plan, sizing) if plan.sites else (sizing, chosen)
+
+
+def _at_sites(plan: PlanSpec, one_site: Sizing) -> tuple[Sizing, list[int] | None]:
+    from ..stats.planning.site_sizing import SiteSizing
+
+    assert plan.sites
+    sites, across = plan.sites, plan.data and plan.data.across_sites
+    fewest = 2 if across == "random" else FEWEST_RANDOM_SITES
+    if plan.n is not None:
+        raise refuse("with sites, the size is that of each", "Give it as their own 'n'.", "n")
+    if across == "fixed":
+        hint = "Fixed sites are planned as one study. Remove this, or make them random."
+        raise refuse("this plans for random sites, and the data's are fixed", hint, "sites")
+    if sites.count and not fewest <= sites.count <= limits.PLANNED_SITES:
+        hint = "Fewer are fixed, and planned as one study, unless 'across_sites' makes them random."
+        message = f"random sites are planned for {fewest} to {limits.PLANNED_SITES:,} sites"
+        raise refuse(message, hint, "sites", "count")
+    if sites.n and sites.n < one_site.smallest:
+        hint = f"Give {one_site.smallest} or more."
+        raise refuse("these sites are too small to plan", hint, "sites", "n")
+    sizing = SiteSizing(
+        **vars(one_site), tau=sites.tau, count=sites.count, per_site=sites.n or 0, fewest=fewest
+    )
+    return sizing, sizing.sizes(sites.count * sites.n) if sites.count and sites.n else None
 
 
 def _per_value(given: Mapping[str, T], original: Evidence, what: str) -> list[T]:

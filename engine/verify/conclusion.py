@@ -83,7 +83,10 @@ class Rule:
         direction, k, original = self.direction(part), len(self.key_parts), Witness(self.original)
         (before, first), (after, second) = original.size(direction), new.size(direction)
         df, dfs = inf, (original.test(direction)[1], new.test(direction)[1])
-        if not self.original.has_groups and min(dfs) < inf:
+        if self.original.has_groups:
+            # A d's SE follows from its n, unless it is pooled over random sites.
+            dfs = inf, dfs[1] if new.sample.within_sites else inf
+        if min(dfs) < inf:
             # Standard errors that are themselves estimated: Satterthwaite's df.
             df = (first + second) ** 2 / (first**2 / dfs[0] + second**2 / dfs[1])
         critical = stats.t.isf(self.alpha / (2 * k), df)

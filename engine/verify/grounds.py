@@ -87,6 +87,7 @@ def _grounds(stored: Grounds, rejects: bool, rule: Rule, new: Witness) -> Iterat
         "claims_an_effect": any(map(rule.is_open_ended, rule.key_parts)),
         "overall_shown": rule.shows_overall(new),
         "random_effects": new.sample.within_sites is not None,
+        "fixed_sites": len(new.sample.sites) > 1 and new.sample.within_sites is None,
     }
     for name, value in found.items():
         yield equal(f"grounds: {name}", stored, name, value)

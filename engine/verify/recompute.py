@@ -23,7 +23,7 @@ from .numerics.t_tests import Row, multiple_of
 from .numerics.tolerances import Tolerances, compare_f_bar, promised_p_se
 from .reading import DESIGNS, as_predicted, in_matrix_order, planned_layout, read_study
 from .record import Record
-from .sites import over_sites, site_findings
+from .sites import over_sites, planned_over_sites, site_findings
 
 DRAWS = 2**19
 _FEWEST_DRAWS = 2**11
@@ -75,6 +75,8 @@ class Oracle:
         return self.new.layout if self.new else self.planned(self.hypothesis.n)
 
     def planned(self, sizes: Mapping[str, float]) -> Layout:
+        if self.record.plan and self.record.plan.sites:
+            return planned_over_sites(self.record, self.original, self.rule.rows, sizes)
         layout = planned_layout(self.record, self.original.layout, sizes)
         return layout.for_claim(self.constraints.weights)
 

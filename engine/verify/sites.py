@@ -1,6 +1,6 @@
 """Each site's effect, their random-effects mean, and the study that those means make."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from math import exp, inf, sqrt
 
@@ -14,9 +14,9 @@ from ..result.hypotheses import HypothesisResult
 from ..result.part import Part
 from ..result.sites import Heterogeneity
 from .findings import Finding, arithmetic, holds, number
-from .numerics.samples import Layout, Sample
+from .numerics.samples import Layout, Sample, cancels
 from .numerics.t_tests import Row, Witness, multiple_of
-from .reading import weights_of
+from .reading import planned_layout, weights_of
 from .record import Record
 
 
@@ -65,6 +65,32 @@ def over_sites(record: Record, stored: HypothesisResult, new: Sample) -> Sample:
         own_test=None,
         within_sites=new,
     )
+
+
+def planned_over_sites(
+    record: Record, original: Sample, rows: list[Row], sizes: Mapping[str, float]
+) -> Layout:
+    """Equal sites, each of whose effects has the variance v + τ²."""
+    assert record.plan and record.plan.sites
+    sites = record.plan.sites
+    (count, at_each), tau = sites.divide(sizes), sites.tau
+    layout = planned_layout(record, original.layout, at_each)
+    dfs = weights_of(record, at_each) - 1
+    own = None if original.groups is None else np.array([original.groups[0], dfs])
+    site = Witness(replace(original, layout=layout, given=None, groups=own, own_test=None))
+    if sites.in_log_odds:
+        pair = [record.original.groups[record.groups[j]] for j in np.flatnonzero(rows[0].weights)]
+        cells = np.array(
+            [x.n * np.array([x.proportion or 0, 1 - (x.proportion or 0)]) for x in pair]
+        )
+        cells += (cells.min() < 1e-9) / 2
+        tau *= original.se(rows[0].weights) / sqrt((1 / cells).sum())
+    factors = []
+    for row in rows:
+        unit, v = site.unit(row)[0], site.size(replace(row, bound=0.0))[1]
+        v = v if cancels(row.weights) else (site.test(row)[0] / unit) ** 2
+        factors.append((v + tau**2) * (unit / original.sd / layout.spread(row.weights)) ** 2)
+    return Layout(layout.covariance * max(factors) / count, residual_df=count - 1, knows_sds=True)
 
 
 def _row(record: Record, entry: Heterogeneity) -> Row:

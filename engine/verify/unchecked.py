@@ -86,9 +86,9 @@ WORDS: dict[str, dict[str, str]] = {
     "the differences and odds ratios of counts": {"ReplicationResult": "counted_pairs"},
     "sample sizes, the power to show the claim, the outlook and remedies": {
         "HypothesisResult": "n",
-        "StudyPlan": "n basis recruit",
+        "StudyPlan": "sites n basis recruit",
         "Prospects": "powers assumed_effects sizes key_part_count power_curves outlook bands "
-        "thresholds small_telescopes detectable_effect exact_power",
+        "thresholds power_by_tau small_telescopes detectable_effect exact_power",
         "ControlResult": "power passed",
         "SearchResult": "n power smallest_n largest_n peak_n peak_power ceiling ceiling_n limit "
         "max_n curve smallest_reversal remedies",

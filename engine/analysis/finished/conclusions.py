@@ -54,6 +54,7 @@ def add_conclusion(
         whole_claim_shown=all(shown),
         opposed=[row for row in _opposed(key, study) if not shown[row]],
         random_effects=new.has_random_sites,
+        fixed_sites=len(new.sites) > 1 and not new.has_random_sites,
         effects=describe_effects(question.hypothesis, key, ruling, replication.original, new),
     )
 

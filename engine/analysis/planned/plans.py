@@ -12,6 +12,7 @@ from ..hypotheses import planned
 from ..prepare import Question, Replication
 from .powers import Units, add_outlook, add_powers, add_sizes
 from .sample_size import Needs
+from .sites import power_by_tau, sized_for
 
 # A key part's chance must cost this much before a reader is warned of it.
 _NOTABLE_LOSS = 0.03
@@ -20,6 +21,7 @@ _NOTABLE_LOSS = 0.03
 def describe_planned(
     replication: Replication, question: Question, needs: Needs, plan: StudyPlan
 ) -> HypothesisResult:
+    replication = sized_for(replication, question)
     sizes, key = list(plan.n.values()) if plan.n else None, needs.assumptions.power.key
     entry = planned(replication, question, needs.check, sizes)
     design = replication.sizing.design(sizes) if sizes else None
@@ -28,7 +30,8 @@ def describe_planned(
     add_powers(entry, needs.assumptions, units, design)
     if design and needs.equivalence:
         entry.powers["equivalence"] = needs.equivalence.at(design)
-    if sizes and key.k == 1:
+    entry.power_by_tau = power_by_tau(replication, needs.assumptions, plan)
+    if sizes and key.k == 1 and not plan.sites:
         entry.exact_power = _exact_power(replication, needs, plan.stated_basis, sizes)
     if design:
         add_outlook(entry, replication, key, units, design)

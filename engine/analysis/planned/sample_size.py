@@ -15,6 +15,7 @@ from ...stats.planning.equivalence import EquivalencePower
 from ...studies.smallest_effect import in_the_originals_unit
 from ..prepare import Question, Replication
 from .remedies import power_curve
+from .sites import planned_sites, sized_for
 
 # Published effects shrink, so the original's own is no safe default.
 _DEFAULT_BASES: tuple[Basis, ...] = ("three_quarters", "equivalence", "check")
@@ -46,6 +47,7 @@ class Needs:
 
     @classmethod
     def of(cls, replication: Replication, question: Question) -> Needs:
+        replication = sized_for(replication, question)
         spec, sizing, key = replication.spec, replication.sizing, replication.key_parts[question]
         assumptions, equivalence = Assumptions.of(replication, key), None
         check = power_curve(replication, question)
@@ -59,6 +61,12 @@ class Needs:
         n["telescopes"] = telescope_n(sizing, replication.original.total_n)
         n["check"] = check.smallest_n()
         return cls(assumptions, equivalence, check, n)
+
+    @property
+    def is_out_of_reach(self) -> bool:
+        """Whether a claim that holds has no size on the default basis."""
+        truth = self.assumptions.truths.get("three_quarters")
+        return bool(truth and truth.holds and self.n["three_quarters"] is None)
 
     def answers(self, asked: Basis | None) -> list[tuple[int, Basis]]:
         """The sizes to serve: the basis asked for, or else the default ones, or else any."""
@@ -96,7 +104,7 @@ def study_plan(
     recruit = None
     if sizes and spec.attrition:
         recruit = replication.per_group(ceil(n / (1 - spec.attrition) - 1e-9) for n in sizes)
-    return StudyPlan(
+    plan = StudyPlan(
         n=replication.per_group(sizes) if sizes else None,
         chosen=replication.chosen_n is not None,
         basis=basis,
@@ -105,12 +113,20 @@ def study_plan(
         attrition=spec.attrition,
         smallest_effect=in_the_originals_unit(spec, replication.original),
     )
+    if spec.sites:
+        plan.sites = planned_sites(replication, [need.assumptions for need in needs], plan)
+        if plan.sites.count and plan.sites.recruit:
+            plan.recruit = {name: n * plan.sites.count for name, n in plan.sites.recruit.items()}
+    return plan
 
 
 def _serving_all(
     replication: Replication, needs: list[Needs], asked: Basis | None
 ) -> tuple[list[int] | None, Basis | None]:
     answers = [answer for need in needs for answer in need.answers(asked)]
+    if replication.spec.plan.sites and any(need.is_out_of_reach for need in needs) and not asked:
+        # More people cannot make up for too few sites, so no other basis stands in.
+        return None, asked
     if not answers:
         return None, asked
     n, basis = max(answers)

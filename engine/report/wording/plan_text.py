@@ -5,7 +5,7 @@ from ...result.hypotheses import HypothesisResult
 from ...result.replication import ReplicationResult
 from ...result.whole import Numbered, WholeResult
 from .plan_terms import justified_by
-from .plan_words import RECIPE_HEADINGS, amount, planned_size, power_text
+from .plan_words import RECIPE_HEADINGS, amount, planned_size, power_text, sample
 
 _CAN_WAIT = ("links", "limitations")
 
@@ -24,6 +24,9 @@ def summary(whole: WholeResult) -> list[str]:
         if whole.has_several:
             lines.append(f"{one.name}:")
         lines += [f"  {line}" for line in _size_table(one.entry, one.result)]
+        if powers := one.entry.power_by_tau:
+            by_tau = (f"{fmt.plain(tau)}: {power_text(p, one.result)}" for tau, p in powers)
+            lines.append(f"  Power by τ, the SD between sites.  {'   '.join(by_tau)}")
         lines += [f"  - {note.text}" for note in one.entry.cautions]
     for name, control in whole.controls.items():
         if control.power:
@@ -44,7 +47,7 @@ def _size_table(entry: HypothesisResult, result: ReplicationResult) -> list[str]
         if size.n is None:
             table.append([basis, effect, "out of reach", power and f"at best {power}"])
         else:
-            table.append([basis, effect, result.kind.design.sample(size.n), power])
+            table.append([basis, effect, sample(size.n, result), power])
     columns = [column for column in zip(*table, strict=True) if any(column[1:])]
     padded = [[cell.ljust(max(map(len, column))) for cell in column] for column in columns]
     return ["   ".join(cells).rstrip() for cells in zip(*padded, strict=True)]
@@ -60,6 +63,11 @@ def advice(whole: WholeResult, amending: str) -> list[str]:
     lines = []
     if plan.n is None and plan.locked:
         lines.append(f"The lock holds no sample size. To add one, {amending}")
+    elif plan.sites and plan.sites.fewest:
+        lines.append(
+            f"With {plan.sites.count} sites, no size per site reaches the target power. It takes "
+            f"at least {plan.sites.fewest}: raise their 'count', or give their 'n' in its place."
+        )
     elif plan.n is None:
         lines.append("For a size, choose another 'basis', raise 'max_n' or give 'n' under 'plan'.")
     elif not whole.is_well_powered and plan.locked:
@@ -100,6 +108,6 @@ def remedy_lines(one: Numbered, whole: WholeResult) -> list[str]:
     ]
     for remedy in entry.plan.remedies:
         first, *rest = remedy.yaml.splitlines()
-        lines.append(f"  {first}   # the check needs {result.kind.design.sample(remedy.n)}")
+        lines.append(f"  {first}   # the check needs {sample(remedy.n, result)}")
         lines += [f"  {line}" for line in rest]
     return lines

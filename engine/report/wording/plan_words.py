@@ -9,6 +9,7 @@ from typing import Any
 from markupsafe import Markup, escape
 
 from ... import formatting as fmt
+from ...limits import PLANNED_SITES
 from ...result.constraints import ConstraintResult
 from ...result.hypotheses import HypothesisResult
 from ...result.plans import Amount, EffectBand
@@ -61,11 +62,31 @@ def whole_sample(n: Mapping[str, float], whole: WholeResult) -> str:
     if len(whole.outcomes) == 1 and len(n) == len(whole.first.groups):
         return sample(n, whole.first)
     design = INDEPENDENT_GROUPS if len(n) > 1 else ONE_SAMPLE
-    return design.sample(n, whole.labels)
+    return _at_sites(n, whole.first, lambda sizes: design.sample(sizes, whole.labels))
 
 
 def sample(n: Mapping[str, float], result: ReplicationResult) -> str:
-    return result.kind.design.sample(n, result.labels)
+    return _at_sites(n, result, lambda sizes: result.kind.design.sample(sizes, result.labels))
+
+
+def _at_sites(
+    n: Mapping[str, float], result: ReplicationResult, words: Callable[[Mapping[str, float]], str]
+) -> str:
+    """In a plan of sites, such as "60 per group at each of 12 sites (1,440 in all)"."""
+    if not (result.plan and result.plan.sites):
+        return words(n)
+    count, at_each = result.plan.sites.divide(n)
+    total = fmt.plain(result.kind.design.total(n.values()))
+    return f"{words(at_each).split(' (')[0]} at each of {count} sites ({total} in all)"
+
+
+def largest_size(result: ReplicationResult) -> str:
+    """Where the search for a size ended, to follow "up to"."""
+    search, sites = result.hypotheses[0].plan, result.plan and result.plan.sites
+    assert search
+    if sites and not sites.has_count:
+        return f"{fmt.plain(PLANNED_SITES)} sites"
+    return fmt.plain(search.max_n) + " at each site" * bool(sites)
 
 
 def planned_size(whole: WholeResult) -> str:
@@ -221,7 +242,7 @@ def _texts(
 FILTERS: dict[str, Callable[..., Any]] = {
     function.__name__: function
     for function in (
-        *(planned_size, whole_sample, claim_words, key_part_list, threshold_rows),
+        *(planned_size, largest_size, whole_sample, claim_words, key_part_list, threshold_rows),
         *(amount, smallest_amount, italic_amount, units, spans),
         *(power_text, power_words, rough_percent),
     )

@@ -121,6 +121,7 @@ def uses_welch(result: ReplicationResult) -> bool:
     study = result.new or result.original
     own = study.alone_in(result)
     has_groups = own.kind.has_sd and own.kind.design.separate_samples and not own.original.model
+    has_groups = has_groups and result.test != "sites"
     return result.variances == "separate" and has_groups and (own.has_raw_units or not result.new)
 
 
@@ -276,6 +277,8 @@ def measure(effect: ComparisonResult, result: ReplicationResult) -> str:
         letters = published.symbol
     if not letters and result.new and result.new.model and len(effect.weights) == 1:
         letters = "" if result.kind.has_groups else "OR" if _is_logistic(result) else "b"
+    if not letters and result.new and result.new.given and result.groups == ["OR"]:
+        letters = "OR"
     if not letters and result.kind.has_sd and len(effect.weights) == 1:
         letters = "M"
     if letters:

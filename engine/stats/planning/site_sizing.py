@@ -8,11 +8,10 @@ from math import ceil
 
 import numpy as np
 
+from ... import limits
 from ...hypothesis.matrices import Rows
 from ..model import Design, Sizing
 from .sampling_errors import typical
-
-MOST_SITES = 1000
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -25,8 +24,9 @@ class SiteSizing(Sizing):
     count: int | None
     per_site: int
     fewest: int
-    # The comparisons to which `tau` applies.
+    # The comparisons to which `tau` applies, and what one unit of it is in their sizes.
     claim: Rows | None = None
+    unit: float = 1.0
 
     @cached_property
     def one_site(self) -> Sizing:
@@ -38,10 +38,11 @@ class SiteSizing(Sizing):
 
     @property
     def largest(self) -> int:
-        return self.count * self.one_site.largest if self.count else MOST_SITES * self.per_site
-
-    def for_claim(self, claim: Rows) -> SiteSizing:
-        return replace(self, claim=claim)
+        return (
+            self.count * self.one_site.largest
+            if self.count
+            else limits.PLANNED_SITES * self.per_site
+        )
 
     def sites(self, n: int) -> int:
         """How many there are when the smallest group has `n` in all."""
@@ -65,7 +66,8 @@ class SiteSizing(Sizing):
         # A mean's distance from zero is no effect, and adds nothing to its variance.
         v = np.where(self.claim.levels[:, None], effects.size_se**2, effects.size_variance)
         spread = self.original.scale * site.spread(self.claim.A)[:, None] / effects.unit
-        factors = (v + self.tau**2) / spread**2
+        total = v + (self.tau * self.unit) ** 2
+        factors = total / spread**2
         design = Design.over_sites(site, site.covariance * factors.max() / sites, sites)
-        least = np.sqrt(v / (v + self.tau**2)).flat[factors.argmax()]
+        least = np.sqrt(v / total).flat[factors.argmax()]
         return replace(design, least_error=float(least))

@@ -6,6 +6,7 @@ from typing import Self
 
 from ...errors import InputError, refuse
 from ...formatting import counted, series
+from ...notes import Note
 from ...spec.sources import ACROSS_SITES, FEWEST_RANDOM_SITES, AcrossSites, DataRules, Sited
 from ...text import listing
 from ..evidence import Evidence, T
@@ -65,4 +66,11 @@ def random_or_fixed(study: Evidence, source: Sited, context: Context) -> Evidenc
         message = f"random sites need two or more, and this study has {counted(count, 'site')}"
         raise refuse(message, "Check 'site' and 'where'.", "across_sites")
     default: AcrossSites = "random" if is_new and count >= FEWEST_RANDOM_SITES else "fixed"
-    return replace(study, source=replace(study.source, across_sites=source.across_sites or default))
+    study = replace(
+        study, source=replace(study.source, across_sites=source.across_sites or default)
+    )
+    if not study.has_random_sites:
+        return study
+    is_sample = study.kind.has_groups and study.has_raw_units
+    note = Note.of("sites_random", sites=count, has_groups=is_sample, has_model=bool(study.model))
+    return replace(study, notes=(*(x for x in study.notes if x.code != "sites_pooled"), note))

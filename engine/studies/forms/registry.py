@@ -9,6 +9,7 @@ from pydantic import PlainValidator
 from ...errors import Problems, refuse
 from ...spec.section import is_given, refuse_unknown
 from .correlation import Correlation
+from .effect_file import EffectFile
 from .estimates import Estimates
 from .form import Form
 from .groups import TypedGroups
@@ -18,7 +19,7 @@ from .summary_file import SummaryFile
 
 FORMS: dict[str, type[Form]] = {
     form.key: form
-    for form in (TypedGroups, Statistic, RawFile, SummaryFile, Correlation, Estimates)
+    for form in (TypedGroups, Statistic, RawFile, SummaryFile, EffectFile, Correlation, Estimates)
 }
 
 

@@ -11,10 +11,11 @@ from ...published.measures import LOG_ODDS
 from ...text import name_key
 from ..contrast import Contrast
 from ..evidence import Evidence, per_group
-from ..kinds import CORRELATION, COUNTS, MEANS
+from ..kinds import CORRELATION, COUNTS, MEANS, RATIOS
 from .conversion import as_dz, as_log_ratio, as_r, in_named_cells, printed_as_r, require_names
 from .designs import ask_if_open, clash, design_for
 from .signs import directed, new_along
+from .tabled import is_bare_table, original_on_its_scale, table_along, table_in_terms_of
 from .worked_back import in_cells, in_one_group, require_sizes
 
 Conversion = Callable[[Evidence], Evidence]
@@ -22,6 +23,8 @@ Conversion = Callable[[Evidence], Evidence]
 
 def in_terms_of(original: Evidence, new: Evidence, names_at: tuple[str, ...]) -> Evidence | None:
     """The new study with the original's names and order, or None if it is of another kind."""
+    if is_bare_table(new):
+        return table_in_terms_of(original, new)
     named = set(map(name_key, original.names))
     if new.model and new.kind.own_units and named <= set(map(name_key, new.names)):
         # A published estimate has its name only from the claim. The rest are adjusted for.
@@ -57,6 +60,8 @@ class OnOneScale:
 def on_one_scale(original: Evidence, new: Evidence, claim: Contrast) -> OnOneScale:
     """As d, dz or a ratio where both give one, or else as r. Paths run from the spec's top."""
     claim = original.contrast or claim
+    if is_bare_table(new):
+        return _with_a_table(original, new, claim)
     # The stand-in name of a coefficient, b, may by chance be that of a group.
     same_sort = original.kind.has_groups == new.kind.has_groups
     in_new_names = same_sort and not new.stands_alone and not claim.lacking(new.names)
@@ -93,6 +98,18 @@ def on_one_scale(original: Evidence, new: Evidence, claim: Contrast) -> OnOneSca
     return OnOneScale(before, after, None if before.study is original.study else conversion)
 
 
+def _with_a_table(original: Evidence, table: Evidence, claim: Contrast) -> OnOneScale:
+    if table.kind.has_groups and len(claim.used) > 1:
+        with within("original", original.form):
+            ask_if_open(original, claim)
+    with within("new", table.form):
+        conversion = original_on_its_scale(original, table, claim)
+        before = conversion(original) if conversion else original
+        before = before.standing_for(claim) if original.contrast else before
+        after = table_along(table, before, claim)
+    return OnOneScale(before, after, None if before.study is original.study else conversion)
+
+
 def _scale(original: Evidence, new: Evidence, claim: Contrast) -> tuple[Conversion, Conversion]:
     """How a study with names of its own gets to the comparison's scale, and how a result does."""
     studies = (original, new)
@@ -104,6 +121,8 @@ def _scale(original: Evidence, new: Evidence, claim: Contrast) -> tuple[Conversi
     are_groups = all(study.published or study.kind.name == MEANS.name for study in studies)
     if have_sds and are_groups and not original.contrast and _are_between(original, new, claim):
         return (lambda study: in_named_cells(study, claim)), lambda study: in_cells(study, claim)
+    if new.has_random_sites and claim.is_pair and all(x.kind == COUNTS for x in studies):
+        return (lambda study: as_log_ratio(study, claim, RATIOS, True)), printed_as_r
     counts, ratio = studies if new.published else studies[::-1]
     if ratio.published and counts.kind.name == COUNTS.name and claim.is_difference:
         measure = ratio.published.converted.lead.measure

@@ -38,7 +38,9 @@ def read_both(
     first, second = forms
     original = new = None
     with problems.collect("original"):
-        original = first.evidence(Context(locate, second.group_names() if second else None))
+        study = first.evidence(Context(locate, second.group_names() if second else None))
+        _require_one_sample(study, first)
+        original = study
         require_in_range(original, first)
     if second is not None:
         try:
@@ -95,6 +97,20 @@ def _with_the_claim(
         hint = "Name the groups in the claim, or give 'n' for each of the two."
         raise refuse("higher chooses between named groups", hint, "higher")
     return original
+
+
+def _require_one_sample(original: Evidence, form: Form) -> None:
+    if (
+        original.has_random_sites
+        or original.form == "effects"
+        or (original.source and original.source.moderators)
+    ):
+        raise refuse(
+            "only the new study can have random sites, moderators or a table of effects",
+            "An original's sites are combined as one study. Give a meta-analysis as its pooled "
+            "result, under 'statistic' or 'estimates'.",
+            form.key,
+        )
 
 
 def _check_published(original: Evidence, new: Evidence | None) -> None:

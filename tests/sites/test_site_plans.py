@@ -1,0 +1,126 @@
+"""Planning and locking a study at random sites."""
+
+import pytest
+import yaml
+from labs import ORIGINAL, TWO, run, summaries, text_of, verified
+from scipy import integrate, stats
+
+import replicheck
+
+MINIMUM = "d(a, b) > 0.5"
+COUNTS = {"groups": {"a": {"n": 100, "events": 60}, "b": {"n": 100, "events": 40}}}
+
+
+def plan(sites, h_rf="a > b", original=TWO, **keys):
+    return run(None, h_rf, original, plan={"sites": sites, **keys})
+
+
+def power(k, n, tau, d=0.45):
+    """Equal sites have the t test of their effects, with a variance that is never below v."""
+    v = 2 / n + 0.6**2 / (4 * n)
+    total, critical = v + tau**2, stats.t.isf(0.025, k - 1)
+
+    def shown(share):
+        needed = critical * (max(total * stats.chi2.ppf(share, k - 1) / (k - 1), v) / k) ** 0.5
+        return stats.norm.sf(needed, d, (total / k) ** 0.5)
+
+    return integrate.quad(shown, 0, 1)[0]
+
+
+@pytest.mark.parametrize(
+    "sites", [{"tau": 0.3, "n": 30}, {"tau": 0, "count": 5}, {"tau": 0.4, "count": 12}]
+)
+def test_the_number_or_size_of_sites_is_the_least_with_the_target_power(sites):
+    result = plan(sites, basis="three_quarters")
+    stored = result.to_dict()
+    planned, (entry,) = stored["plan"]["sites"], stored["hypotheses"]
+    k, n, tau = planned["count"], planned["n"]["a"], sites["tau"]
+    assert stored["plan"]["n"] == {"a": k * n, "b": k * n}
+    assert entry["powers"]["three_quarters"] == pytest.approx(power(k, n, tau), abs=0.003)
+    less = power(k - 1, n, tau) if "n" in sites else power(k, n - 1, tau)
+    assert less < 0.803 and power(k, n, tau) > 0.797
+    for other, stated in entry["power_by_tau"]:
+        assert stated == pytest.approx(power(k, n, other), abs=0.003)
+    assert f"{n} per group at each of {k} sites" in text_of(result)
+    assert verified(result)
+
+
+def test_it_says_when_no_size_per_site_is_enough():
+    result = plan({"tau": 0.5, "count": 6})
+    stored = result.to_dict()["plan"]
+    fewest = stored["sites"]["fewest"]
+    assert stored["n"] is None
+    assert power(fewest - 1, 10_000, 0.5) < 0.8 < power(fewest, 10_000, 0.5)
+    assert "With 6 sites, no size per site reaches" in text_of(result)
+
+
+@pytest.mark.parametrize(
+    ("original", "h_rf"),
+    [
+        (ORIGINAL, "a > b > c"),
+        (TWO, "d(a, b) > 0.2"),
+        (TWO | {"within": {"correlation": 0.6}}, "a > b"),
+        (COUNTS, "a > b"),
+        ({"correlation": {"r": 0.3, "n": 90}}, "r > 0"),
+    ],
+)
+def test_each_kind_of_study_can_be_planned_at_sites(original, h_rf):
+    result = plan({"tau": 0.15, "n": 30, "count": 8}, h_rf, original, attrition=0.1)
+    assert "at each of 8 sites" in text_of(result) and verified(result)
+    powers = [power for _, power in result.to_dict()["hypotheses"][0]["power_by_tau"]]
+    assert powers == sorted(powers, reverse=True) and powers[0] > powers[-1]
+
+
+@pytest.mark.parametrize(
+    ("sites", "keys", "message"),
+    [
+        ({"tau": 0.2}, {}, "their number or their size"),
+        ({"tau": 0.2, "count": 3}, {}, "5 to 1,000 sites"),
+        ({"tau": 0.2, "count": 9}, {"n": 50}, "that of each"),
+        ({"tau": 0.2, "count": 9}, {"data": {"across_sites": "fixed"}}, "are fixed"),
+    ],
+)
+def test_a_plan_of_sites_that_makes_no_sense_is_refused(sites, keys, message):
+    with pytest.raises(replicheck.InputError, match=message):
+        plan(sites, **keys)
+
+
+@pytest.fixture
+def locked(command, tmp_path):
+    """Locks a plan, and gives the lock's part of the result for a new study."""
+
+    def finish(planned, sites=7, **keys):
+        path, spec = tmp_path / "s.yaml", {"original": TWO, "h_rf": MINIMUM, "plan": planned}
+        path.write_text(yaml.safe_dump(spec))
+        assert command("lock", path).status == 0
+        table = summaries(sites=sites, **keys)["summaries"]
+        table["file"].to_csv("s.csv", index=False)
+        path.write_text(yaml.safe_dump(spec | {"new": {"summaries": table | {"file": "s.csv"}}}))
+        stored = replicheck.run(path).to_dict()
+        return stored, stored["registration"]["lock"]
+
+    return finish
+
+
+def test_saying_what_the_default_does_is_no_deviation(locked):
+    _, lock = locked({"sites": {"tau": 0.2, "count": 7, "n": 20}}, across_sites="random")
+    assert lock["deviations"] == []
+
+
+def test_fixing_the_sites_afterwards_is_a_deviation_with_the_registered_result(locked):
+    stored, lock = locked({"n": 20}, across_sites="fixed")
+    assert [x["what"] for x in lock["deviations"]] == ["Whether sites are random or fixed"]
+    (as_random,) = run(summaries(), MINIMUM).to_dict()["hypotheses"]
+    assert lock["registered_analysis"][0]["f_bar"] == pytest.approx(as_random["f_bar"])
+    assert stored["hypotheses"][0]["f_bar"] > 10 * as_random["f_bar"]
+
+
+def test_a_table_inherits_the_planned_model(locked):
+    stored, lock = locked({"n": 20, "data": {"across_sites": "random"}}, sites=4)
+    assert lock["deviations"] == []
+    assert stored["hypotheses"][0]["grounds"]["random_effects"]
+
+
+def test_fewer_sites_than_planned_are_a_deviation(locked):
+    _, lock = locked({"sites": {"tau": 0.2, "count": 9, "n": 20}})
+    assert [x["what"] for x in lock["deviations"]] == ["Number of sites"]
