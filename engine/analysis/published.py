@@ -13,20 +13,20 @@ _SYMBOLS = {ReadAs.TWO_GROUPS: "d", ReadAs.ONE_GROUP: "dz", ReadAs.CORRELATION: 
 def describe_published(evidence: Evidence) -> PublishedResult | None:
     if evidence.published is None:
         return None
-    found = evidence.published.converted
+    result = evidence.published.converted
     read = evidence.reduced.study if evidence.reduced else evidence
-    effect = -found.effect.value if against_print(read) else found.effect.value
+    effect = -result.effect.value if against_print(read) else result.effect.value
     return PublishedResult(
         text=evidence.published.text,
-        measure=found.lead.measure.name,
-        source=str(found.source),
-        read_as=found.shape.value,
-        symbol=_SYMBOLS.get(found.shape, found.lead.measure.symbol),
-        effect=exp(effect) if found.shape == ReadAs.RATIO else effect,
-        se=found.se,
-        t=found.t,
-        df=found.df if isfinite(found.df) else None,
-        n=found.sample.n,
+        measure=result.lead.measure.name,
+        source=str(result.source),
+        read_as=result.shape.value,
+        symbol=_SYMBOLS.get(result.shape, result.lead.measure.symbol),
+        effect=exp(effect) if result.shape == ReadAs.RATIO else effect,
+        se=result.se,
+        t=result.t,
+        df=result.df if isfinite(result.df) else None,
+        n=result.sample.n,
     )
 
 

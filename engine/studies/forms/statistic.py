@@ -234,10 +234,10 @@ def _means(result: Converted, sizes: Mapping[str, float], shares: Floats) -> Evi
     )
 
 
-def _test_of_r(found: Converted) -> OwnTest | None:
-    if found.lead.measure.is_correlation:
+def _test_of_r(result: Converted) -> OwnTest | None:
+    if result.lead.measure.is_correlation:
         # As for a correlation that is typed with its n.
         return None
-    if found.df == inf:
-        return OwnTest(inf, "z", sqrt(found.residual_df + 2))
-    return OwnTest(found.df, "t", sqrt(found.residual_df))
+    if result.df == inf:
+        return OwnTest(inf, "z", sqrt(result.residual_df + 2))
+    return OwnTest(result.df, "t", sqrt(result.residual_df))
