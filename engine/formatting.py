@@ -15,7 +15,9 @@ def proportion(value: float, digits: int = 2, beside: float | None = None) -> st
 
 
 def level(value: float) -> str:
-    """A threshold that the user chose, such as .05 or .005, in full."""
+    """A threshold that the user chose, such as .05 or .005, in full; a third of one is rounded."""
+    if not isclose(round(value, 7), value):
+        value = float(f"{value:.3g}")
     return proportion(value, typed_decimals([value], 2, 8))
 
 

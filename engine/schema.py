@@ -1,17 +1,24 @@
 """The spec as a whole. These models also give the JSON Schema."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, WithJsonSchema
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    WithJsonSchema,
+    model_validator,
+)
 
 from . import limits
 from .errors import refuse
 from .spec.claims import Alternative, Claims, Hypotheses
 from .spec.outcomes import Correction
-from .spec.plan import PlanSpec
+from .spec.plan import PlanSpec, SmallestEffect
 from .spec.prose import Registration
 from .spec.scalars import Alpha, NotEmpty, Positive, Power, Seed, Text, Texts
-from .spec.section import Cosmetic, Section, distinct_names, refuse_unknown
+from .spec.section import Cosmetic, Section, distinct_names, mapping_or, refuse_unknown
 from .spec.sources import DataRules, ForEach
 from .studies.forms.registry import StudySection
 from .version import FORMAT
@@ -89,6 +96,12 @@ class Setup(Section):
     plan: PlanSpec = Field(default_factory=PlanSpec, title="Plan")
     for_each: ForEach | None = Field(None, title="One replication per row")
 
+    @model_validator(mode="after")
+    def _leaves_an_interval(self) -> Self:
+        if self.alpha / self.sides >= 0.5:
+            raise refuse("a one-sided test needs an α below 0.5", "Give one such as 0.05.", "alpha")
+        return self
+
 
 class Spec(Setup, Claims):
     """A replication: the original, its claim and, once it is run, the new study."""
@@ -116,7 +129,9 @@ class OutcomeSpec(_Measure):
         None, title="Claim", description="What the original found, such as letter > diary."
     )
     h_a: Alternative | None = Field(None, title="Alternative")
-    smallest_effect: Positive | None = Field(None, title="Smallest effect of interest")
+    smallest_effect: (
+        Annotated[SmallestEffect | float, mapping_or(SmallestEffect, Positive)] | None
+    ) = Field(None, title="Smallest effect of interest")
     equivalence_margin: Positive | None = Field(None, title="Equivalence margin")
 
 

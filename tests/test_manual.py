@@ -25,8 +25,8 @@ TESTED_ELSEWHERE = ("projects.md", "web.md")
 
 def check_yaml(tree):
     """A block is a whole spec, a study, or keys of `data`."""
-    if "original" in tree:
-        assert replicheck.run(tree).to_dict()["hypotheses"]
+    if tree.keys() & {"original", "outcomes"}:
+        assert replicheck.run(tree).conclusions
     elif tree.keys() <= DataRules.model_fields.keys():
         assert DataRules.read(tree).model_fields_set == tree.keys()
     else:

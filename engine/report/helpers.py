@@ -103,7 +103,7 @@ FILTERS: dict[str, Callable[..., Any]] = (
         "worth_plotting": _worth_plotting,
         "verdict_name": VERDICT_NAMES.__getitem__,
         "conclusion_name": CONCLUSION_NAMES.__getitem__,
-        "confidence": lambda alpha: f"{100 * (1 - alpha):.4g}%",
+        "confidence": lambda alpha: f"{100 * (1 - float(fmt.level(alpha))):.6g}%",
         "compared": findings.compared,
         "part_words": findings.part,
         "effect_symbol": findings.symbol,

@@ -22,6 +22,7 @@ from .studies import StudyResult
 
 # The name of the only outcome of a spec that has no `outcomes`.
 UNNAMED = ""
+_MOST_ROWS = 6
 
 
 class ControlTest(Part):
@@ -66,10 +67,11 @@ class ControlResult(Part):
     design: str | None = None
     passed: bool | None = None
 
-    @property
-    def symbol(self) -> str:
-        """Of a difference in SDs."""
-        return {"paired": "dz", "counts": "h"}.get(self.test, "d")
+    def symbol(self, tested: ControlTest) -> str:
+        """What stands before the size of one of its parts."""
+        if tested.in_sds:
+            return {"paired": "dz", "counts": "h"}.get(self.test, "d")
+        return {"counts": "proportion", "correlation": "r", "estimate": "b"}.get(self.test, "M")
 
 
 @dataclass(frozen=True)
@@ -183,6 +185,18 @@ class WholeResult(Part):
     @property
     def has_several(self) -> bool:
         return len(self.hypotheses) > 1
+
+    @property
+    def has_long_tables(self) -> bool:
+        """Whether the groups and constraints would crowd the main part of a report."""
+        rows = (max(len(x.result.groups), len(x.entry.constraints)) for x in self.hypotheses)
+        return max(rows) > _MOST_ROWS
+
+    @property
+    def forecasts(self) -> list[tuple[Numbered, float]]:
+        """Each hypothesis that has a p_rep, with that of its least certain comparison."""
+        listed = ((one, one.entry.p_rep.constraints) for one in self.hypotheses)
+        return [(one, min(x.p_same for x in own)) for one, own in listed if own]
 
     @property
     def plans_several(self) -> bool:

@@ -90,12 +90,10 @@ def headline(result: ReplicationResult, effects: list[ComparisonResult]) -> Figu
     ]
     labels = [""]
     if len(effects) > 1:
-        numbers = [f"Comparison {i}" for i in range(1, len(effects) + 1)]
+        numbers = [f"Constraint {e.constraints[0] + 1}" if e.constraints else "" for e in effects]
         formulas = [e.label if e.constraints else "" for e in effects]
         labels = _contrasts(formulas, numbers, result, 18)
-        labels = [
-            x if e.constraints else "All together" for x, e in zip(labels, effects, strict=True)
-        ]
+        labels = [x if e.constraints else "Average" for x, e in zip(labels, effects, strict=True)]
     title = " or ".join(sorted({_unit(result, e.weights, e.in_sds) for e in effects}))
     bounds = [(row, bound) for row, effect in enumerate(effects) for bound in effect.bounds]
     rows, values = np.array(bounds).T
