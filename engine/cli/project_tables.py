@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from .console import say
 
 if TYPE_CHECKING:
-    from ..project.for_each import Expansion
+    from ..project.rows.for_each import Expansion
 
 
 def describe_table(spec: Path, table: "Expansion") -> None:

@@ -18,10 +18,10 @@ from ..stored import file_error
 from .discovery import find_specs
 from .names import file_stems, printable, spec_names
 from .problems import unexpected
-from .row_spec import RowDocument, TableRow
+from .rows.row_spec import RowDocument, TableRow
 
 if TYPE_CHECKING:
-    from .for_each import Expansion
+    from .rows.for_each import Expansion
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +79,7 @@ def gather(paths: Sequence[Path], output: Path | None = None) -> Project:
             text = read_text(spec)
             # Parsing every spec would take most of the time of a run in which nothing changed.
             if "for_each" in text and (document := _parse(text, spec)).has_table:
-                from .for_each import expand
+                from .rows.for_each import expand
 
                 tables[spec] = expand(document)
                 members += [Member(name, spec, text, row) for row in tables[spec].rows]

@@ -8,7 +8,7 @@ from pathlib import Path, PureWindowsPath
 from ..errors import Location, Problem
 from ..text import listing
 from .names import printable
-from .row_spec import TableRow
+from .rows.row_spec import TableRow
 
 
 def site_left_out(site: str, why: str, spec: Path) -> Problem:

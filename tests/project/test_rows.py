@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from replicheck.project.placeholders import fill
+from replicheck.project.rows.placeholders import fill
 
 HEAD = "id,ro,no,rr,nr"
 GOOD = f"{HEAD}\na,0.5,50,0.3,100\nb,-0.4,60,0.1,120\n"

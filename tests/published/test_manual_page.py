@@ -9,8 +9,8 @@ import yaml
 import replicheck
 from replicheck.analysis.descriptives import describe
 from replicheck.analysis.prepare import prepare, validate
-from replicheck.project.for_each import expand
-from replicheck.project.row_spec import RowDocument
+from replicheck.project.rows.for_each import expand
+from replicheck.project.rows.row_spec import RowDocument
 from replicheck.published.understood import understood
 from replicheck.spec.document import Document
 from support import ROOT, SHARED_DATA, needs_shared_data

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from string import Template
 from typing import Any
 
-from ..errors import KeyPath, Problem, Problems
+from ...errors import KeyPath, Problem, Problems
 
 
 class _Text(Template):

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError, Problem
-from ..formatting import series
-from ..spec.document import Document
+from ...errors import InputError, Problem
+from ...formatting import series
+from ...spec.document import Document
 from .placeholders import Use, fill, find_uses
 
 _BLANK_HINT = "Fill in the cell, or leave the row out with where."

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from ..data.replications import read_replications
-from ..errors import InputError, Problem, Problems
-from ..spec.document import Document
-from ..spec.sources import ForEach
-from .names import row_ids
+from ...data.replications import read_replications
+from ...errors import InputError, Problem, Problems
+from ...spec.document import Document
+from ...spec.sources import ForEach
+from ..names import row_ids
 from .placeholders import Use, fill, find_uses
 from .row_spec import TableRow, pattern_of
 
