@@ -98,7 +98,9 @@ class RowDocument(Document):
         if not uses:
             return problem
         columns = series([f"'{column}'" for column in dict.fromkeys(use.column for use in uses)])
-        return replace(problem, message=f"in {columns}, {problem.message}")
+        # Stages nest, so a problem may pass through here twice.
+        prefix = f"in {columns}, "
+        return replace(problem, message=prefix + problem.message.removeprefix(prefix))
 
 
 def _blank(use: Use) -> Problem:
