@@ -5,7 +5,8 @@ They are no deviation. But they decide the result, and were made with the data i
 
 from ..analysis.prepare import Replication
 from ..result.lock import RuleInWords
-from ..studies.forms.summary_file import SummaryFile
+from ..spec.sources import ACROSS_SITES
+from ..studies.forms.by_site import TableForm
 from .coverage import as_typed
 from .rules import Rules, describe_rules, disclosure_of, layout, rules_in_force
 
@@ -19,8 +20,10 @@ def open_choices(registered: Rules, replication: Replication) -> dict[str, list[
     if replication.new is None or typed is None or replication.new.source is None:
         return {}
     rules = layout(rules_in_force(replication), registered, replication)
-    if isinstance(typed, SummaryFile):
-        chosen = as_typed(typed.summaries, _NOT_LAYOUT)
+    # It is excused only where it says what the default does.
+    rules.pop("across_sites", None)
+    if isinstance(typed, TableForm):
+        chosen = as_typed(typed.table, (*_NOT_LAYOUT, *ACROSS_SITES))
         if "rename" in registered:
             chosen.pop("rename", None)
         if not chosen:

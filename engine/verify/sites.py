@@ -87,9 +87,10 @@ def planned_over_sites(
         tau *= original.se(rows[0].weights) / sqrt((1 / cells).sum())
     factors = []
     for row in rows:
-        unit, v = site.unit(row)[0], site.size(replace(row, bound=0.0))[1]
+        (unit, people), v = site.unit(row), site.size(replace(row, bound=0.0))[1]
         v = v if cancels(row.weights) else (site.test(row)[0] / unit) ** 2
-        factors.append((v + tau**2) * (unit / original.sd / layout.spread(row.weights)) ** 2)
+        total = (v + tau**2) * (1 + 1 / people)
+        factors.append(total * (unit / original.sd / layout.spread(row.weights)) ** 2)
     return Layout(layout.covariance * max(factors) / count, residual_df=count - 1, knows_sds=True)
 
 

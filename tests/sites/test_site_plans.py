@@ -17,8 +17,9 @@ def plan(sites, h_rf="a > b", original=TWO, **keys):
 
 def power(k, n, tau, d=0.45):
     """Equal sites have the t test of their effects, with a variance that is never below v."""
-    v = 2 / n + 0.6**2 / (4 * n)
-    total, critical = v + tau**2, stats.t.isf(0.025, k - 1)
+    lost = 1 + 1 / (2 * n)
+    v = (2 / n + 0.6**2 / (4 * n)) * lost
+    total, critical = v + tau**2 * lost, stats.t.isf(0.025, k - 1)
 
     def shown(share):
         needed = critical * (max(total * stats.chi2.ppf(share, k - 1) / (k - 1), v) / k) ** 0.5
@@ -104,7 +105,7 @@ def locked(command, tmp_path):
 
 def test_saying_what_the_default_does_is_no_deviation(locked):
     _, lock = locked({"sites": {"tau": 0.2, "count": 7, "n": 20}}, across_sites="random")
-    assert lock["deviations"] == []
+    assert lock["status"] == "as_registered"
 
 
 def test_fixing_the_sites_afterwards_is_a_deviation_with_the_registered_result(locked):
@@ -117,7 +118,7 @@ def test_fixing_the_sites_afterwards_is_a_deviation_with_the_registered_result(l
 
 def test_a_table_inherits_the_planned_model(locked):
     stored, lock = locked({"n": 20, "data": {"across_sites": "random"}}, sites=4)
-    assert lock["deviations"] == []
+    assert lock["status"] == "as_registered"
     assert stored["hypotheses"][0]["grounds"]["random_effects"]
 
 

@@ -67,7 +67,8 @@ class SiteSizing(Sizing):
         v = np.where(self.claim.levels[:, None], effects.size_se**2, effects.size_variance)
         spread = self.original.scale * site.spread(self.claim.A)[:, None] / effects.unit
         total = v + (self.tau * self.unit) ** 2
-        factors = total / spread**2
+        # Large values of g get less weight, which costs a site about one of its participants.
+        factors = total * (1 + 1 / effects.people) / spread**2
         design = Design.over_sites(site, site.covariance * factors.max() / sites, sites)
         least = np.sqrt(v / total).flat[factors.argmax()]
         return replace(design, least_error=float(least))
