@@ -126,6 +126,9 @@ def _lay_study(overlay: Overlay, own: Tree, at: KeyPath, alone: bool) -> None:
     elif shared and "data" not in shared and not alone:
         hint = "Only a data file can be shared. Add 'new:' here, with these results."
         raise refuse(f"'{at[-1]}' has no results in the new study", hint, *at)
+    if new is None and not any("outcome" in given for given in _shared_rules(tree).values()):
+        # It is this one that lacks its column.
+        overlay.origins["new", "data", "outcome"] = (*at, "data", "outcome")
     if not isinstance(rules, dict):
         if rules is not None:
             _lay(overlay, ("plan", "data"), rules, (*at, "data"))

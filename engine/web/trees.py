@@ -49,14 +49,23 @@ def _is_pair(pair: Any) -> bool:
     return isinstance(pair, list) and len(pair) == 2 and isinstance(pair[0], str)
 
 
+def studies(tree: Any) -> Iterator[KeyPath]:
+    """Each place where a study can be given."""
+    yield from ((study,) for study in STUDIES)
+    for key in ("outcomes", "controls"):
+        named = get(tree, key)
+        for name in named if isinstance(named, dict) else ():
+            yield from ((key, name, study) for study in STUDIES)
+
+
 def file_keys(tree: Any) -> Iterator[tuple[KeyPath, list[str]]]:
     """Each key that names data files, with those names."""
-    for study in STUDIES:
+    for study in studies(tree):
         for form in FORMS:
-            named = get(tree, study, form, "file")
+            named = get(tree, *study, form, "file")
             names = named if isinstance(named, list) else [named]
             if all(isinstance(name, str) for name in names):
-                yield (study, form, "file"), [name.strip() for name in names]
+                yield (*study, form, "file"), [name.strip() for name in names]
 
 
 def named_files(tree: Any) -> list[str]:

@@ -5,6 +5,8 @@
 #   main       it is shown before it has a value, as required fields always are
 #   plain      it has no label; half: it takes half a line
 #   syntax     examples of what to type, each with its meaning
+#   several    with several outcomes it is asked of each (own), or only then at all (shared)
+#   after      it is shown once this key beside it has a value
 #   prompt     what is said while it is needed and blank
 # Of a text:
 #   picks      where its choices come from (see pickers.js); open: others can be typed too
@@ -13,6 +15,7 @@
 #   item, name the arrangement of its parts; add: the words on its button
 #   size       a list's fixed length; rows: a map's rows at the start
 #   seeded     what to make its first rows from; sparse: a row with only a name is left out
+#   parts      each row is an outcome or a control
 #   table      the usual sets of columns; pastes: cells can be pasted into it
 # Of a field with several shapes:
 #   text, list, map, section   the arrangement of that option
@@ -21,14 +24,15 @@
 # Of a model:
 #   shorthand  the key whose value can stand for the whole section
 #   rules      it says how to read a file; inherits: as the new study it takes plan.data's keys
+#   units      it holds one number, and its keys are that number's units
 #   more       the words on its fold
 
 steps:
-  - {title: Original study, keys: [original]}
+  - {title: Original study, keys: [original, outcomes]}
   - {title: The original's claim, keys: [h_rf]}
   - {title: New study, keys: [new]}
   - {title: The plan, keys: [plan]}
-  - {title: The test, keys: [h_a, alpha, target_power], rest: true}
+  - {title: The test, keys: [h_a, alpha, target_power, controls], rest: true}
   - {title: In your words, keys: [title, authors, outcome, registration]}
 
 shared:
@@ -59,6 +63,10 @@ shared:
       prompt: Say which means are equal.
       item: {code: true, placeholder: a = b}
     section: {title: Values that I give, prompt: Give the values.}
+  - &smallest
+    order: [section]
+    section: {title: With its unit}
+    text: {title: In the studies' own unit}
   - &prose
     list: {title: Paragraphs, item: {long: true}, add: Add a paragraph}
     map: {title: Under headings, name: {title: Heading}, item: {long: true}, add: Add a heading}
@@ -73,7 +81,19 @@ shared:
       add: Cross with another
   - &kept
     where: {<<: *where, main: true, rows: 0}
-    site: {picks: groups}
+    site:
+      main: true
+      title: Lab or site column
+      help: If several labs collected the data, the column that says which.
+      picks: groups
+      blank: "None: one lab"
+    moderator: {item: {picks: column, blank: None}, add: Add a column, after: site}
+    across_sites:
+      after: site
+      blank: Labs like these, from five labs on
+      title: What should the conclusion be about?
+      help: ""
+      words: {random: Labs like these (random effects), fixed: These labs only (fixed effects)}
     where_any: {item: *where, add: Add another set}
     rename:
       name: {title: Value, picks: group level}
@@ -89,6 +109,7 @@ shared:
   - &outcome
     outcome:
       main: true
+      several: own
       text:
         title: One column
         picks: numbers
@@ -132,6 +153,7 @@ shared:
     weight: {picks: numbers, open: true}
     event: {picks: outcome level, item: {picks: outcome level}}
     covariates: *columns
+    categories: *columns
     predictors: *columns
     correlate: {item: {picks: numbers}, size: 2}
 
@@ -140,9 +162,10 @@ models:
     # The page is for one replication.
     leaves_out: [for_each]
     fields:
-      original:
+      original: &original
+        main: true
+        several: own
         plain: true
-        study: original
         question: What do you have?
         prompt: Say what you have.
         order: &ways [statistic, groups, data, correlation, estimates, summaries]
@@ -150,22 +173,69 @@ models:
       new:
         main: true
         plain: true
-        study: new
         question: What do you have?
         order: *ways
         fixed:
           - {title: Not run yet, help: You get the sample size and a pre-registration.}
-      h_rf:
+      outcomes:
+        title: Outcomes
+        parts: true
+        name: {title: Outcome, placeholder: "Its name, such as mood"}
+        add: Add another outcome
+      h_rf: &claim
+        main: true
+        several: own
         section: {title: One claim}
         map: {title: Several claims, name: {title: Claim, placeholder: Its name}, add: Add a claim}
       plan: {main: true, plain: true, study: new}
       h_a: {<<: *alternative, main: true}
       alpha: {main: true, half: true}
       target_power: {main: true, half: true}
+      controls:
+        main: true
+        title: Manipulation checks
+        help: Also floors and ceilings. If one fails, no claim is called “not replicated”.
+        parts: true
+        rows: 0
+        name: {title: Check, placeholder: "Its name, such as felt grateful"}
+        add: Add a check
+      correction:
+        several: shared
+        words: {none: No correction, bonferroni: Bonferroni}
+      sides: {title: One- or two-sided, help: "", words: {"2": Two-sided, "1": One-sided}}
+      variances:
+        title: Test of separate groups
+        help: ""
+        words: {separate: "Welch's, with each group's SD", pooled: "Student's, with a pooled SD"}
       title: {main: true, placeholder: Untitled replication}
       authors: {main: true, add: Add an author}
-      outcome: {main: true}
+      outcome: {main: true, several: own}
       registration: {main: true, plain: true}
+  OutcomeSpec:
+    more: More about this outcome
+    fields:
+      original: {<<: *original, question: "What do you have of the original?"}
+      h_rf: *claim
+      smallest_effect: *smallest
+      data: &own_rules {main: true, plain: true, study: new}
+      new: &own_results {question: "What do you have of the new study?", order: *ways, start: null}
+      h_a: {<<: *alternative, start: null}
+  ControlSpec:
+    more: More about this check
+    fields:
+      data: *own_rules
+      claim:
+        builder: true
+        prompt: Say what it has to show.
+        item: {long: true, code: true, placeholder: treatment > control}
+        add: Type another comparison
+      expect: {main: true, plain: true}
+      new: *own_results
+  SmallestEffect:
+    units: true
+  Expected:
+    fields:
+      d: {help: "Optional. It gives the plan this test's power."}
   Described:
     shorthand: constraints
     fields:
@@ -196,6 +266,8 @@ models:
     more: Add text for the pre-registration
     fields:
       effect: *prose
+      question: *prose
+      theory: *prose
       design: *prose
       differences: *prose
       exclusions: *prose
@@ -214,12 +286,18 @@ models:
           safeguard: Safeguard, predictive: Predictive, smallest_effect: Smallest effect,
           equivalence: Equivalence, telescopes: Small telescopes, check: Prior predictive check}
       data: {}
+      smallest_effect: *smallest
       allocation: *per_group
 
   # Every way to give a study.
   Form:
     fields:
       label: {main: true, placeholder: Authors (year)}
+      range: {size: 2}
+      units:
+        title: Is it in the original's units?
+        help: ""
+        words: {same: "Yes", different: "No"}
   TypedGroups:
     fields:
       groups:
@@ -269,7 +347,7 @@ models:
           paired: "Yes: a paired test"
           mixed: "Yes, in a mixed design or a model of trials"
           one sample: There was one condition, tested against a number
-      higher: {picks: group}
+      higher: {picks: group, open: true}
   Correlated:
     fields:
       r: {half: true}

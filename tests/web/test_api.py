@@ -14,6 +14,7 @@ from replicheck.web.trees import put, unpacked
 from replicheck.web.turns import Turns
 
 TURN = {"tab": "t", "number": 1}
+BETWEEN = "original: {statistic: {test: t(58) = 2.41, design: between}}\nh_rf: a > b"
 ROWS = b"g,y\na,1\na,2\na,4\nb,0\nb,1\nb,1\n"
 
 
@@ -152,7 +153,8 @@ def test_the_hypothesis_is_expanded_before_the_new_study_is_complete(client, fis
 def test_a_file_s_groups_are_offered_before_there_is_a_hypothesis(client):
     uploads = {"d.csv": client.put("/api/upload?name=d.csv", data=ROWS).json["id"]}
     found = check(client, naming("d.csv").replace("a > b", ""), uploads=uploads)
-    assert [group["name"] for group in found["groups"]] == ["a", "b"]
+    [original] = found["originals"].values()
+    assert [group["name"] for group in original["groups"]] == ["a", "b"]
 
 
 def test_a_result_is_said_to_need_something_only_until_it_is_given(client):
@@ -202,7 +204,7 @@ def test_rules_are_counted_before_there_is_an_outcome(client, spec):
 
 def test_a_plan_without_rules_for_the_data_says_so_before_it_is_locked(client):
     def status(more):
-        draft = {"text": f"original: {{statistic: t(58) = 2.41}}\nh_rf: a > b\n{more}", **TURN}
+        draft = {"text": f"{BETWEEN}\n{more}", **TURN}
         return client.post("/api/report", json=draft).json["lock_status"]["words"]
 
     assert "no rules for the data" in status("")
@@ -210,7 +212,7 @@ def test_a_plan_without_rules_for_the_data_says_so_before_it_is_locked(client):
 
 
 def test_a_lock_without_a_size_can_be_amended(client):
-    text = "original: {statistic: t(58) = 2.41}\nh_rf: a > b\nplan: {basis: half, max_n: 20}"
+    text = BETWEEN + "\nplan: {basis: half, max_n: 20}"
     draft = {"text": text, **TURN}
     draft["lock"] = client.post("/api/lock", json=draft | {"amend": False}).json["lock"]
     found = client.post("/api/report", json=draft).json

@@ -247,3 +247,32 @@ def test_values_typed_before_there_is_a_file_and_picked_after_recoding(user, sta
     user.upload(user.new, write_csv(tmp_path / "rows.csv", [HEADER, *ROWS]))
     user.pick("Column 1", "attentive")
     expect(user.plan.get_by_label("1 (54)")).to_be_visible()
+
+
+def test_a_second_outcome_and_a_check_share_the_file(user, start, tmp_path):
+    groups = "{low: {n: 20, mean: 2, sd: 1}, high: {n: 20, mean: 1, sd: 1}}"
+    start(f"original: {{groups: {groups}}}\nh_rf: low > high")
+    user.have(user.new, "A data file")
+    rows = [[i, ("low", "high")[i % 2], i % 5, i * 7 % 11, i % 3 - 4 * (i % 2)] for i in range(60)]
+    user.upload(user.new, write_csv(tmp_path / "a.csv", [["id", "g", "x", "y", "felt"], *rows]))
+    user.pick("Outcome column", "x")
+    user.pick("Group column", "g")
+    user.button("Add another outcome").click()
+    user.page.keyboard.type("help")
+    second = user.original.locator(".entry.boxed").last
+    user.have(second, "A result from a paper")
+    user.field("The result, as printed").fill("t(38) = 2.5")
+    user.pick("Did the same people meet both conditions?", "between")
+    user.field("Outcome column", second).select_option("y")
+    user.field("Comparisons", second).fill("high > low")
+
+    test = user.step("The test")
+    user.button("Add a check").click()
+    user.page.keyboard.type("manipulation")
+    user.field("Outcome column", test).select_option("felt")
+    test.get_by_title("Add to the claim").click()
+    expect(user.report()).to_contain_text("anipulation")
+    spec = user.spec()
+    assert spec.keys() == {"outcomes", "controls", "new"}
+    assert [x["data"]["outcome"] for x in spec["outcomes"].values()] == ["x", "y"]
+    assert spec["new"] == {"data": {"file": "a.csv", "group": "g"}}

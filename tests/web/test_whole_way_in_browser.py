@@ -14,13 +14,13 @@ def plan_and_lock(user):
     page, original, plan = user.page, user.original, user.plan
     user.key_in(original.get_by_role("radio").first, " ")
     user.key_in(user.field("The result, as printed"), SENTENCE)
-    user.key_in(user.button("Use t(58) = 2.41, p = .019"), then=["Enter"])
     expect(original.locator(".remark")).to_contain_text("Read as a t test with 58 df")
 
     user.key_in(user.field("Compare"), "power", then=["Tab", "Tab"])
     user.key_in(user.field("Compare with"), "control", then=["Tab", "Enter"])
     expect(user.claim).to_have_value("power > control")
-    user.report()
+    user.key_in(original.locator(".answers button").first, then=["Enter"])
+    expect(user.status).to_contain_text("per group")
     user.key_in(user.button("Use: Original effect"), then=["Enter"])
 
     user.key_in(plan.locator(".more summary"), then=["Enter"])

@@ -14,21 +14,16 @@ from ...stored import Json
 from ..trees import packed
 from .questions import with_questions
 from .remarks import remarks
-from .sentences import with_results
 
 
 def check(document: Document, locate: Locate) -> Json:
     # An empty page is a spec with everything still to fill in.
     document = document if document.tree else Document({"title": None})
     whole = validate_whole(document, locate)
-    problems = [with_results(problem, document.tree) for problem in whole.problems.found]
-    problems = with_questions(problems, document.tree)
-    # The pickers of the form follow the first outcome.
-    first = next((own for _, own in whole.outcomes.values()), Validation())
+    problems = with_questions(whole.problems.found, document.tree)
     return {
         "problems": describe(problems, document),
-        "groups": [{"name": name, "spelt": spell(name)} for name in _names(first)],
-        "claims": _claims(first),
+        "originals": {name: _original(own) for name, (_, own) in whole.outcomes.items()},
         "remarks": _remarks(whole, locate),
     }
 
@@ -44,6 +39,11 @@ def _remarks(whole: WholeValidation, locate: Locate) -> list[Json]:
             if remark not in earlier:
                 listed.append(remark)
     return listed
+
+
+def _original(validation: Validation) -> Json:
+    groups = [{"name": name, "spelt": spell(name)} for name in _names(validation)]
+    return {"groups": groups} | _claims(validation)
 
 
 def _names(found: Validation) -> Sequence[str]:

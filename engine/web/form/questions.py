@@ -8,7 +8,7 @@ from typing import Any
 from ...errors import Answer, InputError, Problem
 from ...hypothesis.syntax import spell
 from ...studies.forms.estimated import Estimated
-from ..trees import STUDIES, Tree, get
+from ..trees import Tree, get, studies
 
 # As `text.suggest` words it.
 _GUESS = re.compile(r"Did you mean '(.+?)'\?")
@@ -60,18 +60,18 @@ def _corrections(problem: Problem, tree: Tree) -> Iterator[Answer]:
 
 def _about_ratios(tree: Tree) -> Iterator[Problem]:
     """A spec's estimate is linear unless it says otherwise. A form must not assume that."""
-    for study in STUDIES:
-        estimates = get(tree, study, "estimates")
-        if not isinstance(estimates, dict) or get(tree, study, "scale"):
+    for study in studies(tree):
+        estimates = get(tree, *study, "estimates")
+        if not isinstance(estimates, dict) or get(tree, *study, "scale"):
             continue
         if estimates and all(map(_could_be_a_ratio, estimates.values())):
             which = "is this an odds ratio" if len(estimates) == 1 else "are these odds ratios"
             answers = (
-                Answer("Yes, or a risk or hazard ratio", (study, "scale"), "ratio"),
-                Answer("No: a slope, a difference or a log", (study, "scale"), "linear"),
+                Answer("Yes, or a risk or hazard ratio", (*study, "scale"), "ratio"),
+                Answer("No: a slope, a difference or a log", (*study, "scale"), "linear"),
             )
             hint = "A ratio is tested against 1, and anything else against 0."
-            yield Problem(f"{which}?", hint, (study, "estimates"), answers=answers)
+            yield Problem(f"{which}?", hint, (*study, "estimates"), answers=answers)
 
 
 def _could_be_a_ratio(typed: object) -> bool:

@@ -1,7 +1,7 @@
 // Building a claim by picking groups.
 import { button, h } from "../page/dom.js";
 import { nodeOf } from "../study/collect.js";
-import { show, state } from "../study/state.js";
+import { originalAt, show } from "../study/state.js";
 import { option } from "./fields.js";
 import { goTo, idOf } from "./spots.js";
 
@@ -14,23 +14,27 @@ const SAME = "same order";
 const picked = new Map();
 
 export function claimBuilder(spot) {
-  const { groups, claims } = state;
+  const original = originalAt(spot);
+  const { groups, names_groups, same } = original;
   const lines = [nodeOf(spot.field, spot.value) ?? []].flat();
   const add = (line) => {
     const others = lines.filter((other) => other !== line && other !== SAME);
     spot.set([...others, line], `adding ${line}`);
     if (line === SAME) goTo(spot.at);
   };
-  const canBuild = groups.length > 0 || claims.names_groups;
+  const canBuild = groups.length > 0 || names_groups;
   return h(
     "div",
     { className: "builder" },
-    canBuild && comparison(idOf(spot.at), add),
-    claims.same && !lines.length && button(claims.same, () => add(SAME), canBuild ? "add" : ""),
+    canBuild && comparison(idOf(spot.at), original, add),
+    same &&
+      spot.part?.[0] !== "controls" &&
+      !lines.length &&
+      button(same, () => add(SAME), canBuild ? "add" : ""),
   );
 }
 
-function comparison(id, add) {
+function comparison(id, { groups, no_effect = "0" }, add) {
   const own = picked.get(id) ?? {};
   const part = (key, label, choices) => {
     const keep = ({ target }) => {
@@ -46,12 +50,16 @@ function comparison(id, add) {
     return { value, control: h("select", properties, choices.map(option)) };
   };
   // A result from a paper may have no groups, and the claim is then what names them.
-  const names = state.groups.length > 0 && state.groups.map(({ spelt, name }) => [spelt, name]);
+  const names = groups.length > 0 && groups.map(({ spelt, name }) => [spelt, name]);
   const first = part(names ? "first" : "first name", "Compare", names);
   const parts = [
     first,
     part("relation", "Relation", RELATIONS),
-    part(names ? "second" : "second name", "Compare with", names && besides(first.value, names)),
+    part(
+      names ? "second" : "second name",
+      "Compare with",
+      names && besides(first.value, names, no_effect),
+    ),
   ];
   const isWhole = parts.every(({ value }) => value);
   const use = () => isWhole && add(parts.map(({ value }) => value).join(" "));
@@ -63,10 +71,9 @@ function comparison(id, add) {
   );
 }
 
-function besides(first, names) {
+function besides(first, names, none) {
   const others = names.filter(([name]) => name !== first);
   const all = [`(${others.map(([name]) => name).join(", ")})`, "all the others"];
-  const none = state.claims.no_effect ?? "0";
   return [...others, ...(others.length > 1 ? [all] : []), [none, none === "0" ? "zero" : none]];
 }
 

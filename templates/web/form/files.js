@@ -80,9 +80,11 @@ async function take(spot, files) {
 
 /** Two studies can both come in a file called data.csv. */
 function freeName(name, key, { study }) {
-  const other = state.previews[study === "new" ? "original" : "new"];
-  const clashes = other?.files.includes(name) && draft.uploads[name] !== key;
-  return clashes ? `${study}-${name}` : name;
+  const isTaken = Object.entries(state.previews).some(
+    ([other, { files }]) => other !== study && files.includes(name),
+  );
+  const prefix = study.replace(/[^\p{L}\p{N}]+/gu, "-");
+  return isTaken && draft.uploads[name] !== key ? `${prefix}-${name}` : name;
 }
 
 /** The columns of a file, or the `problems` that keep it from being read. */
@@ -98,26 +100,29 @@ async function look({ source, uploads }, asked) {
 export const forgetLooks = () => looks.clear();
 
 /** A look at the first file of each study. */
-export async function previewsOf(tree) {
+export async function previewsOf({ tree, places }) {
   const previews = {};
-  for (const study of ["original", "new"]) {
-    const entries = isMap(tree.get(study)) ? [...tree.get(study)] : [];
+  for (const { path: study } of places.filter(({ field }) => field.question)) {
+    const entries = isMap(get(tree, ...study)) ? [...get(tree, ...study)] : [];
     const [form, rules] =
       entries.find(([key, node]) => key !== "groups" && get(node, "file")) ?? [];
     const files = [get(rules, "file")].flat();
     if (typeof files[0] !== "string") continue;
-    const planned = study === "new" && form === "data" ? get(tree, "plan", "data") : undefined;
-    const asked = { path: [study, form], file: files[0] };
+    const planned =
+      study.at(-1) === "new" && form === "data" ? get(tree, "plan", "data") : undefined;
+    const asked = { path: [...study, form], file: files[0] };
     for (const key of OF_THE_FILE) {
       const value = get(rules, key) ?? get(planned, key);
       if (typeof value === "string") asked[key] = value;
     }
     let preview = await look(asSent(), asked);
     if (!asked.sheet && preview.sheets?.length > 1) {
-      const named = new Set(textsIn([rules, planned]).map((text) => text.toLowerCase()));
+      const named = new Set(
+        textsIn([rules, planned, get(tree, "outcomes")]).map((text) => text.toLowerCase()),
+      );
       preview = await amongSheets(asked, preview, named);
     }
-    previews[study] = { ...preview, files, planned };
+    previews[idOf(study)] = { ...preview, study, files, rules, planned };
   }
   return previews;
 }

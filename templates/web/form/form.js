@@ -6,6 +6,7 @@ import { state } from "../study/state.js";
 import { CONTROLS } from "./controls.js";
 import { lockAndSave } from "./lock.js";
 import { headline, lineLink, notesAt, startNotes } from "./notes.js";
+import { aboutOutcomes } from "./outcomes.js";
 import { section, unshown } from "./sections.js";
 import { forgetSpots, goTo } from "./spots.js";
 
@@ -20,7 +21,7 @@ export function drawForm() {
   forgetSpots();
   startNotes();
   const steps = layout.steps.map(({ title, keys }, index) =>
-    step(title, index, section(root, keys)),
+    step(title, index, [section(root, keys), keys.includes("h_rf") && aboutOutcomes()]),
   );
   // Fields that show another text must not be edited: their edits would go to the wrong spec.
   byId("form").toggleAttribute("disabled", draft.tree === null || draft.isExample);

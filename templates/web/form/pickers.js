@@ -1,18 +1,21 @@
 // What a field can be picked from: the groups, or the sheets, columns and values of a file.
 import { nodeOf } from "../study/collect.js";
-import { state } from "../study/state.js";
+import { originalAt, state } from "../study/state.js";
 import { get } from "../study/trees.js";
 
 /** Pairs of a value and its words, or null if the field has to be typed. */
 export function choicesFor(spot) {
   const { choices, picks } = spot.field;
   if (choices) return choices;
-  if (picks === "group") return state.groups.length ? state.groups.map(({ name }) => [name]) : null;
+  const { groups } = originalAt(spot);
+  if (picks === "group") return groups.length ? groups.map(({ name }) => [name]) : null;
   const preview = state.previews[spot.study];
   if (!picks || !preview?.columns) return null;
   if (picks === "sheet") return preview.sheets.map((name) => [name]);
   const rule = (key) =>
-    get(nodeOf(spot.rules.field, spot.rules.value), key) ?? get(preview.planned, key);
+    get(nodeOf(spot.rules.field, spot.rules.value), key) ??
+    get(preview.rules, key) ??
+    get(preview.planned, key);
   if (picks === "answer") return levels(preview, null, spot.row);
   const named = { level: spot.row, "group level": rule("group"), "outcome level": rule("outcome") };
   if (picks in named) {

@@ -7,11 +7,13 @@ import { fill } from "../study/fill.js";
 import { state } from "../study/state.js";
 import { get, inWords, startsWith } from "../study/trees.js";
 import { claimBuilder } from "./claim.js";
-import { labelled, remover } from "./fields.js";
-import { goTo, inner, isAskedFor } from "./spots.js";
+import { control, labelled, option, remover } from "./fields.js";
+import { hasSeveralOutcomes } from "./outcomes.js";
+import { goTo, idOf, inner, isAskedFor } from "./spots.js";
 
 /** `keys` limits it to some of its fields. */
 export function section(outer, keys = Object.keys(outer.field.fields)) {
+  if (outer.field.units) return withUnit(outer);
   const { fields, rules } = outer.field;
   const value = outer.value ?? {};
   const spot = { ...outer, value, ...(rules && { rules: outer }) };
@@ -23,7 +25,7 @@ export function section(outer, keys = Object.keys(outer.field.fields)) {
     key in value ||
     key === "file" ||
     planned(spot, key) ||
-    (!waits && (fields[key].main || isAskedFor([...spot.at, key]))) ||
+    (!waits && (isMain(spot, fields[key]) || isAskedFor([...spot.at, key]))) ||
     state.revealed.some((at) => startsWith(at, [...spot.at, key]));
   return [
     offered.filter(isShown).map((key) => member(spot, key)),
@@ -31,15 +33,44 @@ export function section(outer, keys = Object.keys(outer.field.fields)) {
     !waits &&
       more(
         spot,
-        offered.filter((key) => !isShown(key)),
+        offered.filter((key) => !isShown(key) && !isElsewhere(spot, fields[key])),
       ),
   ];
 }
 
+/** A section that holds one number, under the key of its unit. */
+function withUnit(spot) {
+  const { fields } = spot.field;
+  const keys = Object.keys(fields);
+  const unit = keys.find((key) => key in (spot.value ?? {})) ?? keys[0];
+  const number = spot.value?.[unit] ?? "";
+  const onchange = ({ target }) => spot.set({ [target.value]: number });
+  const units = keys.map((key) => option([key, fields[key].title]));
+  const label = `${spot.label}: ${fields[unit].title}`;
+  return h(
+    "div",
+    { className: "line" },
+    h("select", { "aria-label": "Unit", value: unit, onchange }, units),
+    control(inner(spot, [unit], fields[unit], number, (to) => ({ [unit]: to }), { label })),
+  );
+}
+
+/** With several outcomes, what is each one's own is asked there, and the rest only once. */
+function isMain(spot, { main, several, after }) {
+  if (after) return nodeOf(spot.field.fields[after], spot.value[after]) !== undefined;
+  if (spot.part) return spot.field.rules && !spot.field.fields.file ? several === "own" : main;
+  if (several && hasSeveralOutcomes()) return several === "shared";
+  return main;
+}
+
+const isElsewhere = (spot, { parts, several }) =>
+  parts || (several === "own" && !spot.part && hasSeveralOutcomes());
+
 function partOf(spot, key) {
   const field = spot.field.fields[key];
   const replaced = (part) => ({ ...spot.value, [key]: part });
-  const more = { section: spot, study: field.study ?? spot.study, notesAt: null };
+  const study = field.question ? idOf([...(spot.part ?? []), key]) : (field.study ?? spot.study);
+  const more = { section: spot, study, notesAt: null };
   return inner(spot, [key], field, spot.value?.[key], replaced, more);
 }
 
@@ -65,7 +96,7 @@ function member(spot, key) {
   };
   const beside = inherited
     ? button("Use the plan's", remove, "link")
-    : !field.main && remover(field.title, remove);
+    : !isMain(spot, field) && !field.parts && remover(field.title, remove);
   return [
     labelled(part, beside),
     field.builder && claimBuilder(part),

@@ -1,5 +1,6 @@
 // A spot is a field as it stands in the form: {field, value, at, label, set}, and what surrounds
-// it: the `study` whose file it concerns, the `rules` of that file, and the `row`'s name.
+// it: the `study` whose file it concerns, the `rules` of that file, the `row`'s name, and the
+// path of the outcome or control that it is `part` of.
 import { byId } from "../page/dom.js";
 import { showView } from "../page/views.js";
 import { show, state } from "../study/state.js";

@@ -64,6 +64,7 @@ function row(spot, index) {
       label: `${label}: ${field.item.title}`,
       notesAt,
       row: tidy(own.name),
+      ...(field.parts && { part: [...spot.at, tidy(own.name)] }),
     }),
     remover: remover(label, remove),
   };

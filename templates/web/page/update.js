@@ -28,10 +28,9 @@ export async function update(kind) {
       problems: [],
       remarks: [],
       offers: [],
-      groups: [],
+      originals: {},
       revealed: [],
       previews: {},
-      claims: {},
       withData: false,
     });
   }
@@ -68,14 +67,13 @@ async function run(typing, signal) {
   const spec = current();
   stopAt(spec.faults);
   if (draft.text === null) await writeText(spec.tree, signal);
-  const previews = await previewsOf(spec.tree);
+  const previews = await previewsOf(spec);
   signal.throwIfAborted();
   show({ previews });
   const checked = await ask("check", { ...asSent(), ...turn() }, signal);
-  const { problems, groups, remarks, claims } = checked;
+  const { problems, originals, remarks } = checked;
   Object.assign(state, {
-    groups,
-    claims,
+    originals,
     remarks: [...placed(remarks, spec), ...listsAsColumns(spec)],
   });
   stopAt(withUnreadable(problems, previews));
@@ -109,11 +107,11 @@ async function writeText(tree, signal) {
 
 /** Why a file cannot be read comes before all that follows from it. */
 function withUnreadable(problems, previews) {
-  for (const [study, { problems: reasons }] of Object.entries(previews)) {
+  for (const { study, problems: reasons } of Object.values(previews)) {
     if (!reasons) continue;
     problems = [
       ...reasons.map((reason) => ({ ...reason, unreadable: true })),
-      ...problems.filter(({ path }) => !startsWith(path, [study])),
+      ...problems.filter(({ path }) => !startsWith(path, study)),
     ];
   }
   return problems;

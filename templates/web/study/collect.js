@@ -1,5 +1,5 @@
 // From the values of the form, which fill.js describes, to a spec's tree, without blanks.
-import { couldBeSeveral, unpacked, valuesIn } from "./trees.js";
+import { couldBeSeveral, isPlanned, unpacked, valuesIn } from "./trees.js";
 
 /**
  * `places` has every field, with its `path` in the spec and where it is `at` in the values.
@@ -44,7 +44,7 @@ function list(field, value, here) {
   }
   if (!items.length) return undefined;
   // Where there is a file, it shows whether such a value occurs.
-  if (here.path.includes("plan")) askIfSeveral(value, items, here);
+  if (isPlanned(here.path)) askIfSeveral(value, items, here);
   return field.bare && items.length === 1 && !value.some((item) => item?.whole) ? items[0] : items;
 }
 

@@ -39,8 +39,9 @@ function fieldCalled(key, path, places) {
 }
 
 /** Another way to give the study. */
-function wayCalled(key, [study], places) {
-  const { at, field } = places.find((place) => place.path[0] === study) ?? {};
+function wayCalled(key, path, places) {
+  const { at, field } =
+    places.find((place) => place.field.question && startsWith(path, place.path)) ?? {};
   const way = field?.options?.find((option) => option.key === key);
   return way && { at, title: way.title };
 }

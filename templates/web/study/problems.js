@@ -1,6 +1,6 @@
 // From key paths in the spec, which the server speaks of, to the fields of the form.
 import { withLinks, withTitles } from "./hints.js";
-import { couldBeSeveral, get, isMap, startsWith } from "./trees.js";
+import { couldBeSeveral, get, isMap, isPlanned, startsWith } from "./trees.js";
 
 // How the schema says that something is not there yet.
 const BLANK = /is missing\.$|is empty\.$|has no results\.$|^Expected /;
@@ -25,7 +25,7 @@ export const placed = (items, { places }) =>
 /** Before there is a file, nothing else would show that "Q1, Q2" is taken for one column. */
 export const listsAsColumns = ({ places, tree }) =>
   places
-    .filter(({ field, path }) => picksColumn(field) && path.includes("plan"))
+    .filter(({ field, path }) => picksColumn(field) && isPlanned(path))
     .map(({ path, at, isName }) => ({ at, name: isName ? path.at(-1) : get(tree, ...path) }))
     .filter(({ name }) => couldBeSeveral(name))
     .map(({ at, name }) => ({

@@ -8,11 +8,11 @@ export const state = {
   offers: [],
   // What the last paste or choice of a file had to say. It goes with the next change.
   passing: [],
-  // The original's groups, each with its `name` and how it is `spelt` in a hypothesis.
-  groups: [],
-  // Whether a claim `names_groups` that the original lacks, and the words for `same` order.
-  claims: {},
-  // The look at each study's file.
+  // For each outcome, by its name: the original's `groups`, each with its `name` and how it is
+  // `spelt` in a claim; whether a claim `names_groups` that the original lacks; the number for
+  // `no_effect`; and the words of the button for `same` order.
+  originals: {},
+  // The look at each study's file, by the study's path.
   previews: {},
   // How the spec stands to its lock, in the report that is up to date.
   lockStatus: null,
@@ -31,3 +31,7 @@ export function show(changes = {}) {
   Object.assign(state, changes);
   redraw();
 }
+
+/** Outside the outcomes, the form goes by the first. */
+export const originalAt = ({ part = [] }) =>
+  state.originals[part[1]] ?? Object.values(state.originals)[0] ?? { groups: [] };

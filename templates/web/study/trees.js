@@ -91,3 +91,6 @@ export const couldBeSeveral = (node) => typeof node === "string" && valuesIn(nod
 
 /** As an item of a list in the form: text that is known to be one value. */
 export const asWhole = (node) => (couldBeSeveral(node) ? { whole: node } : node);
+
+/** Whether this is among the rules that are registered before there is a file. */
+export const isPlanned = (path) => path[0] === "plan" || path[2] === "data";
