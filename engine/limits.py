@@ -16,6 +16,8 @@ DATA_BYTES = 500 * 2**20
 WEIGHTED_PEOPLE = 10**7
 PLANNED_SITES = 1000
 REPLICATIONS = 100_000
+# All the random effects of a mixed model, times those that are not of its largest unit.
+MIXED_MODEL_ENTRIES = 3 * 10**7
 
 # Squares and sums of squares of numbers in this range stay within double precision.
 LARGEST_NUMBER = 1e100

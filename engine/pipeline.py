@@ -5,6 +5,7 @@ from pathlib import Path
 
 from . import progress
 from .analysis.outcomes import prepare_whole
+from .analysis.overlooked import ask_about_overlooked, note_overlooked
 from .analysis.whole import analyse_whole
 from .errors import InputError
 from .registration.lock_file import lock_of
@@ -32,6 +33,8 @@ def compute(document: Document, locate: Locate | None = None) -> WholeResult:
     study = with_locked_tests(study, lock)
     progress.report("Analysing")
     result = analyse_whole(study, locked_sizes(lock, study))
+    for name, replication in study.outcomes.items():
+        (note_overlooked if lock else ask_about_overlooked)(replication, result.outcomes[name])
     add_registration(result, study, lock)
     return result
 

@@ -38,6 +38,7 @@ def analyse(
         equivalence_margin=spec.equivalence_margin,
         variances=spec.variances,
         sides=spec.sides,
+        has_mixed_model=_has_mixed_model(replication),
         has_covariates=bool((new and new.model) or (spec.plan.data and spec.plan.data.covariates)),
         design=replication.original.kind.name,
         groups=list(replication.original.names),
@@ -48,3 +49,10 @@ def analyse(
         plan=plan,
         registration=RegistrationResult(**dict(spec.registration)),
     )
+
+
+def _has_mixed_model(replication: Replication) -> bool:
+    if new := replication.as_given.new:
+        return new.mixed is not None
+    plan = replication.spec.plan
+    return bool(plan.cluster or plan.stimulus or (plan.data and plan.data.sampled))

@@ -40,7 +40,7 @@ def read_control(tree: Mapping[str, Any], originals: Sequence[Evidence], locate:
     are_groups = set(map(name_key, used)) <= set(map(name_key, groups))
     new = None
     if spec.new:
-        context = Context(locate, groups if are_groups and rules.group else None)
+        context = Context(locate, groups if are_groups and rules.group else None, None, spec.claim)
         with within("new"):
             new = spec.new.under(rules).evidence(context)
     with within("claim"):

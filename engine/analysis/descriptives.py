@@ -37,13 +37,16 @@ def describe(evidence: Evidence, label: str | None) -> StudyResult:
         sites_left_out=evidence.left_out,
         notes=list(evidence.notes),
         site_designs={
-            name: SiteDesign(covariance=design.covariance.tolist(), df=_df(design))
+            name: _stored(design)
             for name, site in evidence.sites.items()
             if not (design := site.study.design).pools_groups
         },
         places=dict(kind.design.places),
         correlations=_correlations(evidence),
         model=evidence.model,
+        mixed=evidence.mixed,
+        of_participants=_stored(people) if (people := study.design.within_sites) else None,
+        df_terms=None if (terms := study.design.df_terms) is None else terms.tolist(),
         shapes=list(evidence.shapes),
         published=describe_published(evidence),
         given=_as_given(evidence.reduced, evidence.contrast) if evidence.reduced else None,
@@ -123,13 +126,17 @@ def count(n: float) -> float:
     return int(n) if n == int(n) else float(n)
 
 
+def _stored(design: Design) -> SiteDesign:
+    return SiteDesign(covariance=design.covariance.tolist(), df=_df(design))
+
+
 def _df(design: Design) -> Size | None:
     return count(design.df) if np.isfinite(design.df) else None
 
 
 def _correlations(evidence: Evidence) -> dict[str, dict[str, float]]:
     """Of each two conditions, pooled over the groups."""
-    places, design = evidence.kind.design.places, evidence.study.design
+    places, design = evidence.kind.design.places, evidence.study.design.of_participants
     found: dict[str, dict[str, float]] = {}
     if design.sharing:
         matrix = correlations(design.pooled().covariance)

@@ -57,8 +57,8 @@ def tested_in_full(
     entry, original = tested(replication, question, given), replication.original
     key = replication.key_parts[question]
     entry.companions = companions(question.hypothesis, key.standards, original, new)
-    # Where sites are random, a number of participants says little of what would decide.
-    has_a_size = not given.has_random_sites
+    # Where more is sampled than people, their number says little of what would decide.
+    has_a_size = not (given.has_random_sites or given.mixed)
     if entry.grounds and entry.conclusion == "undecided" and key.k and has_a_size:
         entry.grounds.deciding = deciding_sample(key, replication)
     if entry.verdict == "inconclusive" and has_a_size:

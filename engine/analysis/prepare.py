@@ -15,6 +15,7 @@ from ..spec.claims import Claims, HypothesisSpec
 from ..spec.document import Document, Locate
 from ..stats.model import Sizing
 from ..studies.evidence import Evidence, T
+from ..studies.forms.form import Form
 from ..studies.forms.registry import typed_names
 from ..studies.forms.statistic import with_whole_answers
 from ..studies.matching.comparing import on_one_scale
@@ -27,6 +28,10 @@ from .one_scale import converted_alternative, converted_hypothesis, has_one_odds
 
 if TYPE_CHECKING:
     from ..stats.inference.key_parts import KeyParts
+
+
+# The keys of a plan that mean nothing once the groups have become one effect.
+_OF_THE_GROUPS = ("n", "allocation", "sites", "cluster", "stimulus")
 
 
 @dataclass(frozen=True, eq=False)
@@ -170,13 +175,27 @@ def _run_stages(document: Document, locate: Locate, found: Validation, as_printe
         if setup.new and studies.new:
             forms = setup.original, setup.new
             require_same_units(question.hypothesis.rows, (original, studies.new), forms)
+    plan = Replication(document, setup, original, None, found.questions, *sizing, locate)
+    found.replication = _with_new(plan, studies)
+
+
+def with_new_form(replication: Replication, form: Form) -> Replication:
+    """The same claims, with the new study given in another way."""
+    given, problems = replication.as_given, Problems()
+    spec, texts = given.spec, [question.spec.constraints for question in given.questions]
+    studies = read_both((spec.original, form), texts, spec.plan.data, given.locate, problems)
+    problems.raise_any()
+    return _with_new(given, studies)
+
+
+def _with_new(replication: Replication, studies: Studies) -> Replication:
     new = studies.new or studies.unlike
-    given = Replication(document, setup, original, new, found.questions, *sizing, locate)
-    if setup.variances == "pooled":
+    given = replace(replication, new=new, alike=True)
+    if given.spec.variances == "pooled":
         given = given.with_pooled_variances()
     if studies.unlike or (new and new.has_random_sites and given.has_one_odds_ratio):
         given = on_the_claims_scale(replace(given, alike=False))
-    found.replication = given
+    return given
 
 
 def on_the_claims_scale(given: Replication) -> Replication:
@@ -194,7 +213,7 @@ def on_the_claims_scale(given: Replication) -> Replication:
         Question(q.spec, hypothesis, converted_alternative(q.alternative, hypothesis, studies))
         for q in given.questions
     ]
-    plan = given.spec.plan.model_copy(update={"n": None, "allocation": None, "sites": None})
+    plan = given.spec.plan.model_copy(update=dict.fromkeys(_OF_THE_GROUPS))
     with within("plan"):
         sizing, _ = read_sizing(plan, studies.original)
     sizing = replace(sizing, equal_variances=given.sizing.equal_variances)

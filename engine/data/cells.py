@@ -15,6 +15,7 @@ DOUBTS = frozenset(
     {
         "conditions_lacking",
         "extreme_values",
+        "few_sampled",
         "formula_unmatched",
         "ids_in_several_files",
         "ids_repeated",
@@ -24,6 +25,7 @@ DOUBTS = frozenset(
         "rename_unmatched",
         "rows_hidden",
         "rows_unassigned",
+        "sampling_ignored",
         "several_non_events",
         "similar_sites",
         "trimmed_by_group",
@@ -88,6 +90,15 @@ class Reliability:
 
 
 @dataclass(frozen=True, slots=True)
+class Overlooked:
+    """A column that the spec leaves out. `key` is the key of `data` that would name it."""
+
+    key: str
+    column: str
+    values: int
+
+
+@dataclass(frozen=True, slots=True)
 class Provenance:
     """Where the summaries came from, accounting for every row that is not blank.
 
@@ -114,6 +125,9 @@ class Provenance:
     knows_n: bool = True
     # Each moderator's value by site.
     moderators: dict[str, dict[str, SiteValue]] = field(default_factory=dict)
+    overlooked: Annotated[SkipJsonSchema[tuple[Overlooked, ...]], Field(exclude=True)] = field(
+        default=(), compare=False
+    )
     # It holds participants' words, so it is never stored.
     disclosure: Annotated[SkipJsonSchema[SkipValidation[Disclosure]], Field(exclude=True)] = field(
         default_factory=Disclosure, compare=False, repr=False

@@ -23,6 +23,8 @@ _SETTINGS = {
     "plan.basis": "Basis of the sample size",
     "plan.smallest_effect": "Smallest effect of interest",
     "plan.sites": "Planned sites",
+    "plan.cluster": "Planned clusters",
+    "plan.stimulus": "Planned stimuli",
     "plan.attrition": "Expected attrition",
 }
 
@@ -115,6 +117,7 @@ def _in_the_data(registered: LockedPlan, replication: Replication) -> Iterator[D
     if new is None:
         return
     yield from _of_sites(decisions, new)
+    yield from _of_sampling(decisions, new)
     if new.source and not new.source.knows_n:
         return
     design = decisions.kind.design
@@ -141,6 +144,15 @@ def _in_the_data(registered: LockedPlan, replication: Replication) -> Iterator[D
             yield Deviation(what=what, registered=fmt.plain(planned), now=now)
             if not separate:
                 break
+
+
+def _of_sampling(decisions: Decisions, new: Evidence) -> Iterator[Deviation]:
+    """A size that was planned for a mixed model promises that model."""
+    modelled = [unit.name for unit in new.mixed.units] if new.mixed else []
+    for key, name in (("cluster", "clusters"), ("stimulus", "stimuli")):
+        is_ignored = new.source and new.source.flow and name not in modelled
+        if is_ignored and f"plan.{key}" in decisions.settings and key not in decisions.data:
+            yield Deviation(what=name.capitalize(), registered="planned for", now="not modelled")
 
 
 def _of_sites(decisions: Decisions, new: Evidence) -> Iterator[Deviation]:

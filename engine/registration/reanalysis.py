@@ -35,7 +35,7 @@ from .judges import (
     with_registered_test,
 )
 from .lock import LockedPlan
-from .rules import Rules, layout, plain_rules, rules_in_force
+from .rules import layout, plain_rules, rules_in_force
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +57,7 @@ def registered_analysis(
     if (registered.groups, registered.design) != (sorted(map(name_key, now.names)), now.kind.name):
         raise refuse("the study no longer has the registered groups")
     original = registered_original(plan, replication)
-    new = with_registered_test(plan, _reread(registered.data, replication, new))
+    new = with_registered_test(plan, _reread(plan, replication, new))
     alike = in_terms_of(original, new, ())
     alpha, target = registered.alpha, registered.target_power
     # A lock holds names in lower case, and the only hypothesis may have been named since.
@@ -117,13 +117,15 @@ def _on_one_scale(plan: LockedPlan, name: str, original: Evidence, new: Evidence
     return _Test(hypothesis.rows, population, after, key)
 
 
-def _reread(registered: Rules, replication: Replication, new: Evidence) -> Evidence:
+def _reread(plan: LockedPlan, replication: Replication, new: Evidence) -> Evidence:
     """The new study as the registered rules would have read it."""
     typed, now = replication.spec.new, rules_in_force(replication)
+    registered, claims = plan.decisions.data, list(plan.wording.values())
     if typed and new.stands_alone and not new.source:
         # Its sign has been set beside the original as that is now.
-        return read_new(typed, replication.original, replication.locate)
-    if now == registered or not isinstance(typed, RawFile | TableForm):
+        return read_new(typed, replication.original, replication.locate, claims)
+    # A mixed model's slopes follow the claim, which may have changed too.
+    if (now == registered and not new.mixed) or not isinstance(typed, RawFile | TableForm):
         return new
     rules = registered | layout(now, registered, replication)
     table = rules.pop("table", {})
@@ -142,4 +144,4 @@ def _reread(registered: Rules, replication: Replication, new: Evidence) -> Evide
             update["rename"] = registered.get("rename", {})
     source = getattr(typed, typed.key).model_copy(update=update)
     typed = typed.model_copy(update={typed.key: source})
-    return read_new(typed, replication.original, replication.locate)
+    return read_new(typed, replication.original, replication.locate, claims)

@@ -43,9 +43,12 @@ _NAMES = {
     "event": "Answer that counts as the event; any other counts as its absence",
     "covariates": "Columns that are adjusted for",
     "categories": "Covariates that are categories",
+    "stimulus": "Column of stimuli",
+    "cluster": "Column of clusters",
     "predictors": "Predictors of the regression",
     "correlate": "Columns whose Pearson correlation is the result",
 }
+_MAY_BE_NONE = ("participant", "weight", "stimulus", "cluster")
 _WORDED_APART = ("table", "where", "where_any", "recode", "scores", "compute")
 # They cannot be known when the plan is made.
 _FILE = ("file", "sheet", "encoding", "decimal")
@@ -95,7 +98,9 @@ def layout(now: Rules, registered: Rules, replication: Replication) -> Rules:
     if len(now.get("predictors", ())) <= len(replication.original.names):
         keys.append("predictors")
     # These answer a question about the file with what the plan implied.
-    keys += [key for key in ("participant", "weight") if now.get(key) in ("none", ["none"])]
+    keys += [key for key in _MAY_BE_NONE if now.get(key) in ("none", ["none"])]
+    # The plan asked for the model, and the file only says where its column is.
+    keys += [key for key in ("stimulus", "cluster") if getattr(replication.spec.plan, key)]
     sites = len(replication.new.sites) if replication.new else 0
     if now.get("across_sites") == ("random" if sites >= FEWEST_RANDOM_SITES else "fixed"):
         keys.append("across_sites")
@@ -186,6 +191,7 @@ def describe_rules(rules: Rules, disclosure: Disclosure) -> Iterator[tuple[str, 
     disclosure = replace(
         disclosure, personal=(*rules.get("participant", ())[-1:], *disclosure.personal)
     )
+    is_mixed = any(rules.get(key, "none") != "none" for key in ("stimulus", "cluster"))
     for key, name in _NAMES.items():
         if (value := rules.get(key)) is None:
             continue
@@ -207,6 +213,14 @@ def describe_rules(rules: Rules, disclosure: Disclosure) -> Iterator[tuple[str, 
             yield name, value, in_words(disclosure.listed("", value))
         elif key == "missing":
             yield name, value, in_words({x: disclosure.listed(x, value[x]) for x in value})
+        elif key in ("stimulus", "cluster") and value == "none":
+            yield name, value, "None; the conclusion is limited to those in the study"
+        elif key in ("stimulus", "cluster"):
+            method = "logistic" if "event" in rules else "linear"
+            slopes = "and uncorrelated slopes for conditions that vary within one"
+            yield name, value, f"{value}; a {method} mixed model with random intercepts, {slopes}"
+        elif key in ("covariates", "participant") and is_mixed:
+            yield name, value, in_words(value)
         elif key == "covariates" and "predictors" not in rules:
             yield name, value, f"{in_words(value)}; by analysis of covariance, with common slopes"
         elif key == "participant" and value != ["none"]:

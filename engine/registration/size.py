@@ -10,7 +10,14 @@ from .lock import LockedPlan
 from .lock_file import WholeLock
 
 _SET_THE_SIZE = {"design", "original", "covariance", "planned_n", "alpha", "target_power"}
-_SETTINGS = ("plan.basis", "plan.smallest_effect", "plan.sites", "sides")
+_SETTINGS = (
+    "plan.basis",
+    "plan.smallest_effect",
+    "plan.sites",
+    "plan.cluster",
+    "plan.stimulus",
+    "sides",
+)
 
 
 def locked_sizes(lock: WholeLock | None, study: WholeStudy) -> dict[str, LockedSize]:

@@ -156,6 +156,15 @@ class PlannedSites(Part):
         return min(self.n.values())
 
 
+class PlannedSampling(Part):
+    """`plan.cluster` and `plan.stimulus`. Without clusters their size is 1."""
+
+    cluster_size: int
+    icc: float
+    stimuli: int | None
+    stimulus_sd: float
+
+
 class StudyPlan(Part):
     """The size of the whole study, and whether the authors chose it."""
 
@@ -168,6 +177,7 @@ class StudyPlan(Part):
     recruit: Sizes | None = None
     attrition: float = 0.0
     sites: PlannedSites | None = None
+    sampling: PlannedSampling | None = None
     smallest_effect: float | None = None
 
     @property

@@ -29,6 +29,7 @@ class ReplicationResult(Part):
     variances: Literal["separate", "pooled"] = "pooled"
     sides: Literal[1, 2] = 2
     has_covariates: bool = False
+    has_mixed_model: bool = False
     design: str
     groups: list[str]
     original: StudyResult
@@ -73,6 +74,8 @@ class ReplicationResult(Part):
         """By which the new study shows a comparison."""
         if self.new.across_sites == "random" if self.new else self.plan and self.plan.sites:
             return "sites"
+        if self.has_mixed_model:
+            return "mixed_model"
         return name_of_test(self.kind, self.variances == "pooled", self.has_covariates)
 
     @property

@@ -5,7 +5,7 @@ from typing import TypeVar
 from ..data.cells import Provenance
 from ..notes import Note
 from ..studies.designs import Place
-from ..studies.fitted import FittedModel, Histograms
+from ..studies.fitted import FittedModel, Histograms, MixedModel
 from .part import Interval, Part, Size, Sparse
 from .published import OwnTestResult, PublishedResult
 
@@ -55,7 +55,7 @@ class GroupResult(Descriptives):
 
 
 class SiteDesign(Part):
-    """Of a site whose values are not the means of independent groups."""
+    """Of values that are not the means of independent groups, such as a site's."""
 
     covariance: list[list[float]]
     df: Size | None
@@ -83,7 +83,12 @@ class StudyResult(Part):
     correlations: dict[str, dict[str, float]] = {}
     # Of a raw file.
     model: FittedModel | None = None
+    mixed: MixedModel | None = None
     shapes: list[Histograms] = []
+    # Of a mixed model: the design of its participants alone, which gives effects their unit, and
+    # matrices W that give weights c the df (c′·covariance·c)²/Σ(c′Wc)².
+    of_participants: SiteDesign | None = None
+    df_terms: list[list[list[float]]] | None = None
     published: PublishedResult | None = None
     # Where studies of different kinds are compared as r.
     given: "AsGiven | None" = None

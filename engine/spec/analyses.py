@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field
 from .. import limits
 from ..errors import refuse
 from ..text import name_key
-from .scalars import Codes, Texts
+from .scalars import Codes, Text, Texts
 from .section import Section, distinct_names
 
 _MOST_FACTORS = 4
@@ -60,9 +60,38 @@ class Analysis(Section):
     correlate: Annotated[Texts, AfterValidator(_two_columns)] = Field(
         [], title="Correlate", description="Two columns, whose correlation is the result."
     )
+    stimulus: Text | None = Field(
+        None,
+        title="Stimulus column",
+        description="The words, faces or items, if they are a sample of many that could have "
+        "been used. Type none to conclude about these only.",
+    )
+    cluster: Text | None = Field(
+        None,
+        title="Cluster column",
+        description="The classes, teams or couples that people belong to. Type none to ignore "
+        "them.",
+    )
+
+    @property
+    def sampled(self) -> dict[str, str]:
+        """The columns of `stimulus` and `cluster` by key. Either asks for a mixed model."""
+        typed = {"stimulus": self.stimulus, "cluster": self.cluster}
+        return {key: name for key, name in typed.items() if name and name.lower() != "none"}
+
+    @property
+    def first_sampled(self) -> str:
+        """The key at which a problem of the mixed model is shown."""
+        return next(iter(self.sampled))
 
     def require_one_analysis(self) -> None:
         """Refuse keys that ask for different analyses, among all those of `data`."""
+        for key in self.sampled:
+            for other, hint in _NOT_IN_A_MIXED_MODEL.items():
+                if getattr(self, other):
+                    raise refuse(f"'{key}' and '{other}' exclude each other", hint, key)
+        if self.covariates and getattr(self, "within", None) and not self.sampled:
+            raise refuse("'covariates' and 'within' exclude each other", PER_PERSON, "covariates")
         for key, others, hint in _EXCLUSIVE:
             for other in others:
                 if getattr(self, key) and getattr(self, other):
@@ -71,7 +100,7 @@ class Analysis(Section):
             if name_key(name) not in map(name_key, self.covariates):
                 hint = "List it under 'covariates' as well, or remove it here."
                 raise refuse(f"'{name}' is not a covariate", hint, "categories")
-        if self.event and self.covariates and not self.predictors:
+        if self.event and self.covariates and not (self.predictors or self.sampled):
             hint = "For a logistic regression, 'recode' the group and list it under 'predictors'."
             raise refuse("counts cannot be adjusted for covariates", hint, "covariates")
 
@@ -84,5 +113,10 @@ _EXCLUSIVE = (
     ("correlate", ("group", "within", "conditions"), "Use 'where' to pick the rows to correlate."),
     ("predictors", ("group",), "Give the groups numbers with 'recode', and add that column."),
     ("predictors", ("within", "conditions"), PER_PERSON),
-    ("covariates", ("within",), PER_PERSON),
 )
+_ELSEWHERE = "A mixed model here compares conditions. Fit this one in R, and give its 'estimates'."
+_NOT_IN_A_MIXED_MODEL = {
+    "predictors": _ELSEWHERE,
+    "correlate": _ELSEWHERE,
+    "site": "Name the sites under 'cluster' or, if that is taken, under 'covariates'.",
+}

@@ -79,6 +79,21 @@ class SitesPlan(Section):
         return self
 
 
+class PlannedClusters(Section):
+    size: Count = Field(title="People per cluster", description="On average, after attrition.")
+    icc: Loss = Field(
+        title="Intraclass correlation",
+        description="How alike the people of a cluster are. For school classes, often 0.1 to 0.2.",
+    )
+
+
+class PlannedStimuli(Section):
+    per_condition: Count = Field(title="Stimuli per condition")
+    sd: Positive = Field(
+        title="SD between stimuli", description="Of their true means, in the outcome's units."
+    )
+
+
 class PlanSpec(Section):
     n: Annotated[dict[str, int] | int, mapping_or(dict[str, Count], Count)] | None = Field(
         None,
@@ -106,6 +121,16 @@ class PlanSpec(Section):
     )
     sites: SitesPlan | None = Field(
         None, title="Several sites", description="For a study that several labs will run."
+    )
+    cluster: PlannedClusters | None = Field(
+        None,
+        title="Clusters",
+        description="If whole classes, teams or couples are assigned to a condition.",
+    )
+    stimulus: PlannedStimuli | None = Field(
+        None,
+        title="Stimuli",
+        description="If each condition has its own sample of words, faces or items.",
     )
     data: DataRules | None = Field(
         None,

@@ -234,6 +234,8 @@ class DataRules(Analysis, Grouped):
         """The path of a key that means nothing without `participant`, if there is one."""
         if self.within:
             return ("within",)
+        if "stimulus" in self.sampled:
+            return ("stimulus",)
         names = (name for name, text in self.compute.items() if parse(text).calls(OVER_PERSON))
         return next((("compute", name) for name in names), ())
 
@@ -264,6 +266,12 @@ class DataRules(Analysis, Grouped):
                 raise refuse(f"'{name}' is a score too", "Rename one of the two.", "compute", name)
         if len(self.conditions) == 1:
             raise refuse("there is only one condition", "Use 'outcome' instead.", "conditions")
+        if self.sampled and (self.frequencies or self.aggregate != "mean"):
+            key = "weight" if self.frequencies else "aggregate"
+            message = "a mixed model takes each row as one answer of one person"
+            raise refuse(message, f"Remove '{key}', or '{self.first_sampled}'.", key)
+        if len(set(map(name_key, self.sampled.values()))) < len(self.sampled):
+            raise refuse("one column is both stimulus and cluster", "Keep one.", "cluster")
         if self.frequencies and self.identifiers:
             hint = "A row is either several people, or one of a person's trials."
             raise refuse("'weight' and 'participant' exclude each other", hint, "weight")

@@ -37,8 +37,8 @@ class Design:
     # For a model whose comparisons each have their own df: matrices Wₖ, in the units of
     # `covariance` V, that give the weights c Satterthwaite's df of (c'Vc)²/Σ(c'Wₖc)².
     df_terms: Floats | None = None
-    # Of effects that are pooled over random sites: the design of their participants. Its SDs make
-    # an effect a size and count as known, so that `df` belongs to the standard errors alone.
+    # Where sites, clusters or stimuli are random: the design of the participants alone. Its SDs
+    # make an effect a size and count as known, so that `df` belongs to the standard errors alone.
     within_sites: Design | None = None
     # In a plan of such a study, the share of the true standard errors that theirs never fall below.
     least_error: float = 0.0
@@ -64,6 +64,10 @@ class Design:
     @classmethod
     def over_sites(cls, within: Design, covariance: Floats, sites: float) -> Design:
         return cls(covariance, sites - 1, within.group_df, within.has_groups, within_sites=within)
+
+    @property
+    def of_participants(self) -> Design:
+        return self.within_sites or self
 
     @cached_property
     def pools_groups(self) -> bool:
@@ -129,9 +133,13 @@ class Design:
         covariance = self.covariance[np.ix_(order, order)]
         sharing = self.sharing.reordered(order) if self.sharing else None
         terms = None if self.df_terms is None else self.df_terms[:, order][:, :, order]
-        group_df = self.group_df[order]
         return replace(
-            self, covariance=covariance, group_df=group_df, sharing=sharing, df_terms=terms
+            self,
+            covariance=covariance,
+            group_df=self.group_df[order],
+            sharing=sharing,
+            df_terms=terms,
+            within_sites=self.within_sites.reordered(order) if self.within_sites else None,
         )
 
     def spread(self, A: Floats) -> Floats:

@@ -15,7 +15,7 @@ from ..notes import Note
 from ..stats.model import Box, Study
 from ..text import name_key, suggest
 from .contrast import Contrast
-from .fitted import FittedModel, Histograms
+from .fitted import FittedModel, Histograms, MixedModel
 from .kinds import StudyKind
 from .published import OwnTest, Published
 
@@ -68,6 +68,7 @@ class Evidence:
     sds_from_errors: bool = False
     # Of a raw file.
     model: FittedModel | None = None
+    mixed: MixedModel | None = None
     shapes: tuple[Histograms, ...] = ()
 
     @property

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from ..formatting import plain
 from ..stats.histograms import Bins
 
 
@@ -32,6 +33,52 @@ class FittedModel:
     unadjusted: dict[str, float] = field(default_factory=dict)
     # Its predictors and covariates.
     columns: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class RandomTerm:
+    """Random effects with one variance. `codes` has each slope's value by condition."""
+
+    role: Literal["intercept", "comparison", "sum", "others"]
+    codes: dict[str, dict[str, float]]
+    variance: float
+
+
+@dataclass(frozen=True, slots=True)
+class RandomUnit:
+    # participants, stimuli or clusters
+    name: str
+    column: str
+    count: int
+    terms: list[RandomTerm]
+
+
+@dataclass(frozen=True, slots=True)
+class MixedModel:
+    is_logistic: bool
+    # In lme4's syntax.
+    formula: str
+    rows: int
+    covariates: list[str]
+    units: list[RandomUnit]
+    residual_variance: float | None
+
+    @property
+    def codes(self) -> dict[str, dict[str, float]]:
+        terms = (term for unit in self.units for term in unit.terms)
+        return {name: codes for term in terms for name, codes in term.codes.items()}
+
+    @property
+    def shares_a_variance(self) -> bool:
+        return any(len(term.codes) > 1 for unit in self.units for term in unit.terms)
+
+    @property
+    def counted_units(self) -> list[str]:
+        return [f"{plain(unit.count)} {unit.name}" for unit in self.units]
+
+    @property
+    def units_with_slopes(self) -> list[str]:
+        return [unit.name for unit in self.units if any(term.codes for term in unit.terms)]
 
 
 @dataclass(frozen=True, slots=True)

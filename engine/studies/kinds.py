@@ -188,6 +188,7 @@ def kind_named(
 
 
 TestName = Literal[
+    "mixed_model",
     "welch",
     "pooled",
     "adjusted",

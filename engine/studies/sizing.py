@@ -33,6 +33,8 @@ def read_sizing(plan: PlanSpec, original: Evidence) -> tuple[Sizing, list[int] |
         None if kind.has_groups else float(original.n[0]),
         kind.scale.lost,
     )
+    if plan.cluster or plan.stimulus:
+        sizing = _with_sampling(sizing, plan, original)
     if chosen and min(chosen) < sizing.smallest:
         raise refuse("this sample is too small to plan", f"Give {sizing.smallest} or more.", "n")
     if isinstance(plan.n, int) and np.ptp(weights):
@@ -70,6 +72,31 @@ def _at_sites(plan: PlanSpec, one_site: Sizing) -> tuple[Sizing, list[int] | Non
         **vars(one_site), tau=sites.tau, count=sites.count, per_site=sites.n or 0, fewest=fewest
     )
     return sizing, sizing.sizes(sites.count * sites.n) if sites.count and sites.n else None
+
+
+def _with_sampling(sizing: Sizing, plan: PlanSpec, original: Evidence) -> Sizing:
+    from ..stats.planning.mixed_sizing import MixedSizing
+
+    cluster, stimulus = plan.cluster, plan.stimulus
+    key = "cluster" if cluster else "stimulus"
+    if plan.sites:
+        raise refuse(f"'{key}' and 'sites' exclude each other", "Keep one.", key)
+    if not original.kind.has_groups:
+        hint = "Give the original's groups, or its t, F or d with the groups in the claim."
+        raise refuse(f"'{key}' plans a comparison of groups or conditions", hint, key)
+    if stimulus and not (original.kind.has_sd and original.has_raw_units):
+        message = "the SD of the stimuli is in the outcome's units, and the original has none"
+        raise refuse(message, "Give the original's means and SDs.", "stimulus", "sd")
+    if stimulus and stimulus.per_condition < 2:
+        message = "with one stimulus per condition, their effects cannot be told apart"
+        raise refuse(message, "Use 8 or more.", "stimulus", "per_condition")
+    return MixedSizing(
+        **vars(sizing),
+        cluster_size=cluster.size if cluster else 1,
+        icc=cluster.icc if cluster else 0.0,
+        stimuli=stimulus.per_condition if stimulus else None,
+        stimulus_sd=stimulus.sd if stimulus else 0.0,
+    )
 
 
 def _per_value(given: Mapping[str, T], original: Evidence, what: str) -> list[T]:

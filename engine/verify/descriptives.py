@@ -62,7 +62,9 @@ def _group(
             yield number(f"{of} {name}", group, name, value, 1 + abs(value))
         yield from _ends(f"{of} interval of {name}", group, f"{name}_ci95", ends, 1 + abs(ends[1]))
     if record.design == "correlation" and not sample.sites:
-        yield number(f"{of} n", group, "n", 3 + 1 / se**2)
+        yield number(
+            f"{of} n", group, "n", 3 + 1 / (sample.within_sites or sample).se(weights) ** 2
+        )
     if record.design == "counts":
         # 2·arcsin √((x + 3/8)/(n + 3/4)), with variance 1/(n + ½).
         n, proportion = 1 / se**2 - 1 / 2, group.proportion or 0

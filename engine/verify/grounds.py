@@ -86,7 +86,7 @@ def _grounds(stored: Grounds, rejects: bool, rule: Rule, new: Witness) -> Iterat
         "original_showed": bool(rule.shown_by_original),
         "claims_an_effect": any(map(rule.is_open_ended, rule.key_parts)),
         "overall_shown": rule.shows_overall(new),
-        "random_effects": new.sample.within_sites is not None,
+        "random_effects": bool(new.sample.within_sites and new.sample.sites),
         "fixed_sites": len(new.sample.sites) > 1 and new.sample.within_sites is None,
     }
     for name, value in found.items():

@@ -78,6 +78,11 @@ def read_study(record: Record, study: StudyResult) -> Sample:
             sample = replace(sample, means=stored.means, variances=variances[0], groups=variances)
     else:
         sample = _with_covariance(record, study, groups, study.covariance, study.df)
+    if people := study.of_participants:
+        terms = None if study.df_terms is None else np.array(study.df_terms)
+        layout = replace(sample.layout, cells=None, knows_sds=True, df_terms=terms)
+        within = _with_covariance(record, study, groups, people.covariance, people.df)
+        sample = replace(sample, layout=layout, within_sites=within)
     pools = record.variances == "pooled" or not study.has_raw_units
     return replace(
         sample,
@@ -156,6 +161,22 @@ def planned_layout(record: Record, original: Layout, sizes: Mapping[str, float])
         return Layout(original.covariance * original.cells.n / n, None, df, cells)
     original_n = record.original.groups[record.groups[0]].n
     return Layout(original.covariance * original_n / n[0], None, original.df + n[0] - original_n)
+
+
+def with_sampling(record: Record, layout: Layout, sizes: Mapping[str, float], sd: float) -> Layout:
+    """A planned layout with the variance that its clusters and stimuli add."""
+    if not (record.plan and (planned := record.plan.sampling)):
+        return layout
+    n, size = weights_of(record, sizes), planned.cluster_size
+    groups = layout.cells.groups if layout.cells else record.groups
+    covariance = layout.covariance + np.equal.outer(groups, groups) * planned.icc * (size - 1) / n
+    dfs = [layout.df]
+    if size > 1:
+        dfs.append(sum(np.ceil(x / size) - 1 for x in dict(zip(groups, n, strict=True)).values()))
+    if planned.stimuli:
+        covariance += np.eye(len(n)) * (planned.stimulus_sd / sd) ** 2 / planned.stimuli
+        dfs.append(len(n) * (planned.stimuli - 1))
+    return Layout(covariance, residual_df=min(dfs), knows_sds=True)
 
 
 def as_predicted(layout: Layout, original: Layout) -> Layout:

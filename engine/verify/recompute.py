@@ -21,7 +21,14 @@ from .numerics.samples import Constraints, Layout, Sample
 from .numerics.simulate import Simulated, Simulator
 from .numerics.t_tests import Row, multiple_of
 from .numerics.tolerances import Tolerances, compare_f_bar, promised_p_se
-from .reading import DESIGNS, as_predicted, in_matrix_order, planned_layout, read_study
+from .reading import (
+    DESIGNS,
+    as_predicted,
+    in_matrix_order,
+    planned_layout,
+    read_study,
+    with_sampling,
+)
 from .record import Record
 from .sites import over_sites, planned_over_sites, site_findings
 
@@ -78,7 +85,8 @@ class Oracle:
         if self.record.plan and self.record.plan.sites:
             return planned_over_sites(self.record, self.original, self.rule.rows, sizes)
         layout = planned_layout(self.record, self.original.layout, sizes)
-        return layout.for_claim(self.constraints.weights)
+        layout = layout.for_claim(self.constraints.weights)
+        return with_sampling(self.record, layout, sizes, self.original.sd)
 
     def simulate(self, layout: Layout, draws: int) -> tuple[Simulated, Simulated]:
         """F̄ as the original predicts it, and under H_a, where half the draws are enough."""

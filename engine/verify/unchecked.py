@@ -17,7 +17,7 @@ WORDS: dict[str, dict[str, str]] = {
     _WITHHELD: {},
     "the inputs: the studies' own numbers, their files and the settings": {
         "ReplicationResult": "format generator version alpha target_power seed equivalence_margin "
-        "variances sides has_covariates design groups",
+        "variances sides has_covariates has_mixed_model design groups",
         "WholeResult": "format generator version alpha correction",
         "ControlResult": "test design expected_d",
         "ControlPart": "kind weights bound",
@@ -26,10 +26,13 @@ WORDS: dict[str, dict[str, str]] = {
         "Descriptives": "n mean sd events proportion effective_n df",
         "HypothesisResult": "smallest_effect",
         "AlternativeResult": "kind text means sd r",
-        "StudyPlan": "chosen locked attrition smallest_effect",
+        "StudyPlan": "sampling chosen locked attrition smallest_effect",
     },
     "how a published result was read, and how studies of different kinds became r": {
         "StudyResult": "published given own_test",
+    },
+    "the fit of the mixed model, whose estimates and their precision are taken as stored": {
+        "StudyResult": "mixed of_participants df_terms",
     },
     "titles, labels and the claim in words": {
         "ReplicationResult": "title authors outcome",
@@ -99,6 +102,7 @@ WORDS: dict[str, dict[str, str]] = {
         "ControlResult": "data_rules",
     },
 }
+_ONLY_IF_GIVEN = ("mixed", "of_participants", "df_terms")
 _BY_FIELD = {
     (owner, name): words
     for words, owners in WORDS.items()
@@ -128,6 +132,8 @@ def _uncovered(part: BaseModel, path: str, covered: set[tuple[int, str]]) -> Ite
         covered = covered | {(id(site), name) for site in withheld for name, _ in site}
     for name, value in part:
         if (id(part), name) in covered:
+            continue
+        if value is None and name in _ONLY_IF_GIVEN:
             continue
         if words := words_for(type(part), name):
             yield words

@@ -12,6 +12,7 @@ from ..hypotheses import planned
 from ..prepare import Question, Replication
 from .powers import Units, add_outlook, add_powers, add_sizes
 from .sample_size import Needs
+from .sampling import sampling_notes
 from .sites import power_by_tau, sized_for
 
 # A key part's chance must cost this much before a reader is warned of it.
@@ -31,11 +32,15 @@ def describe_planned(
     if design and needs.equivalence:
         entry.powers["equivalence"] = needs.equivalence.at(design)
     entry.power_by_tau = power_by_tau(replication, needs.assumptions, plan)
-    if sizes and key.k == 1 and not plan.sites:
+    if sizes and key.k == 1 and design and not design.within_sites:
         entry.exact_power = _exact_power(replication, needs, plan.stated_basis, sizes)
     if design:
         add_outlook(entry, replication, key, units, design)
-    entry.notes = [*_cautions(entry, replication, key, plan), *entry.notes]
+    entry.notes = [
+        *sampling_notes(replication, needs, plan),
+        *_cautions(entry, replication, key, plan),
+        *entry.notes,
+    ]
     return entry
 
 

@@ -5,13 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass
 from math import ceil
 
-from ...result.plans import StudyPlan
+from ...result.plans import PlannedSampling, StudyPlan
 from ...spec.plan import Basis
 from ...stats.inference.key_parts import KeyParts
+from ...stats.model import Sizing
 from ...stats.planning.bases import Truth, truths
 from ...stats.planning.check_power import PowerCurve
 from ...stats.planning.claim_power import ClaimPower, telescope_n
 from ...stats.planning.equivalence import EquivalencePower
+from ...stats.planning.mixed_sizing import MixedSizing
 from ...studies.smallest_effect import in_the_originals_unit
 from ..prepare import Question, Replication
 from .remedies import power_curve
@@ -111,6 +113,7 @@ def study_plan(
         locked=locked is not None,
         recruit=recruit,
         attrition=spec.attrition,
+        sampling=_sampling(replication.sizing),
         smallest_effect=in_the_originals_unit(spec, replication.original),
     )
     if spec.sites:
@@ -118,6 +121,12 @@ def study_plan(
         if plan.sites.count and plan.sites.recruit:
             plan.recruit = {name: n * plan.sites.count for name, n in plan.sites.recruit.items()}
     return plan
+
+
+def _sampling(sizing: Sizing) -> PlannedSampling | None:
+    if not isinstance(sizing, MixedSizing):
+        return None
+    return PlannedSampling(**{name: getattr(sizing, name) for name in PlannedSampling.model_fields})
 
 
 def _serving_all(

@@ -20,13 +20,15 @@ class Observations:
 
     `person` is an index into the arrays of `Participants`, which give their group and site, and
     `condition` one into its `within`, or 0 if that is empty. Those who lack a condition are
-    not among the participants, nor here. `levels` are the columns that were asked for per row.
+    not among the participants, nor here. `levels` are the columns that were asked for per row,
+    and `numbers` those among them that are covariates and hold numbers.
     """
 
     person: Indices
     condition: Indices
     outcome: Floats
     levels: dict[str, Partition]
+    numbers: dict[str, Floats]
 
 
 class Averager:
@@ -72,7 +74,9 @@ class Averager:
         self.analysed = np.zeros(len(self._selected), dtype=bool)
         self.analysed[self.rows] = self._complete[self._person]
 
-    def observations(self, values: Floats, levels: dict[str, Partition]) -> Observations:
+    def observations(
+        self, values: Floats, levels: dict[str, Partition], numbers: dict[str, Floats]
+    ) -> Observations:
         kept = self._complete[self._person]
         rows, person = self.rows[kept], (np.cumsum(self._complete) - 1)[self._person[kept]]
         at, column = np.nonzero(~np.isnan(values[rows]))
@@ -82,6 +86,7 @@ class Averager:
             condition if self.within else np.zeros_like(at),
             values[rows[at], column],
             {name: Partition(x.names, x.of_row[rows[at]]) for name, x in levels.items()},
+            {name: x[rows[at]] for name, x in numbers.items()},
         )
 
     def numbers(self, values: Floats) -> Floats:

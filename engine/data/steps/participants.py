@@ -17,6 +17,7 @@ from ..ledger import Ledger
 from ..questions.codes import ask_about_blanks
 from ..questions.copies import ask_about_copies
 from ..questions.repeats import check_identity
+from ..questions.sampled import overlooked_columns
 from ..table.table import Wanted
 from .averaging import Averager, Observations
 from .checking import check_columns, check_scores
@@ -110,11 +111,12 @@ def _participants(
     """Also the rows of the table that are analysed."""
     table, rows = selection.table, selection.rows
     measured = [*(use for weights in outcomes for use in weights), *further]
+    measured += (covariates := [use for use in per_row if use.path == ("covariates",)])
     cells = find_cells(source, selection, groups)
     ledger = Ledger(source, selection, cells.groups, find_sites(source, selection))
     values = read_outcomes(outcomes, source, ledger, event)
     numbers, levels = {}, {}
-    for use in further:
+    for use in (*further, *covariates):
         column = table.columns[use.name]
         is_category = name_key(use.name) in map(name_key, source.categories)
         if use.numeric or (column.is_numeric(rows) and not is_category):
@@ -140,10 +142,12 @@ def _participants(
         ask_about_blanks(table, table.columns[use.name], rows[ledger.usable()], source)
     check_columns(source, selection, used, rows[analysed], ledger.sites.of_row[analysed])
     scores = check_scores(source, selection, rows[analysed])
+    person = selection.people.of_row[rows[analysed]]
     provenance = replace(
         ledger.provenance(analysed, outcome_in_words(outcomes)),
         flow=ledger.flow(analysed),
         scores=scores,
+        overlooked=tuple(overlooked_columns(table, source, rows[analysed], person)),
     )
     first = people.first_rows
     # A row that stands for several people is repeated.
@@ -159,11 +163,11 @@ def _participants(
         ledger.sites.of_row[first[each]].astype(np.intp),
         people.outcomes[each],
         {name: people.numbers(x)[each] for name, x in numbers.items()},
-        {name: people.levels(name, x, each) for name, x in levels.items()},
+        {name: people.levels(name, x, each) for name, x in levels.items() if name not in of_rows},
         provenance,
         (*dict.fromkeys(selection.notes), *_steps(source, people.within, selection.disclosure)),
         ledger.bad_sites(analysed),
-        people.observations(values, of_rows) if per_row else None,
+        people.observations(values, of_rows, numbers) if per_row else None,
     )
     sample = np.zeros(len(table.lines), dtype=bool)
     sample[rows[analysed]] = True

@@ -22,6 +22,7 @@ from ..derived.scoring import ItemScores
 from ..disclosure import Disclosure
 from ..questions.marks import ask_about_numbers
 from ..questions.misreadings import description_problem, description_rows, sheet_errors
+from ..questions.sampled import is_named_like_a_sample
 from ..questions.totals import totals_row
 from ..table.columns import Column, Fault
 from ..table.files import read_source
@@ -201,7 +202,7 @@ def _read(
     source: RawData | SummaryTable | ForEach, locate: Locate, wanted: Sequence[Wanted], all_: bool
 ) -> Table:
     def also(name: str) -> bool:
-        is_about_people = tells_of_people(name) or name == "file"
+        is_about_people = tells_of_people(name) or name == "file" or is_named_like_a_sample(name)
         return all_ or (isinstance(source, RawData) and is_about_people)
 
     mark = source.decimal and Mark("." if source.decimal == "point" else ",", True, True)

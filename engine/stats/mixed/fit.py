@@ -71,7 +71,8 @@ class VarianceScale:
         self.bounds = np.outer(self.root, [_ZERO, _HUGE])
 
     def position(self, variances: Floats) -> Floats:
-        return np.clip(self.root * np.log1p(variances * self.information), *self.bounds.T)
+        x: Floats = (self.root * np.log1p(variances * self.information)).clip(*self.bounds.T)
+        return x
 
     def variances(self, x: Floats) -> Floats:
         variances: Floats = np.expm1(x / self.root) / self.information

@@ -26,6 +26,8 @@ class Context:
     names: Sequence[str] | None = None
     # The original, when it is the new study that is read.
     original: Evidence | None = None
+    # The constraints that a new study or a control is to test. None for an original.
+    claims: Sequence[str] | None = None
 
 
 class Form(Section):

@@ -123,6 +123,12 @@ def _scale(original: Evidence, new: Evidence, claim: Contrast) -> tuple[Conversi
         return (lambda study: in_named_cells(study, claim)), lambda study: in_cells(study, claim)
     if new.has_random_sites and claim.is_pair and all(x.kind == COUNTS for x in studies):
         return (lambda study: as_log_ratio(study, claim, RATIOS, True)), printed_as_r
+    if new.mixed and new.mixed.is_logistic and claim.is_difference:
+        measure = original.published.converted.lead.measure if original.published else None
+        is_odds_ratio = measure and (measure.symbol == "OR" or measure == LOG_ODDS)
+        if is_odds_ratio or original.kind.name == COUNTS.name:
+            scale = original.kind if is_odds_ratio else new.kind
+            return (lambda study: as_log_ratio(study, claim, scale, True)), lambda study: study
     counts, ratio = studies if new.published else studies[::-1]
     if ratio.published and counts.kind.name == COUNTS.name and claim.is_difference:
         measure = ratio.published.converted.lead.measure

@@ -48,10 +48,15 @@ def as_dz(study: Evidence, claim: Contrast) -> Evidence:
     def scores(part: Evidence, weights: Floats, offset: float) -> Evidence:
         t, se, df = _test(part, weights, offset)
         first = int(np.flatnonzero(weights)[0])
-        layout = part.study.design
+        layout = part.study.design.of_participants
         n = layout.sharing.n[first] if layout.sharing else 1 / layout.covariance[first, first]
         design = Design.of_groups([n], [df])
-        means, sds = np.array([t.value * se]), np.array([se * sqrt(n)])
+        widening = _widening(part, weights)
+        if part.mixed:
+            design = Design.over_sites(
+                Design.of_groups([n]), design.covariance * widening**2, df + 1
+            )
+        means, sds = np.array([t.value * se]), np.array([se * sqrt(n) / widening])
         box = Box(np.array([t.low * se]), np.array([t.high * se]))
         values = Study(means, design, sds)
         return Evidence(part.form, ONE_MEAN, ("effect",), part.n[[first]], values, rounding=box)
@@ -63,6 +68,11 @@ def as_log_ratio(study: Evidence, claim: Contrast, kind: StudyKind, of_odds: boo
     """Counts as the log of their odds ratio or risk ratio, with its usual standard error."""
 
     def log_ratio(part: Evidence, weights: Floats, offset: float) -> Evidence:
+        if part.mixed:
+            # A logistic model's values are log odds already.
+            effect = part.observed.effect(weights / claim.multiple)
+            values = Study.of_estimates([effect.estimate], [[effect.se**2]], effect.df)
+            return Evidence(part.form, kind, ("OR",), np.array([part.total_n]), values)
         used = weights != 0
         n, weights = 1 / np.diag(part.study.design.covariance)[used] - 1 / 2, weights[used]
         events = n * proportions_of(part.study)[used]
@@ -117,6 +127,7 @@ def _with_sites(study: Evidence, weights: Floats, offset: float, convert: _Conve
         rounding=result.rounding if study.rounding else None,
         notes=(*study.notes, *result.notes),
         source=study.source,
+        mixed=study.mixed,
         sites=sites,
         left_out=left_out,
         published=study.published,
@@ -153,8 +164,14 @@ def _test(evidence: Evidence, weights: Floats, offset: float) -> tuple[Rounded, 
     return Rounded(value, value + low, value + high).times(1 / se), se, effect.df
 
 
+def _widening(evidence: Evidence, weights: Floats) -> float:
+    """How much stimuli and clusters widen a standard error. They leave an effect's size alone."""
+    design, rows = evidence.study.design, weights[None]
+    return float(design.spread(rows)[0] / design.of_participants.spread(rows)[0])
+
+
 def _r_of_its_test(evidence: Evidence, weights: Floats, offset: float) -> Evidence:
-    design = evidence.study.design
+    design, widening = evidence.study.design.of_participants, _widening(evidence, weights)
     df = design.df if isfinite(design.df) else evidence.total_n - 2
     if sharing := design.sharing:
         # r is of the people in the groups that the comparison names.
@@ -164,10 +181,15 @@ def _r_of_its_test(evidence: Evidence, weights: Floats, offset: float) -> Eviden
     if df <= 1:
         raise refuse("this sample is too small to compare as r", "Check its n.")
     t, _, test_df = _test(evidence, weights, offset)
+    t = t.times(widening)
     z = t.through(lambda x: fisher_z_of(x, df))
     if abs(z.value) > LARGEST_FISHER_Z:
         raise refuse("this effect is too large to compare as r", "Check the SDs or the SE.")
-    shown_df = test_df if isfinite(test_df) else None
+    shown_df = df if evidence.mixed else test_df if isfinite(test_df) else None
     note = Note.of("reduced_to_r", t=t.value, test_df=shown_df, df=df, r=np.tanh(z.value))
     result = of_fisher_z(evidence.form, z, df + 2)
-    return replace(result, notes=(note,), own_test=OwnTest(test_df, "t", sqrt(df)))
+    if evidence.mixed:
+        plain = result.study.design
+        widened = Design.over_sites(plain, plain.covariance * widening**2, test_df + 1)
+        result = replace(result, study=replace(result.study, design=widened))
+    return replace(result, notes=(note,), own_test=OwnTest(test_df, "t", sqrt(df) / widening))

@@ -25,7 +25,7 @@ def design_for(study: Evidence, claim: Contrast | None) -> str | None:
     if study.published:
         design = design_of(study.published.converted, max(len(claim.used), 2) if claim else 2)
         return PAIRED if design == ONE_SAMPLE else design
-    layout = study.study.design
+    layout = study.study.design.of_participants
     if claim is None or not layout.has_groups:
         return None
     used = claim.over(study.names) != 0

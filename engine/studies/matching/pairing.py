@@ -44,7 +44,8 @@ def read_both(
         require_in_range(original, first)
     if second is not None:
         try:
-            new = read_new(second.under(planned) if planned else second, original, locate)
+            form = second.under(planned) if planned else second
+            new = read_new(form, original, locate, [text for texts in claims for text in texts])
         except InputError as error:
             problems.found += [_where_typed(problem, second, planned) for problem in error.problems]
     if original is None:
@@ -71,13 +72,15 @@ def read_both(
     return Studies(original)
 
 
-def read_new(new: Form, original: Evidence | None, locate: Locate) -> Evidence:
+def read_new(
+    new: Form, original: Evidence | None, locate: Locate, claims: Sequence[str]
+) -> Evidence:
     """In its own terms. The original only tells a file which groups to look for."""
     names = original.names if original else None
     if original and original.anonymous:
         names = original.published.names if original.published else None
     with within("new"):
-        study = new.evidence(Context(locate, names or None, original))
+        study = new.evidence(Context(locate, names or None, original, claims))
         require_in_range(study, new)
     return study
 

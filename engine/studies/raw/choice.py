@@ -16,7 +16,7 @@ from ..forms.form import Context
 from ..forms.from_cells import from_cells, renaming
 from .adjusted import adjusted_means
 from .correlation import correlation
-from .expectations import require_event, require_same_question
+from .expectations import require_event, require_new_study, require_same_question
 from .regression import regression
 from .samples import scores_by_cell, shape
 from .terms import wanted_terms
@@ -36,13 +36,27 @@ def analysed(form: str, source: RawData, context: Context) -> Evidence:
         hint = "Give 'outcome' the one column that holds the answer."
         raise refuse("'event' cannot be counted in a weighted sum", hint, "event")
     names = None if source.predictors else context.names
-    people = read_participants(source, context.locate, names, wanted_terms(source), source.event)
+    further, per_row = wanted_terms(source), []
+    if source.sampled:
+        require_new_study(source, context)
+        per_row = [*(Wanted(name, (key,)) for key, name in source.sampled.items()), *further]
+        further = []
+    people = read_participants(source, context.locate, names, further, source.event, per_row)
     require_event(people, source, context.original)
     people = replace(people, notes=(*people.notes, *renaming(source, people.provenance)))
     if source.predictors:
         found = regression(form, people, source, context)
+    elif source.sampled:
+        # Imported late, so that other files do not wait for the optimiser.
+        from .mixed import mixed_model
+
+        averaged = _by_group(form, people, source.model_copy(update={"covariates": []}), context)
+        found = mixed_model(averaged, people, source, context)
     else:
         found = _by_group(form, people, source, context)
+    for key in ("stimulus", "cluster"):
+        if getattr(source, key) and key not in source.sampled:
+            found = found.noting(Note.of("sampling_ignored", key=key))
     if source.event:
         note = Note.of("event_counted", event=source.event, as_shares=found.kind.has_sd)
         found = found.noting(note)

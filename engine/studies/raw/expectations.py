@@ -6,6 +6,7 @@ from ...data.steps.participants import Participants
 from ...errors import refuse
 from ...spec.sources import RawData
 from ..evidence import Evidence
+from ..forms.form import Context
 
 
 def require_same_question(source: RawData, original: Evidence | None) -> None:
@@ -36,4 +37,14 @@ def require_event(people: Participants, source: RawData, original: Evidence | No
             "values",
             "Name the one that counts with 'event'.",
             "event",
+        )
+
+
+def require_new_study(source: RawData, context: Context) -> None:
+    if context.claims is None:
+        raise refuse(
+            "only the new study can be fitted with a mixed model",
+            "Without this key the original's rows are averaged, which gives its effect the same "
+            "size. Or give the estimate and SE of its own model under 'estimates'.",
+            source.first_sampled,
         )

@@ -1,6 +1,6 @@
 """The predictors and covariates of a model, as columns of numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +8,7 @@ from scipy.special import stdtr
 
 from ... import limits
 from ...arrays import Floats, Indices
+from ...data.steps.grouping import Partition
 from ...data.steps.participants import Participants
 from ...data.table.table import Wanted
 from ...errors import refuse
@@ -45,13 +46,23 @@ def model_terms(source: RawData, people: Participants, rows: Indices) -> list[Re
         terms.append(Regressor(predictor, "predictors", np.prod(columns, axis=0)))
         if np.abs(terms[-1].values).max(initial=0) > limits.LARGEST_NUMBER:
             raise refuse(f"'{predictor}' is too large", "Use larger units.", "predictors")
-    for name in source.covariates:
-        if name in people.numbers:
+    return terms + covariate_terms(source.covariates, people.numbers, people.levels, rows)
+
+
+def covariate_terms(
+    names: Sequence[str],
+    numbers: Mapping[str, Floats],
+    kinds: Mapping[str, Partition],
+    rows: Indices,
+) -> list[Regressor]:
+    terms = []
+    for name in names:
+        if name in numbers:
             # One that varies in the study may still be the same for all at one site.
-            if np.ptp(people.numbers[name][rows]) or not np.ptp(people.numbers[name]):
-                terms.append(Regressor(name, "covariates", people.numbers[name][rows]))
+            if np.ptp(numbers[name][rows]) or not np.ptp(numbers[name]):
+                terms.append(Regressor(name, "covariates", numbers[name][rows]))
             continue
-        of_row = people.levels[name].of_row[rows]
+        of_row = kinds[name].of_row[rows]
         if len(levels := np.unique(of_row)) > limits.GROUPS:
             hint = "If it holds numbers, list the text that means no answer under 'missing'."
             raise refuse(f"'{name}' has {len(levels):,} different values", hint, "covariates")

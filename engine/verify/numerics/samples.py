@@ -46,6 +46,8 @@ class Layout:
     cells: Cells | None = None
     # Over random sites, `residual_df` is that of the standard errors alone.
     knows_sds: bool = False
+    # Of a mixed model, the matrices that give each contrast its Satterthwaite's df.
+    df_terms: Floats | None = None
 
     @classmethod
     def of_sizes(cls, n: Floats) -> "Layout":

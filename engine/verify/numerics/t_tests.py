@@ -49,6 +49,9 @@ class Witness:
             if own.link == "estimate":
                 se *= own.unit / sample.layout.covariance[0, 0] ** 0.5
             return se, own.df or inf
+        if layout.df_terms is not None:
+            errors = [weights @ term @ weights for term in layout.df_terms]
+            return se, layout.spread(weights) ** 4 / float(np.square(errors).sum())
         if layout.cells and not sample.pools_variances:
             parts, dfs = self._by_group(weights)
             return se, float(parts.sum() ** 2 / (parts**2 / dfs).sum())

@@ -1,0 +1,44 @@
+"""What a plan says of its clusters and stimuli."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from math import ceil
+
+from ...notes import Note
+from ...result.plans import StudyPlan
+from ...stats.numerics.integer_search import first_crossing
+from ...stats.planning.mixed_sizing import MixedSizing
+from ..prepare import Replication
+from .sample_size import Needs
+
+_DOUBLINGS = 10
+
+
+def sampling_notes(replication: Replication, needs: Needs, plan: StudyPlan) -> Iterator[Note]:
+    """The number of clusters, and whether the stimuli leave the target within reach."""
+    sizing, spec = replication.sizing, replication.spec
+    if not isinstance(sizing, MixedSizing):
+        return
+    if cluster := spec.plan.cluster:
+        groups = replication.original.kind.design.by_group(plan.n or {})
+        counts = {name: ceil(n / cluster.size) for name, n in groups.items()}
+        yield Note.of("clusters_planned", cluster=cluster, counts=counts)
+    if stimulus := spec.plan.stimulus:
+        yield Note.of("stimuli_planned", stimulus=stimulus)
+        power, basis = needs.assumptions.power, spec.plan.basis or "three_quarters"
+        if (truth := needs.assumptions.truths.get(basis)) is None or needs.n[basis]:
+            return
+
+        def ceiling(stimuli: int) -> float:
+            design = replace(sizing, stimuli=stimuli).design(sizing.sizes(sizing.largest))
+            return power.at(design, truth)
+
+        target, planned = spec.target_power, stimulus.per_condition
+        counts_to_try = (planned * 2**step for step in range(_DOUBLINGS))
+        yield Note.of(
+            "stimuli_limit_power",
+            ceiling=ceiling(planned),
+            target=target,
+            planned=planned,
+            needed=first_crossing(lambda count: ceiling(count) - target, counts_to_try),
+        )
