@@ -38,7 +38,9 @@ def ask_about_overlooked(replication: Replication, result: ReplicationResult) ->
         plural, form = _PLURALS[key], _raw_file(replication)
         ignored = Answer(f"Ignore it, and conclude about these {plural} only", (key,), "none")
         if key == "site":
-            ignored = Answer("It holds no sites", ("confirmed",), [*form.data.confirmed, column])
+            ignored = Answer(
+                "Ignore it: all are one sample", ("confirmed",), [*form.data.confirmed, column]
+            )
         before = result.hypotheses[difference.hypothesis].conclusion
         assert before
         problem = Problem(
