@@ -68,14 +68,24 @@ def test_a_group_a_site_a_covariate_and_items_on_rows_of_their_own(people):
 @pytest.mark.parametrize("rule", [{"not": "fail"}, "pass"])
 def test_a_rule_on_several_rows_without_an_outcome_is_asked_about(people, asked, rule):
     text = CHECKED + "".join(f"{i},end,,pass,\n" for i in range(1, 5))
-    whole, _ = asked("empty in every row", people, text, where={"check": rule}, **KEYS)
+    whole, _ = asked("rows without an outcome", people, text, where={"check": rule}, **KEYS)
     assert people(text, **whole, **KEYS).outcome.tolist() == [2, 4, 5]
 
 
 def test_a_withdrawal_that_few_have_is_asked_about(people, asked):
     text = "id,y,left\n1,1,\n1,3,\n2,5,\n2,,yes\n3,7,\n3,9,\n"
-    whole, row = asked("empty in every row", people, text, where={"left": {"not": "yes"}}, **KEYS)
+    whole, row = asked(
+        "rows without an outcome", people, text, where={"left": {"not": "yes"}}, **KEYS
+    )
     assert [people(text, **x, **KEYS).outcome.tolist() for x in (whole, row)] == [[2, 8], [2, 5, 8]]
+
+
+def test_a_failed_check_among_other_responses(people, asked):
+    text = "id,y,key\n1,1,f\n1,3,j\n1,,pass\n2,5,f\n2,7,f\n2,,fail\n"
+    whole, _ = asked(
+        "rows without an outcome", people, text, where={"key": {"not": "fail"}}, **KEYS
+    )
+    assert people(text, **whole, **KEYS).outcome.tolist() == [2]
 
 
 def test_a_column_that_may_mark_one_trial(people, asked):
@@ -110,7 +120,7 @@ def test_a_whole_file_that_names_the_outcome_otherwise_is_none(people, save, con
 
 
 def test_dropouts_are_counted_and_totals_and_descriptions_are_not(people):
-    text = "id,g,y\nNumber,The group,How much?\n1,a,1\n2,a,3\n3,,\n4,a,\n5,c,2\n,Mean,2\n,SD,1\n"
+    text = "id,g,y\nNumber,The group,How much?\n1,a,1\n2,a,3\n3,,\n4,a,\n5,c,2\n,M,2\n,SD,1\n,N,4\n"
     found = people(text, outcome="y", group="g", where={"g": "a"})
     assert flow(found) == {"read": 5, "rule": 2, "missing": 1, "analysed": 2}
     assert found.provenance.rows_read == 5
@@ -165,6 +175,17 @@ def test_two_people_under_one_id(people, asked, ids):
     table = trials().astype({"id": object}).replace({"id": ids})
     (same,) = asked("same number in 'trial'", people, table.to_csv(), **KEYS)
     assert len(people(table.to_csv(), **KEYS | same).outcome) == table.id.nunique()
+
+
+def test_two_people_under_one_id_without_trial_numbers(people, asked):
+    text = trials().drop(columns="trial").replace({"id": {1: 0}}).to_csv()
+    assert asked("has 40 rows, where most have 20", people, text, **KEYS)
+
+
+def test_exports_that_share_a_few_ids_and_their_answers(people, save, asked):
+    table = pd.DataFrame({"id": range(20), "y": np.arange(20) * 5 % 7})
+    save(table[:12].to_csv(index=False), "a.csv"), save(table[8:].to_csv(index=False), "b.csv")
+    assert asked("24 rows share 20 values", people, None, file="?.csv", outcome="y")
 
 
 def test_trial_numbers_that_start_again_for_everyone_or_in_practice(people):
@@ -230,6 +251,19 @@ def test_seconds_among_milliseconds(people, asked, keys):
     assert asked("csv:102:5: .*another scale", people, table.to_csv(), **keys)
     mended = people(table.to_csv(), compute={"y": "if(y < 20, 1000 * y, y)"}, **keys)
     assert mended.outcome.mean() == pytest.approx(trials().y.mean())
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        KEYS | {"where": {"y": {"min": "200"}}},
+        KEYS | {"compute": {"slow": "log(y)"}, "outcome": "slow"},
+        {"outcome": "y", "participant": "none"},
+    ],
+)
+def test_another_unit_that_a_rule_or_formula_would_hide(people, asked, keys):
+    table = trials().assign(y=lambda x: x.y / np.where(x.id == 5, 1000, 1))
+    assert asked("'y' seems to be on another scale", people, table.to_csv(), **keys)
 
 
 def ratings(items=4):

@@ -106,7 +106,8 @@ class _Gap:
         sd = np.average((self.rest - mean) ** 2, weights=self.counts) ** 0.5
         if self.value == 0:
             # A missed trial's time, far under times that are measured finely.
-            return bool(self.n >= 20 and self.low >= max(100 * self.step, sd / 2))
+            fast, usual = np.quantile(self.rest.repeat(self.counts), [0.05, 0.5])
+            return bool(self.n >= 20 and fast >= max(100 * self.step, usual / 5))
         if self.width < (2 if self.low else 3) or not (self.is_code or self.among_ratings):
             return False
         if not self.among_ratings:

@@ -18,6 +18,10 @@ from ..table.table import Table
 from .answers import ask_unless_confirmed
 
 _EACH_ROW = Answer("Every row is another person", ("participant",), "none")
+_TWO_IN_ONE = (
+    "Two people may have one ID, or one may have started again. Correct the file, or name a "
+    "second column, such as the date, under 'participant'."
+)
 # A column with a name such as 'part' has fewer values than this if it is not of people.
 _FEWEST_PEOPLE = 5
 _FEW_ROWS = 30
@@ -33,6 +37,8 @@ def check_identity(table: Table, source: RawData, people: People, rows: Indices)
     if people.identified:
         for name in counters:
             _ask_about_trial_numbers(table, source, people, rows, name)
+        if not counters:
+            _ask_about_sizes(table, source, people, rows)
         return _ids_in_several_files(table, source, people, rows)
     if source.frequencies:
         _ask_about_weights(table, source, people, rows)
@@ -71,6 +77,8 @@ def _ask_about_ids(
     for name in sorted(names, key=lambda x: not is_identifier(x) or letters(x) == "id"):
         is_sure = is_identifier(name) and letters(name) != "id"
         person = identify(table, source, [name]).of_row[rows]
+        if table.file_of_row is not None and is_identifier(name):
+            person = _across_files_if_copied(table, source, rows, name, person)
         counts = np.unique(person[person >= 0], return_counts=True)[1]
         if not len(counts) or (is_settled and not is_sure):
             continue
@@ -89,6 +97,28 @@ def _ask_about_ids(
             raise InputError(table.problem(message, hint, int(row), table.columns[name], answers))
         has_ids, is_settled = has_ids or is_identifier(name), is_settled or is_sure
     return has_ids
+
+
+def _across_files_if_copied(
+    table: Table, source: RawData, rows: Indices, name: str, person: Indices
+) -> Indices:
+    """If the IDs that are in two files have the same answers in both, they are the same people."""
+    ids = identify(replace(table, file_of_row=None), source, [name]).of_row[rows]
+    answers = combined([column.codes[rows] for column in table.columns.values()])
+    again = len(rows) - len(np.unique(ids))
+    return ids if again > 2 and len(np.unique(answers)) == len(rows) - again else person
+
+
+def _ask_about_sizes(table: Table, source: RawData, people: People, rows: Indices) -> None:
+    """Where most have the same number of rows, twice that many are two people's."""
+    sizes = np.bincount(people.of_row + 1, minlength=2)[1:]
+    usual, size = np.bincount(sizes).argmax(), sizes[people.of_row[rows]]
+    doubled = rows[(size > usual) & (size % max(usual, 1) == 0)]
+    if usual >= _FEWEST_PEOPLE and len(doubled) and np.mean(sizes == usual) > 0.7:
+        own = sizes[people.of_row[doubled[-1]]]
+        message = f"this participant has {own:,} rows, where most have {usual:,}"
+        problem = table.problem(message, _TWO_IN_ONE, int(doubled[-1]))
+        ask_unless_confirmed(source, "rows per participant", "Those rows are one person's", problem)
 
 
 def _ask_about_trial_numbers(
@@ -113,8 +143,7 @@ def _ask_about_trial_numbers(
         return
     in_all, usual_in_all = repeats(np.arange(len(person)))
     again = (times > usual) & (in_all > usual_in_all)
-    hint = "Two people may have one ID, or one may have started again. Correct the file, or name "
-    hint += "a second column, such as the date, under 'participant'."
+    hint = _TWO_IN_ONE
     ids = (
         table.columns[x].text(int(times.argmax())) for x in source.identifiers if x in table.columns
     )

@@ -23,12 +23,20 @@ _AGAINST, _CLEARLY = -0.2, 2.6
 
 
 def ask_about_units(
-    table: Table, source: DataRules, column: Column, rows: Indices, noun: str, part: Indices
+    table: Table, source: DataRules, column: Column, rows: Indices, noun: str, part: Indices | None
 ) -> None:
-    """`part` gives the file, site or participant of each of the `rows`."""
+    """`part` gives the file, site or participant of each of the `rows`.
+
+    With None, the parts are the values on either side of a wide gap.
+    """
     values = column.numbers(source.missing_codes)[0][rows]
+    if part is None:
+        sizes = np.unique(values[values > 0])
+        gaps = sizes[:-1][sizes[1:] > _OTHER_UNIT * sizes[:-1]]
+        part = (values > gaps[-1]).astype(np.intp) if len(gaps) else np.zeros_like(rows)
+        part[values <= 0] = -1
     # Labs of one study use the same ratings, but one person may stay at one end of them.
-    odd, ranges = _unlike(values, part, None if noun == "participant" else TOP_RATING)
+    odd, ranges = _unlike(values, part, TOP_RATING if noun in ("file", "site") else None)
     if odd:
         message = f"column '{column.name}' seems to be on another scale for this {noun}"
         hint = f"Its values run {ranges}. Correct them, or convert them under 'compute'."

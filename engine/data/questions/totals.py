@@ -37,6 +37,12 @@ def find_totals(head: Grid, tail: Mapping[int, Sequence[str]]) -> dict[int, str]
             recurs = column.count(row[at]) > 1 and 2 * len(set(column)) <= len(column)
             if (at == texts[0] and not recurs) or 2 * sum(map(is_number, column)) > len(column):
                 found.setdefault(index, row[at].strip())
+    # Beside such a row, a letter is a caption too.
+    for index, row in tail.items() if found else ():
+        first = next((cell.strip() for cell in row if cell.strip()), "")
+        if re.fullmatch("m|n|sem?|min|max|count", name_key(first)) and min(found) - 1 <= index:
+            is_level = sum(first in other for other in head) > 1
+            found |= {} if is_level else {index: first}
     return found
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from ...arrays import Indices
 from ...errors import Problem
 from ...formatting import series
@@ -31,16 +33,23 @@ def check_columns(
     table, people = selection.table, selection.people
     measures = [table.columns[name] for name in names]
     parts = {"file": table.file_of_row, "participant": people.of_row if people.identified else None}
-    for column in measures:
+    formulas = _inputs_of_formulas(source, selection, names, rows)
+    # A formula that puts its column on one scale takes that column's name.
+    for column in (
+        *measures,
+        *(x for x in formulas if name_key(x.name) not in map(name_key, source.compute)),
+    ):
         ask_about_units(table, source, column, rows, "site", sites)
+        # A limit on the column itself would hide those who are in another unit.
+        unlimited = _rows_without_rule(selection, column) if column.name in source.where else rows
         for noun, part in parts.items():
             if part is not None:
-                ask_about_units(table, source, column, rows, noun, part[rows])
+                ask_about_units(table, source, column, unlimited, noun, part[unlimited])
+        ask_about_units(table, source, column, rows, "row", None)
     items = [item for scale in selection.scales for item in scale.items]
     for column in items:
         ask_about_blanks(table, column, selection.rows, source)
     limited = [table.columns[use.name] for use in filter_columns(source) if use.numeric]
-    formulas = _inputs_of_formulas(source, selection, names, rows)
     read = {x.name: x for x in (*measures, *items, *formulas, *limited) if not x.derived}
     ask_about_shared_codes(table, list(read.values()), source)
     for name in source.covariates:
@@ -67,6 +76,16 @@ def check_scores(source: RawData, selection: Selection, rows: Indices) -> tuple[
         if against := reliabilities[-1].against:
             selection.notes.append(Note.of("items_against", score=scale.name, items=against))
     return tuple(reliabilities)
+
+
+def _rows_without_rule(selection: Selection, column: Column) -> Indices:
+    """Those that are kept, or that only the rule on this column is known to remove."""
+    rows, before = selection.filled, selection.filled
+    for step in selection.steps:
+        if step.column != column.name:
+            rows = rows & (step.kept | ~before)
+        before = step.kept
+    return np.flatnonzero(rows)
 
 
 def _inputs_of_formulas(

@@ -32,6 +32,7 @@ class Step:
     rule: str
     reason: str
     kept: Flags
+    column: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,7 +123,7 @@ class Sieve:
         self.kept = self.kept & meets
         where = {name: parts | _parts(rule, "removes")}
         reason = exclusion_in_words(where, rule.reason, self.disclosure)
-        self.steps.append(Step(where_in_words(where, self.disclosure), reason, self.kept))
+        self.steps.append(Step(where_in_words(where, self.disclosure), reason, self.kept, name))
 
     def _keep_sets(self) -> None:
         met, sets = [], self._source.where_any
@@ -162,15 +163,18 @@ class Sieve:
         return np.asarray(rows | marked[person])
 
     def _ask_about_other_rows(self, name: str, rule: Condition, meets: Flags) -> None:
-        """A column that is blank wherever there is an outcome says nothing of those rows."""
+        """A rule that speaks only of rows without an outcome may be meant for their people."""
         rows, size = self._rows, self._rows.people.size
         filled = answered(self._table.columns[name]) & rows.filled
-        if (filled & rows.have_outcome).any() or not rows.have_outcome.any():
+        failing = filled & self.kept & ~meets
+        if not rows.have_outcome.any() or (failing & rows.have_outcome).any():
             return
         # What it removes from everyone is a part of the task, such as the instructions.
-        hit = size(np.flatnonzero(self._of_people(filled & self.kept & ~meets) & rows.have_outcome))
-        if not _keeps_blanks(rule) or 0 < hit < 0.9 * size(np.flatnonzero(rows.have_outcome)):
-            raise self._whom(name, f"column '{name}' is empty in every row that has an outcome")
+        hit = size(np.flatnonzero(self._of_people(failing) & rows.have_outcome))
+        if _keeps_blanks(rule) and 0 < hit < 0.9 * size(np.flatnonzero(rows.have_outcome)):
+            raise self._whom(name, f"the rule on '{name}' removes only rows without an outcome")
+        if not _keeps_blanks(rule) and not (filled & rows.have_outcome).any():
+            raise self._whom(name, f"column '{name}' is filled only in rows without an outcome")
 
     def _ask_about_picking(self, name: str, rule: Condition) -> None:
         """If it stands in one of the rows that are averaged, it may be there to mark that row."""
