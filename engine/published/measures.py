@@ -186,7 +186,7 @@ MEASURES = (
         "a group's summary",
         Role.DESCRIPTIVE,
         "m|means?|sd|sem|mdn|median|proportion",
-        instead="Give each group's summary under 'groups', as in a: {n: 30, mean: 3.2, sd: 0.4}.",
+        instead="Give each group's n, mean and SD under 'groups'.",
     ),
     _other("a mean square", "ms(e|error|w|within|res)?"),
     _other("a Bayes factor", "(onesided)?bayesfactor|(log)?bf[01]{0,2}"),

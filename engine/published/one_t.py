@@ -98,8 +98,8 @@ def as_contrast(printed: Printed, sample: Sample, lead: Reported) -> Converted:
 def _frame(sample: Sample, lead: Reported, one_tailed: bool) -> _Frame:
     measure, shape, d_per_t = lead.measure, ReadAs.CORRELATION, None
     if measure.role == Role.DIFFERENCE and sample.design in (ADJUSTED, MIXED):
-        message = f"with design: {sample.design}, {measure.symbol} may be in several kinds of SD"
-        hint = "Give the test. If it is in SDs of the scores themselves, write design: between."
+        message = f"in this design, {measure.symbol} may be in several kinds of SD"
+        hint = "Give the test. If it is in SDs of the scores themselves, choose 'design: between'."
         raise mistake(message, hint, lead.span)
     if measure.normal or measure.is_correlation:
         # Their n loses 2, whatever the design.
@@ -132,9 +132,9 @@ def _one_group(sample: Sample, lead: Reported) -> Sample:
         return sample
     if sample.n not in (None, sample.df + 1) or sample.df % 1:
         raise refuse(
-            f"the test has {fmt.plain(sample.df)} df, but with design: {sample.design} it has "
+            f"the test has {fmt.plain(sample.df)} df, but a {sample.design} test has "
             "one fewer than its participants",
-            "Check n. If the test is part of a larger model, remove design.",
+            "Check n. If the test is part of a larger model, remove 'design'.",
             "design",
         )
     return replace(sample, n=sample.df + 1)
@@ -146,7 +146,7 @@ def _two_groups(sample: Sample, lead: Reported) -> tuple[float, ...]:
         return ()
     if lead.measure.role == Role.DIFFERENCE:
         if len(sample.groups) not in (0, 2):
-            hint = "Give the sizes of those two, as in n: {a: 59, b: 59}."
+            hint = "Give the size of each of those two under 'n'."
             raise refuse("d compares two groups", hint, "n")
         return sample.groups or (sample.size(lead) / 2,) * 2
     fits = len(sample.groups) == 2 and sample.df in (None, sum(sample.groups) - 2)

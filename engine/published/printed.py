@@ -214,7 +214,7 @@ class _Reader:
             message = f"{figure.text} is not a possible sample size"
             raise mistake(message, "Give a whole number, without a point.", figure.span)
         if self.n is not None:
-            hint = "Remove them, and give n: {a: 30, b: 32} beside the test."
+            hint = "Remove them, and give each group's size under 'n'."
             raise mistake("this text holds more than one sample size", hint, figure.span)
         self.n = int(figure.number)
 

@@ -41,7 +41,7 @@ class Sample:
     def size(self, lead: Reported) -> float:
         """The number of participants, where the result cannot do without it."""
         if self.n is None:
-            hint = "Give the number of people under 'n', as in {test: '…', n: 85}."
+            hint = "Give the number of people under 'n', beside the test."
             raise refuse(f"{lead.measure.name} needs its sample size", hint, "n")
         return self.n
 
@@ -68,7 +68,7 @@ def sample_of(printed: Printed, given: Given, lead: Reported) -> Sample:
     if groups and design in (PAIRED, ONE_SAMPLE):
         if len(set(groups)) > 1:
             hint = "Give every condition the number of people who met them all."
-            raise refuse(f"with design: {design}, every condition has the same n", hint, "n")
+            raise refuse(f"in a {design} design, every condition has the same n", hint, "n")
         n = groups[0]
     if n is not None and printed.n not in (None, n):
         message = f"the text says N = {printed.n}, but n gives {fmt.plain(n)}"
@@ -115,7 +115,7 @@ def _error_df(printed: Printed, given: Given, lead: Reported) -> float | None:
         raise refuse(
             f"{test.name} has a direction only if its effect has one df, and none is given",
             "Type its df as the paper prints them, as in F(1, 97) or χ²(1). If it compares "
-            "two conditions or tests one coefficient, you can add df: 1 and n instead.",
+            "two conditions or tests one coefficient, you can instead give 'n', and 1 as its 'df'.",
             "df",
         )
     if test == F and len(df) == 1 and df != (1,):

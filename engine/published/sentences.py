@@ -92,6 +92,6 @@ def _summaries_instead(text: str, parts: list[Printed], has_result: bool) -> Inp
     if parts and (means := parts[0].having(Role.DESCRIPTIVE)):
         return refuse("this text gives the groups' means, and no test", means[0].measure.instead)
     if len(_COUNTS.findall(text)) > 1:
-        hint = "Give each group's count under 'groups', as in a: {n: 50, events: 34}."
+        hint = "Give each group's n and its number of events under 'groups'."
         return refuse("this text gives the groups' counts, and no test", hint)
     return None

@@ -88,7 +88,7 @@ shared:
       picks: groups
       blank: "None: one lab"
     moderator: {item: {picks: column, blank: None}, add: Add a column, after: site}
-    across_sites:
+    across_sites: &across
       after: site
       blank: Labs like these, from five labs on
       title: What should the conclusion be about?
@@ -168,7 +168,7 @@ models:
         plain: true
         question: What do you have?
         prompt: Say what you have.
-        order: &ways [statistic, groups, data, correlation, estimates, summaries]
+        order: &ways [statistic, groups, data, correlation, estimates, summaries, effects]
         start: null
       new:
         main: true
@@ -287,7 +287,13 @@ models:
           equivalence: Equivalence, telescopes: Small telescopes, check: Prior predictive check}
       data: {}
       smallest_effect: *smallest
+      sites: {title: Several labs}
       allocation: *per_group
+  SitesPlan:
+    fields:
+      tau: {title: How much the effect varies between labs (τ)}
+      count: {main: true, title: Number of labs}
+      n: {main: true, title: Size per group in each lab}
 
   # Every way to give a study.
   Form:
@@ -394,6 +400,26 @@ models:
       mean: {main: true, picks: numbers, blank: The column called mean}
       sd: {main: true, picks: numbers, blank: The column called sd}
       groups: {name: *group, seeded: group, add: Add a group}
+  EffectTable:
+    rules: true
+    fields:
+      <<: *file
+      estimate: {picks: numbers, prompt: Choose the column of effects.}
+      kind:
+        prompt: Say what kind of effect it is.
+        help: ""
+        words: {d: Cohen's d or Hedges' g, r: A correlation, fisher_z: Fisher's z,
+          ratio: "An odds, risk or hazard ratio", log_ratio: The log of a ratio,
+          estimate: Another estimate}
+      variance: {main: true, picks: numbers, prompt: "Choose the variances, or else the SEs."}
+      se: {main: true, picks: numbers}
+      n: {main: true, picks: numbers}
+      site: {main: true, title: Column of labs or studies, picks: column}
+      moderator: {item: {picks: column}, add: Add a column}
+      across_sites: *across
+      higher: {picks: group, open: true}
+      where: {<<: *where, main: true, rows: 0}
+      where_any: {item: *where, add: Add another set}
   GroupColumns:
     fields:
       n: {picks: numbers}

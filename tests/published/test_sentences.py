@@ -57,8 +57,11 @@ def test_an_answer_keeps_the_design_of_its_sentence():
         ("t(58) = 2..41, p = .019", "Say what each number is"),
         ("The squared multiple correlation = .30 in this sample", "Use correlation = .30"),
         ("It was larger, t(40) = 2.1, but not there, t(40) = 1,1", "Use t(40) = 2.1"),
-        ("34 of 50 against 21 of 50", "events: 34"),
-        ("They scored higher (M = 3.2, SD = 1.1) than controls (M = 2.9, SD = 1.0).", "mean: 3.2"),
+        ("34 of 50 against 21 of 50", "number of events"),
+        (
+            "They scored higher (M = 3.2, SD = 1.1) than controls (M = 2.9, SD = 1.0).",
+            "mean and SD",
+        ),
     ],
 )
 def test_a_sentence_is_not_guessed_at(text, advice):

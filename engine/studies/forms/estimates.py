@@ -62,9 +62,10 @@ def _from_estimates(spec: Estimates) -> Evidence:
     if pairs is None and len(names) > 1:
         raise refuse(
             "several estimates need their covariance",
-            f"Add estimate_correlations: {{{names[0]}: {{{names[1]}: 0.3}}}}, or covariance in "
-            "the same form. Give 0 for estimates from independent samples.",
+            "Give 'estimate_correlations', or else 'covariance'. It is 0 for estimates from "
+            "independent samples.",
             "estimates",
+            in_yaml=f"Write it like estimate_correlations: {{{names[0]}: {{{names[1]}: 0.3}}}}.",
         )
     terms = _terms(spec)
     errors = np.array([_se(estimates[name], terms[name]) for name in names])
