@@ -79,16 +79,17 @@ def _test(control: Control, index: int, new: Evidence, standards: Standards) -> 
     else:
         tested = effect.beyond(float(row.b[0]))
         p_above = chance_below(-tested.t, tested.df, 0.0)
+    # A ceiling is stored as −a > −6, and reported as a.
+    sign = -1 if (row.A <= 0).all() else 1
     in_sds = new.kind.has_groups and not row.levels[0]
     if in_sds:
         size = effect.size_interval(alpha)
         ends = [size.estimate, size.low, size.high]
     else:
-        # A ceiling is stored as −a > −6, and reported as a.
-        raw = effect.interval(alpha).times(-1 if (row.A <= 0).all() else 1)
+        raw = effect.interval(alpha).times(sign)
         ends = list(map(new.kind.scale.shown, (raw.estimate, *sorted((raw.low, raw.high)))))
     return ControlTest(
-        statistic=tested.t,
+        statistic=sign * tested.t,
         df=effect.df if isfinite(effect.df) else None,
         p_value=p_above if standards.sides == 1 else 2 * min(p_above, 1 - p_above),
         in_sds=in_sds,

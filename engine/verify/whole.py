@@ -102,7 +102,7 @@ def _test(
     if not row.is_d:
         t = (float(row.weights @ study.sample.means) - row.bound) / se
         p = stats.t.sf(t, df) if whole.first.sides == 1 else 2 * stats.t.sf(abs(t), df)
-        yield number(f"{of}, statistic", stored, "statistic", t, 1)
+        yield number(f"{of}, statistic", stored, "statistic", t if row.weights.max() > 0 else -t, 1)
         yield number(f"{of}, p", stored, "p_value", float(p), 1e-3)
     if stored.in_sds and study.sample.has_sd:
         ends = study.size_interval(row, whole.interval_alpha)

@@ -13,6 +13,7 @@ from scipy import stats
 
 import replicheck
 from replicheck.resources import examples
+from replicheck.web.trees import named_files
 from support import groups
 
 EXAMPLE = examples()["registered"]
@@ -243,3 +244,21 @@ def test_a_problem_points_at_where_it_was_typed(spec, path, value, at, message):
     problem, expected = raised.value.problems[0], ("outcomes", at) if at else path
     assert problem.path[: len(expected)] == expected
     assert message in problem.message
+
+
+def test_a_blank_cell_cannot_change_an_outcomes_claim(command):
+    Path("rows.csv").write_text("study,least\nwhole,0.1\nblank,\n")
+    studies = {
+        "original": groups(a=(40, 3, 1), b=(40, 0, 1)),
+        "new": groups(a=(40, 3, 1), b=(40, 0, 1)),
+    }
+    outcomes = {"mood": studies | {"h_rf": "a > b + $least + 1"}}
+    save({"for_each": {"file": "rows.csv", "id": "study"}, "outcomes": outcomes})
+    ran = command("check", "study.yaml")
+    assert "study/whole: valid" in ran.out
+    assert ran.err.count("the column 'least' has no value") == 1
+
+
+def test_the_page_saves_an_outcomes_own_files():
+    own = {"outcomes": {"mood": {"new": {"data": {"file": "mood.csv"}}}}}
+    assert named_files(FINISHED | own) == [str(DATA), "mood.csv"]

@@ -86,7 +86,9 @@ class RowDocument(Document):
 
     def _leaves_a_gap(self, use: Use) -> bool:
         """Whether leaving the cell out would give another analysis, and not merely a default."""
-        in_formula = use.path[0] in ("h_rf", "h_a") and use.path[-1] != "claim"
+        path = use.path[2:] if use.path[0] in ("outcomes", "controls") else use.path
+        in_formula = path[:1] in (("h_rf",), ("h_a",)) and path[-1] != "claim"
+        in_formula |= use.path[0] == "controls" and path[:1] == ("claim",)
         in_part = not use.whole or isinstance(use.path[-1], int)
         decisive = "where" in use.path or use.path[-1] == "higher"
         return self._is_blank(use) and (decisive or (in_formula and in_part))

@@ -22,7 +22,7 @@ from .labels import labelled
 from .prose import constraint_words, is_ordering, serial
 from .words import group
 
-_MOST_IN_A_SENTENCE, _MOST_LISTED = 3, 8
+_MOST_IN_A_SENTENCE, _MOST_LISTED, _MOST_IN_A_CHAIN = 3, 8, 12
 
 BASIS_NAMES: dict[Basis, str] = {
     "original": "Original effect",
@@ -109,8 +109,10 @@ def claim_words(entry: HypothesisResult, result: ReplicationResult) -> str:
     is_chain = all(upper[-1] == lower[0] for upper, lower in pairwise(pairs))
     if is_ordering(constraints) and is_chain and {c.relation for c in constraints} == {">"}:
         names = [pairs[0][0], *(pair[1] for pair in pairs)]
-        listed = "; ".join(group(name, result) for name in names)
-        return f"the {result.kind.words.many} fall in this order: {listed}"
+        labels = [group(name, result) for name in names]
+        if len(labels) > _MOST_IN_A_CHAIN:
+            labels[1:-1] = [f"{len(labels) - 2} others in the order of the constraints"]
+        return f"the {result.kind.words.many} run from highest to lowest: {'; '.join(labels)}"
     listed = key_part_list(constraints, result, as_typed=True)
     return f"the {result.kind.words.many} follow this pattern: {listed}"
 
@@ -150,25 +152,17 @@ def threshold_rows(entry: HypothesisResult, result: ReplicationResult) -> list[l
     return rows
 
 
-def _symbol(constraint: ConstraintResult, result: ReplicationResult) -> str:
-    """What the constraint's left side is called once it is in SDs."""
-    weights, kind = list(constraint.weights.values()), result.kind
-    if len(weights) > 2 or (len(weights) == 2 and weights[0] != -weights[1]):
-        return "standardised contrast"
-    return kind.words.difference
-
-
 def amount(found: Amount, constraint: ConstraintResult, result: ReplicationResult) -> str:
     """Such as "d = 0.45" or "r = .31"."""
     if found.in_sds is not None:
-        return f"{_symbol(constraint, result)} = {_texts(found, constraint, result)[-1]}"
+        return f"{result.kind.words.difference} = {_texts(found, constraint, result)[-1]}"
     return f"{labelled(constraint.label, result)} = {_texts(found, constraint, result)[0]}"
 
 
 def units(found: Amount, constraint: ConstraintResult, result: ReplicationResult) -> list[str]:
     """The heading of each way in which an amount is given."""
     label = labelled(constraint.label, result)
-    named = ((found.value, label), (found.in_sds, _symbol(constraint, result)))
+    named = ((found.value, label), (found.in_sds, result.kind.words.difference))
     return [name for value, name in named if value is not None]
 
 
