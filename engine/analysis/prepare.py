@@ -22,6 +22,7 @@ from ..studies.matching.comparing import on_one_scale
 from ..studies.matching.pairing import Studies, read_both
 from ..studies.matching.units import require_same_units
 from ..studies.sizing import read_sizing, smallest_effect
+from ..studies.smallest_effect import require_unit
 from .alternatives import Alternative, read_alternative
 from .claims import read_claim
 from .one_scale import converted_alternative, converted_hypothesis, has_one_odds_ratio, one_contrast
@@ -206,6 +207,9 @@ def on_the_claims_scale(given: Replication) -> Replication:
     compared = replace(
         given, original=studies.original, new=studies.new, alike=True, unreduced=given
     )
+    with within("plan"):
+        require_unit(given.spec.plan, studies.original, studies.new)
+        smallest_effect(given.spec.plan, studies.original)
     if studies.conversion is None:
         return compared
     hypothesis = converted_hypothesis(claim, studies.original)

@@ -173,6 +173,11 @@ def test_a_plan_says_so_if_its_size_is_not_for_plain_groups(design):
     assert ("plan_keeps_design" in codes) is (design != "between")
 
 
+def test_a_smallest_effect_needs_its_unit_if_only_the_new_study_is_converted():
+    typed = spec({"correlation": {"r": 0.3, "n": 80}}, TWO, plan={"smallest_effect": 0.1})
+    assert answered(typed, "an r")["plan"]["smallest_effect"] == {"r": "0.1"}
+
+
 def test_a_smallest_effect_follows_the_studies_to_their_scale():
     typed = spec(COUNTS, printed(OR, n=400, higher="a"), plan={"smallest_effect": {"ratio": 1.5}})
     stored = replicheck.run(typed).to_dict()["hypotheses"][0]

@@ -1,5 +1,7 @@
 """Bad input gets a position, what is wrong, and a way to fix it."""
 
+import re
+
 import pytest
 
 from replicheck import InputError
@@ -90,7 +92,7 @@ def test_the_offending_text_is_marked():
 
 
 def test_one_participant_in_every_group_gives_no_variance():
-    (problem,) = problems(FISCHER.replace("n: 28", "n: 1"))
+    (problem,) = problems(re.sub(r"n: 28(.*), sd: [\d.]+", r"n: 1\1", FISCHER))
     assert "every group has n = 1" in problem.message
 
 
