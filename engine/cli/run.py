@@ -78,6 +78,12 @@ def _summarise(whole: "WholeResult") -> None:
         say(f"  {one.name}: {entry.statements.headline}", colour=COLOURS[entry.conclusion])
         for effect in entry.statements.effects:
             say(f"    {findings.in_both(effect, result)}")
+        for sites in entry.leading_heterogeneity:
+            if ends := sites.prediction_interval:
+                tau, interval = fmt.number(sites.tau or 0, sites.spread), sites.interval_text(ends)
+                say(
+                    f"    {len(sites.sites)} random sites: τ = {tau}, prediction interval {interval}"
+                )
         say(f"    Prior predictive check: {VERDICT_NAMES[entry.verdict]}; p {p}, power {power}")
         for note in entry.cautions:
             say(f"    - {note.text}")

@@ -7,7 +7,8 @@ from .checks import CheckResult
 from .companions import OfComparison
 from .part import Interval, Part, Size
 
-_SITES_PER_PAGE = 42
+# Of a forest plot: the lines that fit on a page, and the characters of a name that fit on a line.
+_LINES_PER_PAGE, NAME_WIDTH = 46, 38
 # Each kind of effect as readers know it: its symbol, and its name in full.
 _NAMES = {
     "two_group": ("d", "Standardised difference, d"),
@@ -78,6 +79,7 @@ class Heterogeneity(OfComparison):
     # Whether the effects are sizes such as d. If not, they are the left side less `null`.
     as_size: bool = True
     null: float = 0.0
+    is_odds_ratio: bool = False
     original: SiteEffect | None
     sites: dict[str, SiteEffect]
     # The new study's effect, on which the conclusion rests.
@@ -106,7 +108,8 @@ class Heterogeneity(OfComparison):
     def parts(self) -> list[list[str]]:
         """The ranked sites, in equal parts that each fit on a page."""
         ranked = self.ranked
-        size = ceil(len(ranked) / ceil(len(ranked) / _SITES_PER_PAGE))
+        lines = sum(ceil(len(site) / NAME_WIDTH) for site in ranked)
+        size = ceil(len(ranked) / ceil(lines / _LINES_PER_PAGE))
         return [ranked[start : start + size] for start in range(0, len(ranked), size)]
 
     @property
@@ -124,17 +127,21 @@ class Heterogeneity(OfComparison):
 
     @property
     def symbol(self) -> str:
-        return _NAMES.get(self.kind, _IN_OWN_UNITS)[0]
+        return self._names[0]
 
     @property
     def title(self) -> str:
-        return _NAMES.get(self.kind, _IN_OWN_UNITS)[1]
+        return self._names[1]
 
     def text(self, value: float) -> str:
         return self.scale.text(self.scale.shown(value), self.spread, None)
 
     def interval_text(self, ends: Interval) -> str:
         return f"[{self.text(ends[0])}, {self.text(ends[1])}]"
+
+    @property
+    def _names(self) -> tuple[str, str]:
+        return ("OR", "Odds ratio") if self.is_odds_ratio else _NAMES.get(self.kind, _IN_OWN_UNITS)
 
     def _beyond_zero(self, side: int) -> int:
         return sum(all(side * end > 0 for end in site.ci95) for site in self.sites.values())

@@ -80,7 +80,8 @@ WORDS: dict[str, dict[str, str]] = {
         "HypothesisResult": "p_rep sensitivity companions",
     },
     "of several sites: the moderators, p_orig, and the sample's own intervals": {
-        "Heterogeneity": "comparison kind direction as_size null original all_sites undefined "
+        "Heterogeneity": "comparison kind direction as_size null is_odds_ratio "
+        "original all_sites undefined "
         "p_orig moderators random_estimate random_se random_ci95 random_p prediction_interval "
         "tau2 tau i2_percent q_statistic q_p weights",
         "SiteEffect": "estimate variance ci95 n",

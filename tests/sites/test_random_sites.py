@@ -139,6 +139,7 @@ def test_repeated_measures_pool_dz():
 def test_counts_pool_log_odds_ratios_and_are_described_as_counted():
     result = run(answers(), original=COUNTS)
     assert pooled(result, analysed=np.log) == close(LOG_ODDS)
+    assert "the proportion is higher for “a” than for “b.”" in text_of(result)
     assert "56% (125 of 225)" in text_of(result) and "OR = 2.15" in text_of(result)
     assert verified(result)
 
@@ -166,6 +167,7 @@ def test_a_site_with_too_few_people_is_left_out_and_counted(command, tmp_path):
     result = replicheck.run("s.yaml")
     assert pooled(result, analysed=np.log) == close(LOG_ODDS)
     assert list(result.to_dict()["new"]["sites_left_out"]) == ["Solo", "Thin"]
+    assert "8 were at two sites that could not be analyzed, leaving 444" in text_of(result)
 
 
 def test_moderators_get_a_meta_regression_and_change_nothing_else():

@@ -37,6 +37,7 @@ def heterogeneity(
         direction=constraint.sign if is_directional else 0,
         as_size=effects.as_size,
         null=effects.null,
+        is_odds_ratio=new.names == ("OR",),
         original=_of_study(effects, original),
         sites={
             site: _described(Pooled(y, sqrt(v), inf), count(new.sites[site].total_n))

@@ -11,13 +11,11 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator
 
 from ...result.part import Interval
-from ...result.sites import Heterogeneity, SiteEffect
+from ...result.sites import NAME_WIDTH, Heterogeneity, SiteEffect
 from .canvas import ALERT, INK, NEW, ORIGINAL, RULE, canvas, drawn, inches, legible
 
 # In inches, and the size of the text in points.
 _WIDTH, _LINE, _TEXT = 6.2, 0.158, 8.0
-# A longer name goes on over further lines.
-_CHARACTERS = 38
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +97,7 @@ def _summary_rows(entry: Heterogeneity) -> list[_Row]:
 
 
 def _whole_name(name: str, fallback: str) -> str:
-    return textwrap.fill(name, _CHARACTERS) if legible(name, "") else fallback
+    return textwrap.fill(name, NAME_WIDTH) if legible(name, "") else fallback
 
 
 def _numbers(row: _Row, entry: Heterogeneity) -> str:
@@ -135,7 +133,7 @@ def _effect_axis(axes: Axes, entry: Heterogeneity, values: list[float]) -> None:
     if scale.limits == (0, inf):
         axes.set_xscale("log")
         axes.minorticks_off()
-        axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high - low < 4.5 else (1,)))
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 3) if high - low < 7 else (1,)))
         axes.xaxis.set_major_formatter("{x:g}")
     else:
         axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))

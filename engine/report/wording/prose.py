@@ -36,7 +36,8 @@ def constraint_words(
 ) -> str:
     """Such as: the mean is higher for “Organic” than for “Control”."""
     bound = entry.bound if bound is None else bound
-    if not bound and (study := _converted(result)) and study.given:
+    is_nil = bound == result.kind.scale.of(entry.weights.values()).as_typed(0)
+    if is_nil and (study := _converted(result)) and study.given:
         alone = study.alone_in(result)
         bound = alone.kind.scale.of(study.given.weights.values()).as_typed(study.given.offset)
         entry = entry.model_copy(update={"weights": _named(study.given.weights)})
@@ -104,6 +105,9 @@ def that(
 def is_against_a_value(effect: ComparisonResult, result: ReplicationResult) -> bool:
     """Whether its test is of something other than a difference, or an estimate, of zero."""
     has_value = result.kind.has_groups or bool(effect.test and effect.test.null)
+    if (study := _converted(result)) and study.given and result.kind.scale.shown(0):
+        # The ratio of two groups is tested as their difference is.
+        return is_level(study.given.weights.values()) and has_value
     return is_level(effect.weights.values()) and has_value
 
 
