@@ -81,9 +81,7 @@ def _summarise(whole: "WholeResult") -> None:
         for sites in entry.leading_heterogeneity:
             if ends := sites.prediction_interval:
                 tau, interval = fmt.number(sites.tau or 0, sites.spread), sites.interval_text(ends)
-                say(
-                    f"    {len(sites.sites)} random sites: τ = {tau}, prediction interval {interval}"
-                )
+                say(f"    {len(sites.sites)} sites: τ = {tau}, prediction interval {interval}")
         say(f"    Prior predictive check: {VERDICT_NAMES[entry.verdict]}; p {p}, power {power}")
         for note in entry.cautions:
             say(f"    - {note.text}")

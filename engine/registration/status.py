@@ -2,6 +2,7 @@
 
 from ..analysis.prepare import Replication
 from ..result.lock import LockResult, RuleInWords
+from ..spec.sources import ACROSS_SITES
 from ..studies.forms.raw_file import RawFile
 from .decisions import words_of
 from .deviations import deviations, planned_without_search
@@ -33,7 +34,7 @@ def compare_with_plan(
         deviations=found,
         data_seen=plan.data_seen,
         planned_n=registered.planned_n,
-        rules_unchecked=bool(replication.spec.plan.data and replication.new and not from_rows),
+        rules_unchecked=_has_rules_for_rows(replication) and not from_rows,
         outcome_unregistered="outcome" in choices,
         open_choices=[choice for listed in choices.values() for choice in listed],
         words_unlocked=not plan.covers_words and bool(words_of(replication)),
@@ -41,3 +42,11 @@ def compare_with_plan(
         rule_changed=plan.covers_conclusion and plan.rule != RULE,
         amendments=[],
     )
+
+
+def _has_rules_for_rows(replication: Replication) -> bool:
+    """Of a finished study. What is done with sites' effects applies to a table just as well."""
+    planned, new = replication.spec.plan.data, replication.new
+    if planned is None or new is None:
+        return False
+    return bool(planned.model_fields_set - set(ACROSS_SITES if new.sites else ()))

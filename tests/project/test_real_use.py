@@ -18,6 +18,8 @@ MANUAL = (ROOT / "docs" / "projects.md").read_text(encoding="utf-8")
 def test_the_manuals_project_and_its_ci_job(project):
     for name, text in re.findall(r"<!-- save: (\S+) -->\n```\w+\n(.*?)```", MANUAL, re.DOTALL):
         project.write(name, text)
+    for name, text in re.findall(r"<!-- append: (\S+) -->\n```\w+\n(.*?)```", MANUAL, re.DOTALL):
+        project.write(name, Path(name).read_text() + text)
     job = yaml.safe_load(Path(".github/workflows/reports.yml").read_text())["jobs"]["reports"]
     in_ci = [step["run"] for step in job["steps"] if step.get("run", "").startswith("replicate")]
 

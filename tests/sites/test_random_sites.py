@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
+from kinds import RAW, spec_of
 from labs import LABS, ORIGINAL, TWO, run, summaries, text_of, verified
 
 import replicheck
@@ -266,3 +267,14 @@ def test_many_labs(case, tmp_path):
     assert i2 / 100 == pytest.approx(case["i2"] / 100, abs=5e-4)
     assert entry["conclusion"] == case["conclusion"]
     assert len(entry["heterogeneity"][0]["sites"]) == case["sites"]
+
+
+@pytest.mark.parametrize("kind", RAW)
+def test_each_analysis_of_a_raw_file_takes_random_sites(kind, tmp_path):
+    spec = spec_of(f"{kind} at sites", tmp_path, effect=0.5, n=360)
+    table = pd.read_csv(tmp_path / "new.csv")
+    table.assign(lab=table.index // 60).to_csv(tmp_path / "new.csv", index=False)
+    result = replicheck.run(spec)
+    for effect in result.to_dict()["hypotheses"][0]["grounds"]["effects"]:
+        assert effect["test"]["df"] == 5
+    assert "prediction interval" in text_of(result) and verified(result)
