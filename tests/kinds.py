@@ -40,9 +40,15 @@ RAW = {
     "regression": ({"outcome": "late", "predictors": ["dose", "age"]}, "dose > 0 & age > 0.2"),
     "logistic": ({"outcome": "yes", "event": 1, "predictors": ["dose"]}, "dose > 0"),
     "correlate": ({"correlate": ["dose", "late"]}, "r > 0"),
+    "correlate by group": ({"correlate": ["age", "late"], "group": "group"}, "same order"),
 }
 TYPED = {
     "counts": (counts(a=(20, 31), b=(8, 30)), counts(a=(0, 20), b=(1, 60)), "a > b & a > 0.3"),
+    "correlations": (
+        {"groups": {"a": {"r": 0.67, "n": 50}, "b": {"r": 0.32, "n": 50}}},
+        {"groups": {"a": {"r": 0.38, "n": 90}, "b": {"r": 0.44, "n": 70}}},
+        "a > b & a > 0.2",
+    ),
     "typed within": (within(30, 0.6, 2, 1, 0), within(12, 0.3, 1, 1.2, 1.3), "same order"),
     "F": (
         {"statistic": "F(1, 97) = 7.86"},

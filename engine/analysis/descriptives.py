@@ -14,6 +14,7 @@ from ..stats.model import Design, Study
 from ..stats.repeated import correlations
 from ..studies.contrast import Contrast
 from ..studies.evidence import Evidence, Reduced
+from ..studies.kinds import CORRELATIONS
 from ..text import name_key
 from .comparisons import Comparison, observed
 from .published import describe_own_test, describe_published
@@ -68,8 +69,8 @@ def _as_shown(evidence: Evidence) -> Evidence:
     if not evidence.kind.has_groups:
         each = [Comparison.of_value(index, len(names)) for index in range(len(names))]
         return over_sites(evidence, each)
-    # Adjusted means, and those worked back from effects, belong to no sample.
-    if not sites or evidence.model or not evidence.has_raw_units:
+    # Adjusted means, correlations, and means worked back from effects belong to no sample.
+    if not sites or evidence.model or not evidence.has_raw_units or evidence.kind == CORRELATIONS:
         return evidence
     studies = [sites[site].study for site in sorted(sites)]
     sizes = np.array([sites[site].n for site in sorted(sites)])
@@ -99,7 +100,7 @@ def _groups(evidence: Evidence) -> dict[str, GroupResult]:
             # A corrected interval can stop just short of a proportion of 0 or 1.
             ends = group.proportion, *as_typed[1]
             group.proportion_ci95 = min(ends), max(ends)
-        elif kind.words.symbol:
+        elif kind.words.symbol or kind == CORRELATIONS:
             group.r, group.r_ci95 = as_typed
         elif kind.own_units and kind.scale.name:
             group.ratio, group.ratio_ci95 = as_typed

@@ -18,6 +18,7 @@ _UNITS = {
     "score": "SDs of each person's score",
     "arcsine": "Cohen's h",
     "correlation": "Fisher's z",
+    "z_difference": "Cohen's q",
     "ratio": "log ratio",
 }
 

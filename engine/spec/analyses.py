@@ -110,7 +110,7 @@ PER_PERSON = "Analyse one score per person, such as 'outcome: {after: 1, before:
 _EXCLUSIVE = (
     ("correlate", ("predictors", "covariates"), "To adjust for columns, use 'predictors' alone."),
     ("correlate", ("outcome", "event"), "'correlate' names both of its columns itself."),
-    ("correlate", ("group", "within", "conditions"), "Use 'where' to pick the rows to correlate."),
+    ("correlate", ("within", "conditions"), "Correlations can be compared only between groups."),
     ("predictors", ("group",), "Give the groups numbers with 'recode', and add that column."),
     ("predictors", ("within", "conditions"), PER_PERSON),
 )

@@ -270,7 +270,7 @@ class Sizing:
             # A covariance needs as many df as there are conditions.
             return 1 + ceil(sharing.conditions / sharing.groups)
         if self.original_n is None:
-            return 2
+            return max(2, int(self.lost) + 1)
         df = self.original.design.df
         with_one_df = ceil(self.original_n - df) + 1 if isfinite(df) else 0
         return max(4, len(self.allocation) + 2, with_one_df)

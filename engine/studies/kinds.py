@@ -171,8 +171,32 @@ CORRELATION = StudyKind(
     effect="correlation",
     minimum_effects=(0.1, 0.3),
 )
+CORRELATIONS = replace(
+    COUNTS,
+    name="correlations",
+    scale=FISHER_Z,
+    words=Words(
+        given_as="correlations in groups",
+        one="correlation",
+        many="correlations",
+        findings="correlations",
+        true_one="correlation",
+        true_many="correlations",
+        no_effect="all population correlations are equal",
+        effect="Cohen's q",
+        effect_unit="as Cohen's q",
+        headings=("r", "SE"),
+        difference="q",
+    ),
+    table="correlations",
+    effect="z_difference",
+    minimum_effects=(0.1, 0.3),
+)
 
-KINDS = {kind.name: kind for kind in (MEANS, COUNTS, REPEATED, CORRELATION, ESTIMATES, RATIOS)}
+KINDS = {
+    kind.name: kind
+    for kind in (MEANS, COUNTS, REPEATED, CORRELATION, CORRELATIONS, ESTIMATES, RATIOS)
+}
 _OF_ONE_GROUP = {kind.name: kind for kind in (ONE_MEAN, ONE_COUNT)}
 
 
@@ -209,7 +233,7 @@ def name_of_test(kind: StudyKind, pooled: bool, adjusted: bool) -> TestName:
     if not kind.has_groups:
         return "correlation" if kind.words.symbol else "estimate"
     if not kind.has_sd:
-        return "counts"
+        return "correlation" if kind == CORRELATIONS else "counts"
     if not design.separate_samples:
         return "paired" if design.repeated else "one_sample"
     if design.repeated:

@@ -43,7 +43,13 @@ class Scale:
 
 IDENTITY = Scale("", float, float, lambda x, spread, bound: fmt.number(x, spread, beside=bound))
 FISHER_Z = Scale(
-    "Fisher's z", atanh, tanh, lambda r, _, bound: fmt.proportion(r, beside=bound), (-1, 1), 3
+    "Fisher's z",
+    atanh,
+    tanh,
+    lambda r, _, bound: fmt.proportion(r, beside=bound),
+    limits=(-1, 1),
+    lost=3,
+    keeps_contrasts=True,
 )
 ARCSINE = Scale(
     "the arcsine",

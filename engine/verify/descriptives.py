@@ -13,7 +13,7 @@ from .reading import shown_as, site_tables
 from .record import Record
 
 # What a design calls a value as readers see it.
-_SHOWN = {"correlation": "r", "ratios": "ratio", "counts": "proportion"}
+_SHOWN = {"correlation": "r", "correlations": "r", "ratios": "ratio", "counts": "proportion"}
 
 
 def study_findings(
@@ -61,7 +61,7 @@ def _group(
         else:
             yield number(f"{of} {name}", group, name, value, 1 + abs(value))
         yield from _ends(f"{of} interval of {name}", group, f"{name}_ci95", ends, 1 + abs(ends[1]))
-    if record.design == "correlation" and not sample.sites:
+    if name == "r" and not sample.sites:
         yield number(
             f"{of} n", group, "n", 3 + 1 / (sample.within_sites or sample).se(weights) ** 2
         )

@@ -27,14 +27,15 @@ DESIGNS: dict[str, Callable[[float], float]] = {
     "estimates": float,
     "ratios": exp,
     "correlation": tanh,
+    "correlations": tanh,
 }
 _WITH_SD = ("means", "repeated")
-_WITH_GROUPS = (*_WITH_SD, "counts")
+_WITH_GROUPS = (*_WITH_SD, "counts", "correlations")
 
 
 def shown_as(record: Record, weights: Floats) -> Callable[[float], float]:
     if np.count_nonzero(weights) > 1:
-        return float  # Cohen's h, or a difference of logs
+        return float  # Cohen's h or q, or a difference of logs
     return DESIGNS[record.design]
 
 
@@ -153,7 +154,7 @@ def planned_layout(record: Record, original: Layout, sizes: Mapping[str, float])
         return Layout.of_sizes(n)
     if record.design == "counts":
         return Layout(np.diag(1 / (n + 1 / 2)))
-    if record.design == "correlation":
+    if record.design in ("correlation", "correlations"):
         return Layout(np.diag(1 / (n - 3)))
     if original.cells:
         cells = replace(original.cells, n=n, dfs=n - 1)

@@ -44,6 +44,7 @@ SIDES = {name: {"n": "n", "mean": name, "sd": "sd"} for name in "ab"}
 WIDE = {"summaries": {"file": TABLE.assign(a=[2, 3], b=[0, 1]), "groups": SIDES}}
 RAW = {"data": {"file": ROWS, "outcome": "y", "group": "group"}}
 COUNTED = {"groups": {"a": {"n": 20, "events": 15}, "b": {"n": 20, "proportion": 0.25}}}
+CORRELATED = {"groups": {"a": {"n": 20, "r": 0.5}, "b": {"n": 20, "r": 0.1}}}
 CELLS = groups(a_x=(20, 3, 1), a_y=(20, 2, 1), b_x=(20, 1, 1), b_y=(20, 0, 1))
 PAIRED = CELLS | {"within": {"correlation": 0.5}}
 
@@ -58,6 +59,7 @@ CHANGES = {
     "Group.ci": (NO_N, "original.groups.b.ci", [-2, 2]),
     "Group.events": (COUNTED, "original.groups.a.events", 16),
     "Group.proportion": (COUNTED, "original.groups.b.proportion", 0.3),
+    "Group.r": (CORRELATED, "original.groups.a.r", 0.6),
     "Within.correlation": (PAIRED, "original.within.correlation", 0.6),
     "Within.conditions": (PAIRED, "original.within.conditions", ["x", "y"]),
     "PublishedTest.test": (T, "original.statistic.test", "F(1, 38) = 6"),

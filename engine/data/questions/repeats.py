@@ -112,7 +112,7 @@ def _across_files_if_copied(
 def _ask_about_sizes(table: Table, source: RawData, people: People, rows: Indices) -> None:
     """Where most have the same number of rows, twice that many are two people's."""
     sizes = np.bincount(people.of_row + 1, minlength=2)[1:]
-    usual, size = np.bincount(sizes).argmax(), sizes[people.of_row[rows]]
+    usual, size = int(np.bincount(sizes).argmax()), sizes[people.of_row[rows]]
     doubled = rows[(size > usual) & (size % max(usual, 1) == 0)]
     if usual >= _FEWEST_PEOPLE and len(doubled) and np.mean(sizes == usual) > 0.7:
         own = sizes[people.of_row[doubled[-1]]]

@@ -131,7 +131,8 @@ def select(
     have_outcome = np.zeros(len(filled), dtype=bool)
     for name in outcomes:
         have_outcome |= answered(table.columns[name]) & derived.facts.get(name_key(name), True)
-    sieve = Sieve(table, as_read, source, Rows(filled, have_outcome, people, derived.facts), notes)
+    trials = np.all([have_outcome, *(answered(table.columns[x]) for x in rules.within)], axis=0)
+    sieve = Sieve(table, as_read, source, Rows(filled, trials, people, derived.facts), notes)
     kept = sieve.kept
 
     descriptions = description_rows(as_read, inputs, in_file)

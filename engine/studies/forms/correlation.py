@@ -1,16 +1,19 @@
 """`correlation`: r and n."""
 
+from collections.abc import Sequence
 from math import atanh
 
 import numpy as np
 from pydantic import Field
 
+from ...arrays import Floats
+from ...errors import refuse
 from ...published.figures import Rounded
 from ...spec import scalars
 from ...spec.section import Section
-from ...stats.model import Box, Study
+from ...stats.model import Box, Design, Study
 from ..evidence import Evidence
-from ..kinds import CORRELATION
+from ..kinds import CORRELATION, CORRELATIONS
 from .form import Context, Form
 
 
@@ -37,3 +40,15 @@ def of_fisher_z(form: str, z: Rounded, n: float) -> Evidence:
     study = Study.of_estimates([z.value], [[1 / (n - CORRELATION.scale.lost)]])
     box = Box(np.array([z.low]), np.array([z.high]))
     return Evidence(form, CORRELATION, ("r",), np.array([n]), study, rounding=box, anonymous=True)
+
+
+def in_groups(form: str, names: Sequence[str], n: Floats, z: Floats) -> Evidence:
+    """Independent groups' Fisher's z, from a row per site. Sites weigh the same in every group."""
+    if len(names) < 2:
+        hint = "For one correlation, use 'correlation', or 'correlate' without 'group'."
+        raise refuse("there is only one group", hint)
+    precision = n - CORRELATIONS.scale.lost
+    weights = precision.sum(axis=1, keepdims=True) / precision.sum()
+    design = Design.of_known_variance(1 / (weights**2 / precision).sum(axis=0))
+    study = Study((weights * z).sum(axis=0), design, np.ones(len(names)))
+    return Evidence(form, CORRELATIONS, tuple(names), n.sum(axis=0), study)

@@ -1,7 +1,7 @@
 """`groups`: means or counts typed into the spec."""
 
 from dataclasses import replace
-from math import sqrt
+from math import atanh, sqrt
 from typing import Annotated, Self
 
 import numpy as np
@@ -9,20 +9,21 @@ from pydantic import Field, model_validator
 
 from ...errors import Problems, refuse, within
 from ...notes import Note
-from ...published.figures import half_unit
-from ...spec.scalars import Count, Number, Spread, Text, Typed
+from ...published.figures import Rounded, half_unit
+from ...spec.scalars import Correlation, Count, Number, Spread, Text, Typed
 from ...spec.section import Cosmetic, Section
 from ...spec.spreads import require_spread_fits
 from ...stats.model import Box
 from ..evidence import Evidence, of_groups
 from ..kinds import MEANS, kind_named
+from .correlation import in_groups
 from .counts import Events, Proportion, from_proportions, read_counts
 from .form import Context, Form, Named, check_interval
 from .repeated import Within, require_same_people
 
 
 class Group(Section):
-    """One group: a mean with one of sd, se and ci, or else events or a proportion."""
+    """One group: a mean with one of sd, se and ci, or else events, a proportion or an r."""
 
     n: Count | None = Field(None, title="n")
     mean: Typed | None = Field(None, title="Mean")
@@ -37,13 +38,14 @@ class Group(Section):
     proportion: Proportion | None = Field(
         None, title="Proportion", description="The share who had the event, such as 0.39."
     )
+    r: Correlation | None = Field(None, title="r", description="A correlation within the group.")
     label: Cosmetic[Text | None] = Field(None, title="Label")
 
     @model_validator(mode="after")
     def _one_summary(self) -> Self:
         values, spreads = (
             [key for key in keys if getattr(self, key) is not None]
-            for keys in (("mean", "events", "proportion"), ("sd", "se", "ci"))
+            for keys in (("mean", "events", "proportion", "r"), ("sd", "se", "ci"))
         )
         for given in (values, spreads):
             if len(given) > 1:
@@ -51,6 +53,10 @@ class Group(Section):
         if not values:
             hint = "Add 'mean' or, for a yes or no outcome, 'events' or 'proportion'."
             raise refuse("'mean' is missing", hint, "mean")
+        if self.r is not None and spreads:
+            raise refuse(
+                f"a correlation has no {spreads[0]}", "Its precision follows from n.", spreads[0]
+            )
         if self.mean is None and spreads:
             hint = "Its precision follows from n. For an average of people's shares, use 'mean'."
             raise refuse(f"a count has no {spreads[0]}", hint, spreads[0])
@@ -66,7 +72,7 @@ class TypedGroups(Form):
 
     groups: Annotated[dict[str, Group], *Named] = Field(
         title="Means or counts",
-        description="Each group's n, with its mean and SD or its number of events.",
+        description="Each group's n, with its mean and SD, its number of events or its r.",
     )
     total_n: Count | None = Field(
         None, title="Total n", description="It is split evenly over the groups that lack an n."
@@ -80,7 +86,11 @@ class TypedGroups(Form):
 
     def evidence(self, context: Context) -> Evidence:
         groups = self.groups
-        counted = [name for name, group in groups.items() if group.mean is None]
+        correlated = [name for name, group in groups.items() if group.r is not None]
+        if correlated and (len(correlated) < len(groups) or self.within):
+            hint = "Give every group an r, each from people of its own."
+            raise refuse("these correlations cannot be compared", hint, "groups", correlated[0])
+        counted = [name for name, x in groups.items() if x.mean is None and x.r is None]
         if counted and len(counted) < len(groups):
             hint = "Give every group a mean and SD, or every group its events."
             raise refuse(
@@ -92,7 +102,9 @@ class TypedGroups(Form):
                 "or the published test as 'statistic'."
             )
             raise refuse("counts of the same people cannot be typed as groups", hint, "within")
-        if counted:
+        if correlated:
+            found = _from_correlations(groups, self.total_n)
+        elif counted:
             found = _from_counts(groups, self.total_n)
         elif self.within:
             found = _from_repeated(groups, self.total_n, self.within)
@@ -111,6 +123,20 @@ def _from_counts(groups: dict[str, Group], total_n: int | None) -> Evidence:
         proportions, box, more = read_counts(dict(zip(groups, sizes, strict=True)), events, typed)
     found = from_proportions(TypedGroups.key, tuple(groups), np.array(sizes, float), proportions)
     return replace(found, rounding=box, notes=(*notes, *more, *found.notes))
+
+
+def _from_correlations(groups: dict[str, Group], total_n: int | None) -> Evidence:
+    sizes, notes = _sizes(groups, total_n)
+    for name, size in zip(groups, sizes, strict=True):
+        if size < 4:
+            raise refuse("a correlation needs 4 people or more", "Check n.", "groups", name, "n")
+    typed = (
+        Rounded.of(x.r).within(-1, 1).through(atanh) for x in groups.values() if x.r is not None
+    )
+    z, low, high = np.array([(x.value, x.low, x.high) for x in typed]).T
+    with within("groups"):
+        study = in_groups(TypedGroups.key, tuple(groups), np.array([sizes], dtype=float), z[None])
+    return replace(study, rounding=Box(low, high), notes=tuple(notes))
 
 
 def _from_means(groups: dict[str, Group], sizes: list[int], notes: list[Note]) -> Evidence:

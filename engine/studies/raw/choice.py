@@ -28,8 +28,11 @@ def analysed(form: str, source: RawData, context: Context) -> Evidence:
     require_same_question(source, context.original)
     if source.correlate:
         wanted = [Wanted(name, ("correlate",), numeric=True) for name in source.correlate]
-        people = read_participants(source, context.locate, None, wanted)
-        return correlation(form, people, source.correlate)
+        people = read_participants(
+            source, context.locate, context.names if source.group else None, wanted
+        )
+        people = replace(people, notes=(*people.notes, *renaming(source, people.provenance)))
+        return correlation(form, people, source)
     if source.outcome is None and not source.conditions:
         raise refuse("'outcome' is missing", "Add it, with the column to analyse.", "outcome")
     if source.event and isinstance(source.outcome, dict):

@@ -1,4 +1,4 @@
-"""`correlate`: Pearson's r of two columns."""
+"""`correlate`: Pearson's r of two columns, in the whole sample or in each group."""
 
 from dataclasses import replace
 from math import atanh
@@ -7,17 +7,20 @@ import numpy as np
 
 from ...arrays import Indices
 from ...data.steps.participants import Participants
-from ...errors import refuse
+from ...errors import refuse, within
 from ...formatting import counted
 from ...notes import Note
+from ...spec.sources import RawData
 from ...stats.model import Study
 from ..evidence import Evidence
 from ..forms.by_site import by_site
+from ..forms.correlation import in_groups
 from ..kinds import CORRELATION
 from .samples import from_file, in_the_study, rows_by_site, shape
 
 
-def correlation(form: str, people: Participants, columns: list[str]) -> Evidence:
+def correlation(form: str, people: Participants, source: RawData) -> Evidence:
+    columns = source.correlate
     lost = CORRELATION.scale.lost
 
     def fisher_z(rows: Indices) -> float:
@@ -36,6 +39,13 @@ def correlation(form: str, people: Participants, columns: list[str]) -> Evidence
         return atanh(r)
 
     def combined(sites: list[Indices]) -> Evidence:
+        if source.group:
+            cells = [[x[people.group[x] == g] for g in range(len(people.groups))] for x in sites]
+            sizes, values = (
+                np.array([list(map(f, row)) for row in cells], dtype=float) for f in (len, fisher_z)
+            )
+            with within("group"):
+                return in_groups(form, people.groups, sizes, values)
         # Each site's z weighs n − 3, the inverse of its variance.
         z, n = list(map(fisher_z, sites)), np.array([len(rows) for rows in sites], dtype=float)
         study = Study.of_estimates([np.average(z, weights=n - lost)], [[1 / (n - lost).sum()]])
@@ -44,5 +54,5 @@ def correlation(form: str, people: Participants, columns: list[str]) -> Evidence
     found = by_site(rows_by_site(people), lambda rows: combined([rows]), combined)
     rows = in_the_study(people, found)
     shapes = tuple(one for x in columns for one in shape(x, {"": people.numbers[x][rows]}))
-    note = Note.of("correlated", columns=columns, sites=len(found.sites))
+    note = Note.of("correlated", columns=columns, sites=len(found.sites), by=source.group)
     return from_file(replace(found, shapes=shapes), people, note)

@@ -7,6 +7,7 @@ from ...errors import refuse
 from ...spec.sources import RawData
 from ..evidence import Evidence
 from ..forms.form import Context
+from ..kinds import CORRELATIONS
 
 
 def require_same_question(source: RawData, original: Evidence | None) -> None:
@@ -16,6 +17,14 @@ def require_same_question(source: RawData, original: Evidence | None) -> None:
     if original.kind.words.symbol and not (has_parts or source.correlate):
         hint = "Name the two columns under 'correlate', in place of 'outcome'."
         raise refuse("the original is a correlation, and this would be one mean", hint, "correlate")
+    if (
+        original.kind == CORRELATIONS
+        and not source.predictors
+        and not (source.correlate and source.group)
+    ):
+        hint = "Name the two columns under 'correlate', and the column of groups under 'group'."
+        key = "group" if source.correlate else "correlate"
+        raise refuse("the original compares the correlations of groups", hint, key)
     if original.kind.has_sd and len(original.names) == 1 and (source.within or source.conditions):
         d_z = f"dz = {original.value / original.study.scale:.3f}"
         raise refuse(
