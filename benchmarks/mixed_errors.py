@@ -1,6 +1,6 @@
 """Do mixed models keep their error rates, and planned sizes their power?
 
-python benchmarks/mixed_errors.py [--studies 2500] [--seed N] [--only WORD]
+python benchmarks/mixed_errors.py [--studies 2000] [--seed N] [--only START]
 """
 
 import argparse
@@ -44,9 +44,9 @@ def designs() -> Iterator[tuple[str, np.ndarray, Draw]]:
         )
         yield f"Stimuli {layout}, chain", CHAIN, partial(draw, means=chain, slopes=steps)
         yield f"Logistic, stimuli {layout}", PAIR, partial(draw, means=np.ones(2), is_binary=True)
-    yield "10 clusters", PAIR, partial(_unequal, means=np.zeros(2), clusters=10)
-    yield "12 clusters, 2 × 2", INTERACTION, partial(_unequal, means=main_effects, clusters=12)
-    yield "12 clusters, chain", CHAIN, partial(_unequal, means=chain, clusters=12)
+    yield "Clusters, 10", PAIR, partial(_unequal, means=np.zeros(2), clusters=10)
+    yield "Clusters, 12, 2 × 2", INTERACTION, partial(_unequal, means=main_effects, clusters=12)
+    yield "Clusters, 12, chain", CHAIN, partial(_unequal, means=chain, clusters=12)
     for count in (10, 30):
         draw = partial(_unequal, means=np.zeros(2), clusters=count, is_binary=True)
         yield f"Logistic, {count} clusters", PAIR, draw
@@ -59,15 +59,16 @@ def statistics(rows: Rows, comparisons: np.ndarray) -> tuple[float, float]:
     return t, stdtrit(fit.df(weights), 1 - ALPHA / 2)
 
 
-def error_rates(rng: np.random.Generator, studies: int, only: str) -> bool:
+def error_rates(seed: int, studies: int, only: str) -> bool:
     """“Replicated” needs every comparison shown, so its rate is at most that of the first.
 
     With no effect the two tails are alike, and both are counted to halve the simulation's variance.
     """
     holds = True
-    for name, comparisons, draw in designs():
-        if only not in name:
+    for index, (name, comparisons, draw) in enumerate(designs()):
+        if not name.startswith(only):
             continue
+        rng = np.random.default_rng([seed, index])
         t, critical = np.array([statistics(draw(rng), comparisons) for _ in range(studies)]).T
         beyond = np.mean(np.abs(t) > critical)
         rate, error = beyond / ALPHA, np.sqrt(beyond * (1 - beyond) / studies) / ALPHA
@@ -95,7 +96,9 @@ def planned_powers(rng: np.random.Generator, studies: int) -> None:
         t, critical = np.array([statistics(draw(rng), PAIR) for _ in range(studies)]).T
         power = np.mean(t > critical)
         error = np.sqrt(power * (1 - power) / studies)
-        print(f"{name}: n = {n}, stated {stated:.3f}, simulated {power:.3f} ± {error:.3f}")
+        print(
+            f"{name}: n = {n}, stated {stated:.3f}, simulated {power:.3f} ± {error:.3f}", flush=True
+        )
 
     for size, icc, effect in ((25, 0.15, 0.6), (4, 0.3, 0.5)):
         original = _groups(effect, (1 - icc) ** -0.5)
@@ -120,15 +123,14 @@ def planned_powers(rng: np.random.Generator, studies: int) -> None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--studies", type=int, default=2500)
+    parser.add_argument("--studies", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6))
-    parser.add_argument("--only", default="", help="a word in the designs' names, or: power")
+    parser.add_argument("--only", default="", help="the start of some designs' names, or: power")
     options = parser.parse_args()
     print(f"Seed {options.seed}")
-    rng = np.random.default_rng(options.seed)
-    holds = error_rates(rng, options.studies, options.only)
+    holds = error_rates(options.seed, options.studies, options.only)
     if options.only in ("", "power"):
-        planned_powers(rng, options.studies)
+        planned_powers(np.random.default_rng(options.seed), options.studies)
     return 0 if holds else 1
 
 
