@@ -58,6 +58,8 @@ def describe_control(
 
 def _test_name(control: Control, pooled: bool) -> TestName:
     rules, new = control.rules, control.new
+    if new.mixed if new else rules.sampled:
+        return "mixed_model"
     if new:
         return name_of_test(new.kind, pooled, bool(rules.covariates))
     if rules.correlate or rules.predictors:

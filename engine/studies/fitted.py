@@ -62,6 +62,8 @@ class MixedModel:
     covariates: list[str]
     units: list[RandomUnit]
     residual_variance: float | None
+    # Of a logistic fit: each condition's events, and its rows.
+    events: dict[str, tuple[int, int]]
 
     @property
     def codes(self) -> dict[str, dict[str, float]]:

@@ -169,7 +169,7 @@ R = {"correlation": {"r": 0.4, "n": 50}}
 
 def test_a_correlation_is_that_of_the_complete_rows():
     table = SURVEY.assign(ses=SURVEY.ses.mask(SURVEY.age > 1))
-    found = run(R, table, "r > 0", correlate=["y", "ses"])["new"]["groups"]["r"]
+    found = run(R, table, "r > 0", correlate=["y", "ses"], confirmed="lab")["new"]["groups"]["r"]
     complete = table.dropna()
     expected = stats.pearsonr(complete.y, complete.ses)
     assert (found["n"], found["r"]) == pytest.approx((len(complete), expected.statistic))

@@ -16,6 +16,7 @@ from scipy import stats
 import replicheck
 from replicheck import InputError, limits
 from replicheck.analysis.prepare import prepare
+from replicheck.registration.decisions import decide
 from replicheck.spec.document import Document
 from support import ROOT, SHARED_DATA, groups, needs_shared_data, reference
 
@@ -295,6 +296,23 @@ def test_dropping_a_registered_model_is_a_deviation(command):
 def test_planned_clusters_that_the_analysis_ignores_are_a_deviation(command):
     result = after_a_lock(command, {}, {}, cluster={"size": 25, "icc": 0.15})
     assert [x["what"] for x in result["registration"]["lock"]["deviations"]] == ["Clusters"]
+
+
+def test_the_plans_clusters_and_stimuli_are_locked():
+    def fingerprint(**plan):
+        tree = {"original": PRIMED, "h_rf": "unrelated > related", "plan": plan}
+        return decide(prepare(Document.from_mapping(tree)), None).fingerprint
+
+    clusters = [{"size": 5, "icc": 0.1}, {"size": 6, "icc": 0.1}, {"size": 5, "icc": 0.2}]
+    stimuli = [{"per_condition": count, "sd": sd} for count, sd in ((8, 9), (9, 9), (8, 8))]
+    plans = [{}, *({"cluster": x} for x in clusters), *({"stimulus": x} for x in stimuli)]
+    assert len({fingerprint(**plan) for plan in plans}) == len(plans)
+
+
+def test_a_logistic_fit_is_worded_in_odds_and_counts(tmp_path):
+    text = replicheck.run(passing(COUNTED)).write(tmp_path / "study.md").read_text(encoding="utf-8")
+    assert "The odds are higher for “a” than for “b.”" in text
+    assert "The odds ratio of “a” to “b” did not differ" in text and "of 150) for “a”" in text
 
 
 def planned(command, original, h_rf, **plan):

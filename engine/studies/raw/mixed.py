@@ -53,8 +53,7 @@ def mixed_model(
     columns = independent_columns(terms, cell, " and the conditions")
     columns = (columns - columns.mean(axis=0)) / columns.std(axis=0)
     fixed = np.hstack([np.eye(len(names))[cell], columns])
-    if source.event:
-        _require_both_outcomes(rows.outcome, cell, names)
+    events = _counted_events(rows.outcome, cell, names) if source.event else {}
     fit = _fitted(source, rows.outcome, cell, fixed, units)
 
     k, scale = len(names), 1.0 if source.event else averaged.study.scale
@@ -76,6 +75,7 @@ def mixed_model(
         covariates=list(source.covariates),
         units=describe_units(sampled, fit.variances, names),
         residual_variance=fit.residual_variance,
+        events=events,
     )
     notes = [note for note in averaged.notes if note.code not in ("rows_averaged", "small_counts")]
     notes.append(Note.of("mixed_model", model=model))
@@ -107,14 +107,21 @@ def _comparisons(names: Sequence[str], context: Context) -> Floats:
     return stacked
 
 
-def _require_both_outcomes(events: Floats, cell: Indices, names: Sequence[str]) -> None:
+def _counted_events(
+    events: Floats, cell: Indices, names: Sequence[str]
+) -> dict[str, tuple[int, int]]:
+    """Each condition's events and rows. Its odds must be finite."""
     as_shares = "To compare shares instead, 'recode' the outcome to 0 and 1 and remove 'event'."
     if len(names) == 1:
         raise refuse("a logistic mixed model compares two conditions or more", as_shares, "event")
-    for name, share in zip(names, np.bincount(cell, events) / np.bincount(cell), strict=True):
-        if share in (0, 1):
-            message = f"the event {'always' if share else 'never'} occurs in {name}"
+    counts = {
+        name: (int(events[cell == j].sum()), int((cell == j).sum())) for j, name in enumerate(names)
+    }
+    for name, (count, rows) in counts.items():
+        if count in (0, rows):
+            message = f"the event {'always' if count else 'never'} occurs in {name}"
             raise refuse(f"{message}, so its odds ratio is infinite", as_shares, "event")
+    return counts
 
 
 def _fitted(
