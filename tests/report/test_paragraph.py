@@ -79,7 +79,7 @@ def test_the_new_study_has_its_own_test(original, new, h_rf, t, df):
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_kind_has_a_paragraph_whose_test_agrees_with_its_interval(kind, tmp_path):
     result = compute(Document.from_mapping(spec_of(kind, tmp_path, effect=0.5)))
-    for effect in result.hypotheses[0].grounds.effects:
+    for effect in result.first.hypotheses[0].grounds.effects:
         null = 0 if effect.in_sds else effect.test.null
         assert effect.test.significant == (not effect.new.low <= null <= effect.new.high)
     markdown = Renderer().report(result).content("md").decode()
