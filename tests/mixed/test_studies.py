@@ -343,3 +343,8 @@ def test_a_plan_says_when_more_people_cannot_make_up_for_few_stimuli(command):
     notes = {note["code"]: note["text"] for note in result["hypotheses"][0]["notes"]}
     assert f"{ceiling:.2f}"[1:] in notes["stimuli_limit_power"]
     assert "at least 73 stimuli" in notes["stimuli_limit_power"]
+
+
+def test_a_plan_says_when_its_power_ignores_the_registered_clusters():
+    tree = {"original": BETWEEN, "h_rf": "a > b", "plan": {"data": {"cluster": "classroom"}}}
+    assert "sampling_not_planned" in codes(replicheck.run(tree).to_dict())

@@ -13,7 +13,7 @@ from replicheck.registration.decisions import Decisions, decide
 from replicheck.registration.rules import describe_rules, plain_rules
 from replicheck.schema import Spec
 from replicheck.spec.document import Document
-from replicheck.spec.plan import PlanSpec, SmallestEffect
+from replicheck.spec.plan import PlannedClusters, PlannedStimuli, PlanSpec, SmallestEffect
 from replicheck.spec.prose import Registration
 from replicheck.spec.scalars import Text
 from replicheck.spec.scores import Score
@@ -23,7 +23,17 @@ from replicheck.studies.forms.registry import FORMS
 from support import groups
 
 # Whatever key these gain is locked as it was typed, which the last tests show.
-LOCKED_AS_TYPED = (Spec, PlanSpec, SmallestEffect, Registration, DataRules, Condition, Score)
+LOCKED_AS_TYPED = (
+    PlannedClusters,
+    PlannedStimuli,
+    Spec,
+    PlanSpec,
+    SmallestEffect,
+    Registration,
+    DataRules,
+    Condition,
+    Score,
+)
 # A spec that stands for a table of replications cannot be locked.
 NEVER_LOCKED = (ForEach,)
 

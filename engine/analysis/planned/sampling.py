@@ -17,14 +17,16 @@ _DOUBLINGS = 10
 def sampling_notes(replication: Replication, needs: Needs, plan: StudyPlan) -> Iterator[Note]:
     """The number of clusters, and whether the stimuli leave the target within reach."""
     sizing, spec = replication.sizing, replication.spec
+    for key in spec.plan.data.sampled if spec.plan.data else ():
+        if not getattr(spec.plan, key):
+            yield Note.of("sampling_not_planned", key=key)
     if not isinstance(sizing, MixedSizing):
         return
-    if cluster := spec.plan.cluster:
-        groups = replication.original.kind.design.by_group(plan.n or {})
+    if plan.n and (cluster := spec.plan.cluster):
+        groups = replication.original.kind.design.by_group(plan.n)
         counts = {name: ceil(n / cluster.size) for name, n in groups.items()}
-        yield Note.of("clusters_planned", cluster=cluster, counts=counts)
+        yield Note.of("clusters_planned", size=cluster.size, counts=counts)
     if stimulus := spec.plan.stimulus:
-        yield Note.of("stimuli_planned", stimulus=stimulus)
         power, basis = needs.assumptions.power, spec.plan.basis or "three_quarters"
         if (truth := needs.assumptions.truths.get(basis)) is None or needs.n[basis]:
             return

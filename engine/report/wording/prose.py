@@ -49,7 +49,8 @@ def constraint_words(
     if not bound and len(sizes) <= _MOST_NAMED and compares_averages(entry, result):
         how = _HIGHER.get(entry.relation, "the same for {} and {}")
         average = ", on average," * (len(sizes) > 2)
-        return f"the {kind.words.one} is{average} {how.format(serial(ups), serial(downs))}"
+        subject_is = "the odds are" if _has_odds(result.original) else f"the {kind.words.one} is"
+        return f"{subject_is}{average} {how.format(serial(ups), serial(downs))}"
     if is_interaction(entry.weights) and not bound:
         first, second = _two_differences(ups, downs)
         return f"the difference {first} is {_LARGER[entry.relation]} that {second}"
@@ -79,6 +80,8 @@ def subject(entry: Weighted, result: ReplicationResult) -> str:
         return "the interaction (the difference {} minus that {})".format(
             *_two_differences(ups, downs)
         )
+    if _has_odds(result.original) and is_pair(sizes):
+        return f"the odds ratio of {ups[0]} to {downs[0]}"
     if len(sizes) > _MOST_NAMED:
         return f"a contrast of {spelt_out(len(sizes), kind.design.noun)}"
     if compares_averages(entry, result):
@@ -209,9 +212,16 @@ def _noun(result: ReplicationResult) -> str:
     return _RATIOS.get(letters if result.kind.own_units else "", result.kind.words.one)
 
 
+def _has_odds(study: StudyResult) -> bool:
+    """Whether its values are the odds of a logistic mixed model."""
+    return bool(study.mixed and study.mixed.is_logistic and not study.given)
+
+
 def _is_logistic(result: ReplicationResult) -> bool:
+    studies = [x for x in (result.original, result.new) if x]
     return any(
-        x and x.model and x.model.method == "logistic" for x in (result.original, result.new)
+        (x.model and x.model.method == "logistic") or (x.mixed and x.mixed.is_logistic)
+        for x in studies
     )
 
 
