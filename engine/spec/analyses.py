@@ -105,7 +105,7 @@ class Analysis(Section):
             raise refuse("counts cannot be adjusted for covariates", hint, "covariates")
 
 
-PER_PERSON = "Analyse one score per person, such as 'outcome: {after: 1, before: -1}'."
+PER_PERSON = "Analyse one score per person, such as an 'outcome' of two columns weighted 1 and -1."
 # A key, those that it cannot stand with, and what to do instead.
 _EXCLUSIVE = (
     ("correlate", ("predictors", "covariates"), "To adjust for columns, use 'predictors' alone."),

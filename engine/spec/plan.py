@@ -74,7 +74,7 @@ class SitesPlan(Section):
     @model_validator(mode="after")
     def _has_one_size(self) -> Self:
         if self.count is None and self.n is None:
-            hint = "Give the 'count' of sites to get the size of each, or 'n' to get their number."
+            hint = "Give 'count' to get the size of each site, or 'n' to get their number."
             raise refuse("sites need their number or their size", hint)
         return self
 

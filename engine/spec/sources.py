@@ -43,8 +43,9 @@ def _one_outcome(value: object) -> object:
     if isinstance(value, list):
         raise refuse(
             "'outcome' takes one column, or columns with weights",
-            "For a column per condition use 'conditions: {name: column}'. To average items use "
-            "'scores: {name: {mean: [columns]}}', and name that score here.",
+            "For a column per condition use 'conditions'. To average items use 'scores', and name "
+            "that score here.",
+            in_yaml="Write conditions: {name: column}, or scores: {name: {mean: [a, b]}}.",
         )
     return value
 
@@ -144,7 +145,7 @@ class Filtered(Section):
         for index, rules in enumerate(self.where_any):
             for name, rule in rules.items():
                 if isinstance(rule, Condition) and rule.within_sd:
-                    hint = "Move it to 'where'. For a mean per condition, add 'per: <column>'."
+                    hint = "Move it to 'where'. For a mean per condition, add 'per'."
                     raise refuse("'within_sd' cannot be in a set", hint, "where_any", index, name)
                 if isinstance(rule, Condition) and rule.removes:
                     hint = "Move this rule to 'where'."

@@ -7,6 +7,7 @@ from flask import Blueprint, Response, request
 from pydantic import AfterValidator, BaseModel
 
 from ..errors import InputError, refuse
+from ..progress import Progress
 from ..report.files.output import FORMATS
 from ..spec.document import Document
 from ..stored import Json
@@ -65,6 +66,7 @@ def create_api(workspace: Workspace, reports: Reports) -> Blueprint:
     @api.post("/check")
     def check() -> Json:
         asked = Numbered.model_validate(request.json)
+        analyses.overtake(asked.tab, asked.number)
         with checks.take(asked.tab, asked.number):
             return feedback.check(asked.document(), workspace.locate(asked))
 
@@ -93,11 +95,12 @@ def create_api(workspace: Workspace, reports: Reports) -> Blueprint:
     @api.post("/cancel")
     def cancel() -> Json:
         asked = Turn.model_validate(request.json)
-        analyses.overtake(asked.tab, asked.number)
+        for turns in (checks, analyses):
+            turns.overtake(asked.tab, asked.number)
         return {}
 
     @api.get("/progress/<tab>")
     def progress(tab: str) -> Json:
-        return asdict(analyses.progress(tab))
+        return asdict(analyses.progress(tab) or checks.progress(tab) or Progress("Waiting"))
 
     return api

@@ -20,18 +20,21 @@ class Turns:
     def overtake(self, tab: str, number: int) -> None:
         """Cancel the tab's work with a lower number, whether it runs or waits."""
         with self._changed:
-            self._newest[tab] = max(number, self._newest.get(tab, number))
+            if number > self._newest.get(tab, -1):
+                self._newest[tab] = number
+                self._progress.pop(tab, None)
             self._changed.notify_all()
 
-    def progress(self, tab: str) -> Progress:
-        return self._progress.get(tab, Progress("Waiting"))
+    def progress(self, tab: str) -> Progress | None:
+        """How far the tab's newest work has come, if it has begun."""
+        return self._progress.get(tab)
 
     @contextmanager
     def take(self, tab: str, number: int) -> Iterator[None]:
         """Wait for a place. The wait or the work raises `Cancelled` once it is overtaken."""
 
         def overtaken() -> bool:
-            return self._newest[tab] > number
+            return self._newest.get(tab, number) > number
 
         def watch(progress: Progress) -> None:
             if overtaken():

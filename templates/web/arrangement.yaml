@@ -10,6 +10,7 @@
 #   prompt     what is said while it is needed and blank
 # Of a text:
 #   picks      where its choices come from (see pickers.js); open: others can be typed too
+#   none       the words of the choice `none`, which says that there is no such column
 #   long, code, placeholder, blank
 # Of a list or a map:
 #   item, name the arrangement of its parts; add: the words on its button
@@ -149,6 +150,17 @@ shared:
         - [person_mean(correct), "over a person's rows; also person_sd and person_count"]
         - ["`Q 1` + 1", a name with a space]
     participant: {<<: *columns, help: "It says whose each row is, if people have several."}
+    stimulus:
+      after: participant
+      help: If the words, faces or items are a sample of many that could have been used.
+      picks: column
+      blank: Not given
+      none: "None: conclude about these stimuli only"
+    cluster:
+      title: Class, team or couple column
+      help: If people took part in groups whose members may be alike.
+      picks: column
+      none: "None: treat people as independent"
     conditions: {name: {<<: *group, title: Condition}, item: *column, rows: 2, seeded: group}
     weight: {picks: numbers, open: true}
     event: {picks: outcome level, item: {picks: outcome level}}
@@ -288,6 +300,8 @@ models:
       data: {}
       smallest_effect: *smallest
       sites: {title: Several labs}
+      cluster: {title: "Classes, teams or couples"}
+      stimulus: {title: A sample of stimuli}
       allocation: *per_group
   SitesPlan:
     fields:
@@ -319,6 +333,7 @@ models:
           - {title: a mean and 95% CI, columns: [n, mean, ci, label]}
           - {title: a count of events, columns: [n, events, label]}
           - {title: a proportion, columns: [n, proportion, label]}
+          - {title: a correlation, columns: [n, r, label]}
   Within:
     fields:
       correlation:

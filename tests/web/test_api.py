@@ -278,3 +278,39 @@ def test_a_registered_rule_that_never_applied_stays_as_registered(client):
     assert answer["label"] == "It did not occur"
     answered = report(f", {answer['path'][-1]}: {json.dumps(answer['value'])}")
     assert answered["lock_status"]["words"] == "As registered."
+
+
+@pytest.mark.parametrize(
+    ("original", "is_offered"),
+    [
+        ("{groups: {a: {n: 20, mean: 2, sd: 1}, b: {n: 20, mean: 1, sd: 1}}}", True),
+        ("{groups: {a: {n: 20, mean: 1, sd: 1}, b: {n: 20, mean: 1, sd: 1}}}", False),
+        ("{statistic: {test: t(58) = 2.41, design: between}}", False),
+    ],
+)
+def test_the_original_s_order_is_offered_only_where_it_can_be_claimed(client, original, is_offered):
+    new = "{groups: {a: {n: 20, mean: 2, sd: 1}, b: {n: 20, mean: 1, sd: 1}}}"
+    spec = f"original: {original}\nnew: {new}\n"
+    [described] = check(client, spec)["originals"].values()
+    assert ("same" in described) == is_offered
+    assert bool(check(client, spec + "h_rf: same order")["problems"]) != is_offered
+
+
+def test_a_model_that_is_fitted_while_checking_shows_progress_and_stops(client, monkeypatch):
+    def long_check(*_):
+        progress.report("Fitting")
+        with ThreadPoolExecutor(1) as pool:
+            stage = pool.submit(client.get, "/api/progress/t").result().json["stage"]
+            assert stage == "Fitting"
+            pool.submit(client.post, "/api/cancel", json=TURN | {"number": 2}).result()
+        progress.tick()
+
+    monkeypatch.setattr("replicheck.web.form.feedback.check", long_check)
+    assert client.post("/api/check", json=TURN).status_code == 409
+
+
+def test_an_outcome_s_own_data_file_is_saved_with_the_study(client):
+    uploads = {"d.csv": client.put("/api/upload?name=d.csv", data=ROWS).json["id"]}
+    study = {"text": "outcomes: {x: {new: {data: {file: d.csv}}}}", "uploads": uploads}
+    saved = client.post("/api/download/study", json=study | {"with_data": True}).data
+    assert client.put("/api/study?name=s.zip", data=saved).json["uploads"] == uploads

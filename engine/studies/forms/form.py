@@ -67,8 +67,12 @@ class Form(Section):
 
 def check_interval(ci: Sequence[SupportsFloat] | None) -> None:
     if ci is not None and (len(ci) != 2 or float(ci[0]) >= float(ci[1])):
-        hint = "Write ci: [0.12, 0.58], with points for decimals."
-        raise refuse("an interval is two numbers, the lower one first", hint, "ci")
+        raise refuse(
+            "an interval is two numbers, the lower one first",
+            "Give both ends, with points for decimals.",
+            "ci",
+            in_yaml="Write ci: [0.12, 0.58].",
+        )
 
 
 def few_enough(named: S) -> S:

@@ -29,8 +29,8 @@ def require_same_question(source: RawData, original: Evidence | None) -> None:
         d_z = f"dz = {original.value / original.study.scale:.3f}"
         raise refuse(
             "the original is one score per person, and this file has conditions",
-            "If that score is a difference, take it here too, as in 'outcome: {a: 1, b: -1}'. Or "
-            f"give the original as 'statistic: {{test: {d_z}, n: {original.total_n:.0f}}}'.",
+            "If that score is a difference, make 'outcome' two columns weighted 1 and -1. Or give "
+            f"the original as 'statistic', with “{d_z}, N = {original.total_n:.0f}”.",
             "within" if source.within else "conditions",
         )
 

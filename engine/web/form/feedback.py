@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from ...analysis.claims import read_claim
 from ...analysis.outcomes import WholeValidation, validate_whole
-from ...analysis.prepare import Validation
-from ...errors import InputError, Location, Problem
+from ...analysis.prepare import Validation, validate
+from ...errors import Location, Problem
 from ...formatting import plain
 from ...hypothesis.syntax import spell
 from ...spec.document import Document, Locate
@@ -23,7 +22,7 @@ def check(document: Document, locate: Locate) -> Json:
     problems = with_questions(whole.problems.found, document.tree)
     return {
         "problems": describe(problems, document),
-        "originals": {name: _original(own) for name, (_, own) in whole.outcomes.items()},
+        "originals": {name: _original(*own, locate) for name, own in whole.outcomes.items()},
         "remarks": _remarks(whole, locate),
     }
 
@@ -41,9 +40,28 @@ def _remarks(whole: WholeValidation, locate: Locate) -> list[Json]:
     return listed
 
 
-def _original(validation: Validation) -> Json:
-    groups = [{"name": name, "spelt": spell(name)} for name in _names(validation)]
-    return {"groups": groups} | _claims(validation)
+def _original(document: Document, validation: Validation, locate: Locate) -> Json:
+    """What a claim about this original can be built from."""
+    names, original = _names(validation), validation.original
+    described: Json = {"groups": [{"name": name, "spelt": spell(name)} for name in names]}
+    if original is None:
+        return described
+    printed = original.published and original.published.converted
+    is_r = printed.lead.measure.is_correlation if printed else not original.kind.has_sd
+    described["names_groups"] = original.stands_alone and not is_r
+    described["no_effect"] = plain(original.kind.scale.shown(0) if original.kind.own_units else 0)
+    if "h_rf" in document.tree or not _takes_same_order(document, locate):
+        return described
+    if len(names) > 1:
+        return described | {"same": "Or keep the original's order"}
+    if described["names_groups"]:
+        return described | {"same": "Or, with no groups, keep its direction"}
+    return described | {"same": "An effect in the original's direction"}
+
+
+def _takes_same_order(document: Document, locate: Locate) -> bool:
+    tried = validate(Document(document.tree | {"h_rf": "same order"}), locate)
+    return not any(problem.path[:1] == ("h_rf",) for problem in tried.problems)
 
 
 def _names(found: Validation) -> Sequence[str]:
@@ -56,28 +74,6 @@ def _names(found: Validation) -> Sequence[str]:
     if original.contrast:
         return original.contrast.names
     return found.names if len(found.names) > 1 else ()
-
-
-def _claims(found: Validation) -> Json:
-    """Whether to ask for the names of two groups, and the words of the button for `same order`."""
-    if (original := found.original) is None:
-        return {}
-    printed = original.published and original.published.converted
-    is_r = printed.lead.measure.is_correlation if printed else not original.kind.has_sd
-    claims = {
-        "names_groups": original.stands_alone and not is_r,
-        "no_effect": plain(original.kind.scale.shown(0) if original.kind.own_units else 0),
-    }
-    try:
-        read_claim(["same order"], original, found.new)
-    except InputError:
-        return claims
-    same = "An effect in the original's direction"
-    if len(_names(found)) > 1:
-        same = "Or keep the original's order"
-    elif claims["names_groups"]:
-        same = "Or, with no groups, keep its direction"
-    return claims | {"same": same}
 
 
 def describe(problems: Iterable[Problem], document: Document | None = None) -> list[Json]:

@@ -5,7 +5,7 @@ import { get } from "../study/trees.js";
 
 /** Pairs of a value and its words, or null if the field has to be typed. */
 export function choicesFor(spot) {
-  const { choices, picks } = spot.field;
+  const { choices, picks, none } = spot.field;
   if (choices) return choices;
   const { groups } = originalAt(spot);
   if (picks === "group") return groups.length ? groups.map(({ name }) => [name]) : null;
@@ -34,7 +34,7 @@ export function choicesFor(spot) {
     picks === "column"
       ? columns
       : columns.toSorted((a, b) => Number(!suits(a)) - Number(!suits(b)));
-  return ordered.map(({ name }) => [name]);
+  return [...ordered.map(({ name }) => [name]), ...(none ? [["none", none]] : [])];
 }
 
 /** The columns that a name stands for. It can be a range, such as Q1..Q9. */

@@ -57,7 +57,7 @@ function withUnit(spot) {
 
 /** With several outcomes, what is each one's own is asked there, and the rest only once. */
 function isMain(spot, { main, several, after }) {
-  if (after) return nodeOf(spot.field.fields[after], spot.value[after]) !== undefined;
+  if (after) return (nodeOf(spot.field.fields[after], spot.value[after]) ?? "none") !== "none";
   if (spot.part) return spot.field.rules && !spot.field.fields.file ? several === "own" : main;
   if (several && hasSeveralOutcomes()) return several === "shared";
   return main;

@@ -17,8 +17,6 @@ export function cancelWork() {
   return running.signal;
 }
 
-export const turn = () => ({ tab, number });
-
 /** The answer of `work`, or null if the study has changed meanwhile. */
 export async function whileWanted(work) {
   const { signal } = running;
@@ -26,7 +24,7 @@ export async function whileWanted(work) {
   busy += 1;
   showProgress(AbortSignal.any([signal, done.signal])).catch(() => {});
   try {
-    return await work(turn(), signal);
+    return await work({ tab, number }, signal);
   } catch (error) {
     if (signal.aborted) return null;
     throw error;

@@ -7,7 +7,7 @@ import { isOpen, listsAsColumns, placed, placedProblem } from "../study/problems
 import { show, state } from "../study/state.js";
 import { packed, startsWith, unpacked } from "../study/trees.js";
 import { byId, sleep } from "./dom.js";
-import { cancelWork, turn, whileWanted } from "./progress.js";
+import { cancelWork, whileWanted } from "./progress.js";
 import { forgetReport, setState, showReport } from "./report.js";
 import { ask, Refusal } from "./server.js";
 import { dropNotice, notify } from "./views.js";
@@ -70,7 +70,9 @@ async function run(typing, signal) {
   const previews = await previewsOf(spec);
   signal.throwIfAborted();
   show({ previews });
-  const checked = await ask("check", { ...asSent(), ...turn() }, signal);
+  // Checking reads the files and fits their models, which can take long too.
+  const checked = await whileWanted((turn) => ask("check", { ...asSent(), ...turn }, signal));
+  if (!checked) return;
   const { problems, originals, remarks } = checked;
   Object.assign(state, {
     originals,

@@ -1,18 +1,13 @@
 // A hint is worded for a spec, and names its keys. In the form, each becomes the way to its field.
 import { startsWith } from "./trees.js";
 
-// Examples of YAML, as clauses and as sentences.
-const IN_BRACKETS = String.raw`'?(?:\w+: )?(?:\{.*?\}+|\[.*?\]+)'?`;
-const CLAUSE = new RegExp(`,? (?:as in|such as) ${IN_BRACKETS}(?=[.,]|$)`, "g");
-const SENTENCE = new RegExp(`Write (?:it like |them as )?${IN_BRACKETS}[^.]*\\.`, "g");
 // A key: 'missing', 'sheet: Data', scale: ratio, n: {a: 59}, or total_n. Not a column 'group'.
 const QUOTED = "(?<!column |mean |sheet |group )'([a-z_]+)(?::(?: ([^']+))?)?'";
 const WITH_VALUE = String.raw`\b([a-z_]+): (\{.*?\}+|\[.*?\]+|\w+(?=[.,]| or ))`;
 const KEY = new RegExp(String.raw`${QUOTED}|${WITH_VALUE}|\b([a-z]+_[a-z_]+)\b`, "g");
 
 /** The hint about `path`, as pieces of text and as fields, each with its `title` and place `at`. */
-export function withLinks(typed, path, places) {
-  const hint = typed.replace(CLAUSE, "").replace(SENTENCE, "");
+export function withLinks(hint, path, places) {
   const parts = [];
   let done = 0;
   for (const match of hint.matchAll(KEY)) {
