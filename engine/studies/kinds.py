@@ -222,6 +222,7 @@ TestName = Literal[
     "pooled_scores",
     "counts",
     "correlation",
+    "correlations",
     "estimate",
     "sites",
 ]
@@ -233,7 +234,7 @@ def name_of_test(kind: StudyKind, pooled: bool, adjusted: bool) -> TestName:
     if not kind.has_groups:
         return "correlation" if kind.words.symbol else "estimate"
     if not kind.has_sd:
-        return "correlation" if kind == CORRELATIONS else "counts"
+        return "correlations" if kind == CORRELATIONS else "counts"
     if not design.separate_samples:
         return "paired" if design.repeated else "one_sample"
     if design.repeated:

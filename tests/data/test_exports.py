@@ -91,10 +91,10 @@ def test_an_error_stored_as_zero(raw, ods, shown):
         raw(None, file=ods([["g", "y"], ["a", "1"], ["a", error]]))
 
 
-def test_hidden_rows_are_analysed_and_noted(raw, excel, ods):
+def test_hidden_rows_are_asked_about_and_noted(raw, asked, excel, ods):
     rows = [["g", "y"], ["a", "1"], ["a", "2"], ["a", "3"]]
     for file in excel(rows, lambda s: s.row_dimensions.group(3, hidden=True)), ods(rows, [2]):
-        summary = raw(None, file=file)
+        summary = raw(None, file=file, **asked("hides 1 row", raw, None, file=file)[0])
         assert summary.cells == EXPECTED
         assert "hides 1 row," in summary.notes[0].text
 

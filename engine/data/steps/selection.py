@@ -20,6 +20,7 @@ from ..derived.columns import Derived, depends_on, file_columns
 from ..derived.recoding import recoded, with_missing_codes
 from ..derived.scoring import ItemScores
 from ..disclosure import Disclosure
+from ..questions.answers import ask_unless_confirmed
 from ..questions.marks import ask_about_numbers
 from ..questions.misreadings import description_problem, description_rows, sheet_errors
 from ..questions.sampled import is_named_like_a_sample
@@ -172,6 +173,11 @@ def select(
     errors = [sheet_errors(table, x, rules.missing_codes) for x in worded if not x.stores_numbers]
     _refuse_faults(table, [*sieve.faults, *errors], kept)
     if hidden := int(kept[list(table.hidden)].sum()):
+        if isinstance(source, RawData):
+            message = f"the sheet hides {counted(hidden, 'row')} that the rules keep"
+            hint = "If a filter was meant to leave them out, say so under 'where'."
+            problem = table.problem(message, hint, next(row for row in table.hidden if kept[row]))
+            ask_unless_confirmed(source, "hidden rows", "Analyse them too", problem)
         notes.append(Note.of("rows_hidden", rows=hidden))
     if spread := [x.name for name, x in inputs.columns.items() if name_key(name) in facts]:
         own = {name_key(use.name) for use in in_file}
