@@ -39,7 +39,9 @@ def analyse(
         variances=spec.variances,
         sides=spec.sides,
         has_mixed_model=_has_mixed_model(replication),
-        has_covariates=bool((new and new.model) or (spec.plan.data and spec.plan.data.covariates)),
+        has_covariates=bool(
+            (new and new.raw.model) or (spec.plan.data and spec.plan.data.covariates)
+        ),
         design=replication.original.kind.name,
         groups=list(replication.original.names),
         original=describe(replication.original, spec.original.label),
@@ -53,6 +55,6 @@ def analyse(
 
 def _has_mixed_model(replication: Replication) -> bool:
     if new := replication.as_given.new:
-        return new.mixed is not None
+        return new.raw.mixed is not None
     plan = replication.spec.plan
     return bool(plan.cluster or plan.stimulus or (plan.data and plan.data.sampled))

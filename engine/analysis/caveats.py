@@ -15,7 +15,6 @@ from ..studies.evidence import Evidence
 from ..studies.matching.designs import design_for
 from ..studies.matching.units import is_one_scale, needs_one_scale
 from ..verdicts import CONCLUSION_NAMES, VERDICT_NAMES, Conclusion
-from .comparisons import observed
 from .prepare import Question, Replication
 
 # How many times more a within-person score must vary in one study, beside its conditions.
@@ -71,7 +70,7 @@ def _covariances(question: Question, original: Evidence, new: Evidence) -> Itera
     if not original.kind.design.repeated:
         return
     before, after = (
-        observed(study).effects(hypothesis.rows).unit[:, 0] / study.study.scale
+        study.observed.effects(hypothesis.rows).unit[:, 0] / study.study.scale
         for study in (original, new)
     )
     ratios = np.maximum(after / before, before / after)

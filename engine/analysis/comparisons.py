@@ -9,19 +9,15 @@ import numpy as np
 from ..arrays import Floats
 from ..formatting import plain
 from ..hypothesis.matrices import Constraint, Hypothesis, Rows, is_level, is_pair, typed_multiple
-from ..stats.inference.effects import Effect, Observed
+from ..stats.inference.effects import Effect
 from ..stats.inference.key_parts import KeyParts, Standards, key_parts
 from ..studies.evidence import Evidence
 from ..studies.kinds import ESTIMATES
 from .claims import label
 
 
-def observed(evidence: Evidence) -> Observed:
-    return evidence.observed
-
-
 def key_parts_of(rows: Rows, original: Evidence, standards: Standards) -> KeyParts:
-    return key_parts(rows, observed(original), standards, from_zero=not original.has_raw_units)
+    return key_parts(rows, original.observed, standards, from_zero=not original.has_raw_units)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +56,7 @@ class Comparison:
     def effect(self, evidence: Evidence) -> Effect:
         """Groups are compared by their averages, and estimates just as they were typed."""
         multiple = self.multiple if evidence.kind.has_groups else 1.0
-        return observed(evidence).effect(self.weights, multiple, self.constraint.kind == "d")
+        return evidence.observed.effect(self.weights, multiple, self.constraint.kind == "d")
 
     def from_null(self, evidence: Evidence, original: Evidence) -> Effect:
         """With a tie at exactly 0, so that rounding noise cannot give it a direction."""

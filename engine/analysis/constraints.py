@@ -11,7 +11,6 @@ from ..stats.model import Design
 from ..stats.planning.sampling_errors import true_covariance, typical
 from ..studies.evidence import Evidence
 from .claims import label, weights_as_typed
-from .comparisons import observed
 
 
 def describe_constraints(
@@ -49,7 +48,7 @@ def _measure(
     """Each constraint's estimate and 1 − α interval in one study, and whether it holds there."""
     study = evidence.study
     violated, tied = study.violations(hypothesis.rows), study.ties(hypothesis.rows)
-    measured, effects = [], observed(evidence).effects(hypothesis.rows)
+    measured, effects = [], evidence.observed.effects(hypothesis.rows)
     for index, typed in enumerate(hypothesis.constraints):
         constraint = typed.oriented()
         effect = effects.one(index).times(constraint.sign)
@@ -73,7 +72,7 @@ def forecasts(hypothesis: Hypothesis, original: Evidence, design: Design, seed: 
     """p_rep for each inequality, from its left side minus its right side as typed."""
     study, rows = original.study, hypothesis.rows
     design = design.predicted_by(study.design)
-    before, after = observed(original).distances(rows), typical(study, design).effects(rows)
+    before, after = original.observed.distances(rows), typical(study, design).effects(rows)
     slack = np.where(study.ties(rows), 0.0, before.estimate[:, 0])
     errors, new_errors = before.se[:, 0], after.se[:, 0]
     each = []

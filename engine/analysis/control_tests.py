@@ -14,7 +14,6 @@ from ..stats.model import Study
 from ..studies.evidence import Evidence
 from ..studies.kinds import TestName, kind_named, name_of_test
 from ..text import name_key
-from .comparisons import observed
 from .controls import Control
 from .descriptives import describe
 from .outcomes import WholeStudy
@@ -58,7 +57,7 @@ def describe_control(
 
 def _test_name(control: Control, pooled: bool) -> TestName:
     rules, new = control.rules, control.new
-    if new.mixed if new else rules.sampled:
+    if new.raw.mixed if new else rules.sampled:
         return "mixed_model"
     if new:
         return name_of_test(new.kind, pooled, bool(rules.covariates))
@@ -74,7 +73,7 @@ def _test_name(control: Control, pooled: bool) -> TestName:
 
 def _test(control: Control, index: int, new: Evidence, standards: Standards) -> ControlTest:
     assert control.tested
-    row, study = control.tested.rows.select([index]), observed(new)
+    row, study = control.tested.rows.select([index]), new.observed
     effect, alpha = study.effects(row).one(0), 2 * standards.tail
     if row.standardised[0]:
         p_above, tested = 1 - effect.p_below(float(row.b[0])), effect

@@ -16,7 +16,7 @@ from ..studies.contrast import Contrast
 from ..studies.evidence import Evidence, Reduced
 from ..studies.kinds import CORRELATIONS
 from ..text import name_key
-from .comparisons import Comparison, observed
+from .comparisons import Comparison
 from .published import describe_own_test, describe_published
 from .site_effects import over_sites
 
@@ -44,11 +44,11 @@ def describe(evidence: Evidence, label: str | None) -> StudyResult:
         },
         places=dict(kind.design.places),
         correlations=_correlations(evidence),
-        model=evidence.model,
-        mixed=evidence.mixed,
+        model=evidence.raw.model,
+        mixed=evidence.raw.mixed,
         of_participants=_stored(people) if (people := study.design.within_sites) else None,
         df_terms=None if (terms := study.design.df_terms) is None else terms.tolist(),
-        shapes=list(evidence.shapes),
+        shapes=list(evidence.raw.shapes),
         published=describe_published(evidence),
         given=_as_given(evidence.reduced, evidence.contrast) if evidence.reduced else None,
         own_test=describe_own_test(evidence),
@@ -70,7 +70,12 @@ def _as_shown(evidence: Evidence) -> Evidence:
         each = [Comparison.of_value(index, len(names)) for index in range(len(names))]
         return over_sites(evidence, each)
     # Adjusted means, correlations, and means worked back from effects belong to no sample.
-    if not sites or evidence.model or not evidence.has_raw_units or evidence.kind == CORRELATIONS:
+    if (
+        not sites
+        or evidence.raw.model
+        or not evidence.has_raw_units
+        or evidence.kind == CORRELATIONS
+    ):
         return evidence
     studies = [sites[site].study for site in sorted(sites)]
     sizes = np.array([sites[site].n for site in sorted(sites)])
@@ -89,7 +94,7 @@ def _groups(evidence: Evidence) -> dict[str, GroupResult]:
     for (name, own), weights in zip(
         _values(evidence).items(), np.eye(len(study.centre)), strict=True
     ):
-        interval = observed(evidence).effect(weights).interval(0.05)
+        interval = evidence.observed.effect(weights).interval(0.05)
         ci95 = (interval.low, interval.high)
         group = groups[name] = GroupResult(
             **own.to_dict(), label=evidence.labels.get(name), ci95=ci95

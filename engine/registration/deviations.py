@@ -148,7 +148,7 @@ def _in_the_data(registered: LockedPlan, replication: Replication) -> Iterator[D
 
 def _of_sampling(decisions: Decisions, new: Evidence) -> Iterator[Deviation]:
     """A size that was planned for a mixed model promises that model."""
-    modelled = [unit.name for unit in new.mixed.units] if new.mixed else []
+    modelled = [unit.name for unit in new.raw.mixed.units] if new.raw.mixed else []
     for key, name in (("cluster", "clusters"), ("stimulus", "stimuli")):
         is_ignored = new.source and new.source.flow and name not in modelled
         if is_ignored and f"plan.{key}" in decisions.settings and key not in decisions.data:

@@ -125,7 +125,7 @@ def _reread(plan: LockedPlan, replication: Replication, new: Evidence) -> Eviden
         # Its sign has been set beside the original as that is now.
         return read_new(typed, replication.original, replication.locate, claims)
     # A mixed model's slopes follow the claim, which may have changed too.
-    if (now == registered and not new.mixed) or not isinstance(typed, RawFile | TableForm):
+    if (now == registered and not new.raw.mixed) or not isinstance(typed, RawFile | TableForm):
         return new
     rules = registered | layout(now, registered, replication)
     table = rules.pop("table", {})

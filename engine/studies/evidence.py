@@ -15,7 +15,7 @@ from ..notes import Note
 from ..stats.model import Box, Study
 from ..text import name_key, suggest
 from .contrast import Contrast
-from .fitted import FittedModel, Histograms, MixedModel
+from .fitted import FromRows, Histograms
 from .kinds import StudyKind
 from .published import OwnTest, Published
 
@@ -44,32 +44,32 @@ class Evidence:
     n: Floats
     study: Study
     labels: dict[str, str] = field(default_factory=dict)
-    # What the typed values could have been before rounding; None for raw data.
-    rounding: Box | None = None
     notes: tuple[Note, ...] = ()
+
+    # Of typed values: what they could have been before rounding.
+    rounding: Box | None = None
+    # Whether its SDs were worked back from standard errors or intervals.
+    sds_from_errors: bool = False
+
+    # Of a file.
     source: Provenance | None = None
+    raw: FromRows = field(default_factory=FromRows)
     sites: dict[str, Evidence] = field(default_factory=dict)
     # Sites that could not be used, each with the reason.
     left_out: dict[str, str] = field(default_factory=dict)
-    # False where the means were worked back from a statistic, and are in SDs.
-    has_raw_units: bool = True
-    # Each participant's outcome by group, where a raw file gave means. They are never stored.
-    scores: dict[str, Floats] = field(default_factory=dict)
+
+    # Of a study that is the effect of one comparison.
     published: Published | None = None
+    own_test: OwnTest | None = None
+    reduced: Reduced | None = None
+    # False where the means were worked back from that effect, and are in SDs.
+    has_raw_units: bool = True
     # Whether its names are stand-ins, such as r, and not the user's.
     anonymous: bool = False
     # What its one value is the effect of, where the claim has names of its own.
     contrast: Contrast | None = None
-    reduced: Reduced | None = None
-    own_test: OwnTest | None = None
     # Of a table of effects, the group that is higher where they are positive.
     higher: str | None = None
-    # Whether its SDs were worked back from standard errors or intervals.
-    sds_from_errors: bool = False
-    # Of a raw file.
-    model: FittedModel | None = None
-    mixed: MixedModel | None = None
-    shapes: tuple[Histograms, ...] = ()
 
     @property
     def total_n(self) -> float:
@@ -122,6 +122,9 @@ class Evidence:
     def noting(self, note: Note) -> Evidence:
         return replace(self, notes=(*self.notes, note))
 
+    def with_shapes(self, shapes: tuple[Histograms, ...]) -> Evidence:
+        return replace(self, raw=replace(self.raw, shapes=shapes))
+
     def standing_for(self, contrast: Contrast) -> Evidence:
         """A study of one value, as the effect of that comparison."""
         return replace(self, contrast=contrast, labels={self.names[0]: contrast.in_words})
@@ -141,13 +144,14 @@ class Evidence:
         spelt = dict(zip(self.names, names, strict=True))
         design = self.kind.design
         places = {spelt[name]: place for name, place in design.places.items()}
+        scores = {spelt[name]: own for name, own in self.raw.scores.items() if name in spelt}
         return replace(
             self,
             kind=replace(self.kind, design=replace(design, places=places)),
             names=tuple(names),
             anonymous=False,
             labels={spelt[name]: label for name, label in self.labels.items() if name in spelt},
-            scores={spelt[name]: scores for name, scores in self.scores.items() if name in spelt},
+            raw=replace(self.raw, scores=scores),
             sites={site: found.renamed(names) for site, found in self.sites.items()},
         )
 

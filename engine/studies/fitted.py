@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from ..arrays import Floats
 from ..formatting import plain
 from ..stats.histograms import Bins
 
@@ -89,3 +90,14 @@ class Histograms:
 
     measure: str
     groups: dict[str, Bins]
+
+
+@dataclass(frozen=True, eq=False)
+class FromRows:
+    """What only a raw file gives. For any other study it is empty."""
+
+    # Each participant's outcome by group, where the file gave means. They are never stored.
+    scores: dict[str, Floats] = field(default_factory=dict)
+    shapes: tuple[Histograms, ...] = ()
+    model: FittedModel | None = None
+    mixed: MixedModel | None = None

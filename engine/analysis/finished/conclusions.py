@@ -7,14 +7,13 @@ from ...stats.inference.key_parts import KeyParts
 from ...stats.inference.rule import Rulings, apply_rule
 from ...stats.planning.claim_power import deciding_size
 from ...studies.evidence import Evidence
-from ..comparisons import observed
 from ..prepare import Question, Replication
 from .effects import describe_effects
 
 
 def conclude(key: KeyParts, new: Evidence, rejects: bool) -> Rulings:
     """The rule for any study of a claim: the new one, one of its sites, or a variant."""
-    return apply_rule(key, observed(new), rejects)
+    return apply_rule(key, new.observed, rejects)
 
 
 def mark_key_parts(entry: HypothesisResult, key: KeyParts) -> None:
@@ -29,7 +28,7 @@ def add_conclusion(
     question: Question,
     new: Evidence,
 ) -> None:
-    key, study = replication.key_parts[question], observed(new)
+    key, study = replication.key_parts[question], new.observed
     ruling, tail = apply_rule(key, study, entry.decides), key.standards.tail
     as_typed = study.shows(key.claim, tail)[:, 0] & ~key.claim.equality
     equivalent = ruling.equivalent[:, 0].tolist()

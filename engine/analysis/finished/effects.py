@@ -13,7 +13,7 @@ from ...stats.inference.t_tests import chance_below, two_sided_p
 from ...studies.evidence import Evidence
 from ...studies.scales import FISHER_Z
 from ..claims import label, weights_as_typed
-from ..comparisons import Comparison, comparisons, observed
+from ..comparisons import Comparison, comparisons
 from ..few_counts import exact_p
 
 
@@ -93,7 +93,7 @@ def _statistic(effect: Effect, new: Evidence, alpha: float) -> tuple[float, floa
 
 def _shortfalls(key: KeyParts, ruling: Rulings, new: Evidence) -> Iterator[list[Shortfall]]:
     """For each key part, every test by which it could be smaller."""
-    effects, references = observed(new).distances(key.directions), fixed_references(key)
+    effects, references = new.observed.distances(key.directions), fixed_references(key)
     t, df = difference_test(key.effects, effects)
     for part in range(key.k):
         before, statistic, own_df = key.effects.one(part), float(t[part, 0]), float(df[part, 0])

@@ -13,7 +13,7 @@ from ...stats.inference.key_parts import KeyParts
 from ...stats.inference.rule import RULE, apply_rule
 from ...studies.evidence import Evidence
 from ...verdicts import Conclusion
-from ..comparisons import key_parts_of, observed
+from ..comparisons import key_parts_of
 from .conclusions import conclude
 
 # The box is searched along the overall contrast and this many rows, those nearest to being shown.
@@ -36,7 +36,7 @@ def other_conclusions(
         separate = replace(new, study=study.with_equal_variances(False))
         both_reject = rejects and own_variances.p_value < alpha
         others.unequal_variances = conclude(key, separate, both_reject).conclusion
-    scores = [new.scores[name] for name in new.scores and new.names]
+    scores = [new.raw.scores[name] for name in new.raw.scores and new.names]
     if scores and not new.sites and calls_for_resampling(scores):
         resampled = Bootstrap.of_scores(scores, study, alpha, seed)
         others.resampling = apply_rule(key, resampled, rejects).conclusion
@@ -48,7 +48,7 @@ def _within_rounding(
 ) -> set[Conclusion]:
     """The conclusions at the extremes of both studies, and at each answer that the check gave."""
     possible = {conclude(key, new, answer).conclusion for answer in answers - {rejects}}
-    centres, study = _extremes(key, new), observed(new)
+    centres, study = _extremes(key, new), new.observed
     for before in _extremes(key, original):
         moved = key_parts_of(key.claim, _moved(original, before), key.standards)
         if study.printed:

@@ -18,7 +18,6 @@ from ...stats.planning.check_power import PowerCurve
 from ...studies.evidence import Evidence
 from ..checks import claim_of, sizing_for_check
 from ..claims import label, read_claim
-from ..comparisons import observed
 from ..prepare import Question, Replication, ask
 
 
@@ -95,7 +94,7 @@ def _with_minimum(typed: Constraint, size: float, original: Evidence) -> str | N
         if kind.scale.name:
             bound = float(f"{kind.scale.shown(sign * kind.scale.analysed(size)):.2g}")
         else:
-            unit = observed(original).effect(weights).unit
+            unit = original.observed.effect(weights).unit
             if kind.own_units:
                 unit = abs(weights @ study.centre - now)
             bound = now + sign * float(f"{size * unit:.2g}")

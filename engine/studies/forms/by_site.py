@@ -72,5 +72,7 @@ def random_or_fixed(study: Evidence, source: Sited, context: Context) -> Evidenc
     if not study.has_random_sites:
         return study
     is_sample = study.kind.has_groups and study.has_raw_units
-    note = Note.of("sites_random", sites=count, has_groups=is_sample, has_model=bool(study.model))
+    note = Note.of(
+        "sites_random", sites=count, has_groups=is_sample, has_model=bool(study.raw.model)
+    )
     return replace(study, notes=(*(x for x in study.notes if x.code != "sites_pooled"), note))

@@ -26,7 +26,7 @@ def in_terms_of(original: Evidence, new: Evidence, names_at: tuple[str, ...]) ->
     if is_bare_table(new):
         return table_in_terms_of(original, new)
     named = set(map(name_key, original.names))
-    if new.model and new.kind.own_units and named <= set(map(name_key, new.names)):
+    if new.raw.model and new.kind.own_units and named <= set(map(name_key, new.names)):
         # A published estimate has its name only from the claim. The rest are adjusted for.
         new = new.in_order_of(original.names)
     if not _of_one_kind(original, new):
@@ -123,7 +123,7 @@ def _scale(original: Evidence, new: Evidence, claim: Contrast) -> tuple[Conversi
         return (lambda study: in_named_cells(study, claim)), lambda study: in_cells(study, claim)
     if new.has_random_sites and claim.is_pair and all(x.kind == COUNTS for x in studies):
         return (lambda study: as_log_ratio(study, claim, RATIOS, True)), printed_as_r
-    if new.mixed and new.mixed.is_logistic and claim.is_difference:
+    if new.raw.mixed and new.raw.mixed.is_logistic and claim.is_difference:
         measure = original.published.converted.lead.measure if original.published else None
         is_odds_ratio = measure and (measure.symbol == "OR" or measure == LOG_ODDS)
         if is_odds_ratio or original.kind.name == COUNTS.name:
@@ -200,7 +200,7 @@ def _of_one_kind(original: Evidence, new: Evidence) -> bool:
 def _in_one_unit(original: Evidence, new: Evidence) -> bool:
     """b is not β, nor OR HR. Typed or fitted estimates are taken to be unstandardised."""
     symbols = [s.published.converted.lead.measure.symbol for s in (original, new) if s.published]
-    if any(s.model and s.kind.scale.name for s in (original, new)):
+    if any(s.raw.model and s.kind.scale.name for s in (original, new)):
         symbols.append("OR")
     return len(set(symbols)) == 1 and (len(symbols) == 2 or symbols != ["β"])
 

@@ -52,7 +52,7 @@ def as_dz(study: Evidence, claim: Contrast) -> Evidence:
         n = layout.sharing.n[first] if layout.sharing else 1 / layout.covariance[first, first]
         design = Design.of_groups([n], [df])
         widening = _widening(part, weights)
-        if part.mixed:
+        if part.raw.mixed:
             design = Design.over_sites(
                 Design.of_groups([n]), design.covariance * widening**2, df + 1
             )
@@ -68,7 +68,7 @@ def as_log_ratio(study: Evidence, claim: Contrast, kind: StudyKind, of_odds: boo
     """Counts as the log of their odds ratio or risk ratio, with its usual standard error."""
 
     def log_ratio(part: Evidence, weights: Floats, offset: float) -> Evidence:
-        if part.mixed:
+        if part.raw.mixed:
             # A logistic model's values are log odds already.
             effect = part.observed.effect(weights / claim.multiple)
             values = Study.of_estimates([effect.estimate], [[effect.se**2]], effect.df)
@@ -127,7 +127,7 @@ def _with_sites(study: Evidence, weights: Floats, offset: float, convert: _Conve
         rounding=result.rounding if study.rounding else None,
         notes=(*study.notes, *result.notes),
         source=study.source,
-        mixed=study.mixed,
+        raw=replace(result.raw, mixed=study.raw.mixed),
         sites=sites,
         left_out=left_out,
         published=study.published,
@@ -185,10 +185,10 @@ def _r_of_its_test(evidence: Evidence, weights: Floats, offset: float) -> Eviden
     z = t.through(lambda x: fisher_z_of(x, df))
     if abs(z.value) > LARGEST_FISHER_Z:
         raise refuse("this effect is too large to compare as r", "Check the SDs or the SE.")
-    shown_df = df if evidence.mixed else test_df if isfinite(test_df) else None
+    shown_df = df if evidence.raw.mixed else test_df if isfinite(test_df) else None
     note = Note.of("reduced_to_r", t=t.value, test_df=shown_df, df=df, r=np.tanh(z.value))
     result = of_fisher_z(evidence.form, z, df + 2)
-    if evidence.mixed:
+    if evidence.raw.mixed:
         plain = result.study.design
         widened = Design.over_sites(plain, plain.covariance * widening**2, test_df + 1)
         result = replace(result, study=replace(result.study, design=widened))

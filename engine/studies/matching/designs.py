@@ -32,7 +32,7 @@ def design_for(study: Evidence, claim: Contrast | None) -> str | None:
     if used.sum() < 2 or not claim.is_difference:
         return PAIRED if used.sum() < 2 else None
     if layout.sharing is None:
-        return ADJUSTED if study.model and study.model.method == "ancova" else BETWEEN
+        return ADJUSTED if study.raw.model and study.raw.model.method == "ancova" else BETWEEN
     if len(set(layout.sharing.group[used])) == 1:
         return PAIRED
     return BETWEEN if len(set(layout.sharing.condition[used])) == 1 else MIXED

@@ -66,7 +66,7 @@ def _ask_about_estimates(rows: Rows, original: Evidence, new: Evidence) -> None:
 
 def require_in_range(study: Evidence, form: Form) -> None:
     """Means on a scale lie between its ends, and scores between them vary only so much."""
-    if form.range is None or not (study.kind.has_sd and study.has_raw_units) or study.model:
+    if form.range is None or not (study.kind.has_sd and study.has_raw_units) or study.raw.model:
         return
     (low, high), values = form.range, study.study
     for name, n, mean, sd in zip(study.names, study.n, values.centre, values.sds, strict=True):

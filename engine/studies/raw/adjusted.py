@@ -1,7 +1,5 @@
 """`covariates`: group means adjusted by analysis of covariance."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from ...arrays import Indices
@@ -14,7 +12,7 @@ from ...stats.model import Design, Study
 from ...stats.regression import least_squares, p_of_unequal_slopes
 from ...stats.sites import pool
 from ..evidence import Evidence, require_computable
-from ..fitted import FittedModel
+from ..fitted import FittedModel, FromRows
 from ..forms.by_site import by_site
 from ..forms.form import few_enough
 from ..kinds import MEANS
@@ -45,7 +43,7 @@ def adjusted_means(
     if (p := _p_of_slopes(people, source, in_the_study(people, found))) < _UNEQUAL_SLOPES:
         notes.append(Note.of("slopes_differ", by=source.covariates, p=p))
     shapes = shape(people.provenance.outcome, scores_by_cell(people, found))
-    return from_file(replace(found, shapes=shapes), people, *notes)
+    return from_file(found.with_shapes(shapes), people, *notes)
 
 
 def _fitted(
@@ -86,7 +84,7 @@ def _fitted(
         unadjusted,
         source.covariates,
     )
-    return Evidence(form, MEANS, names, n.sum(axis=0), study, model=model)
+    return Evidence(form, MEANS, names, n.sum(axis=0), study, raw=FromRows(model=model))
 
 
 def _p_of_slopes(people: Participants, source: RawData, rows: Indices) -> float:

@@ -12,6 +12,7 @@ from ...notes import Note
 from ...spec.analyses import PER_PERSON
 from ...spec.sources import RawData
 from ..evidence import Evidence
+from ..fitted import FromRows
 from ..forms.form import Context
 from ..forms.from_cells import from_cells, renaming
 from .adjusted import adjusted_means
@@ -80,4 +81,4 @@ def _by_group(form: str, people: Participants, source: RawData, context: Context
     if is_counts:
         return found
     scores = scores_by_cell(people, found)
-    return replace(found, scores=scores, shapes=shape(people.provenance.outcome, scores))
+    return replace(found, raw=FromRows(scores, shape(people.provenance.outcome, scores)))

@@ -1,6 +1,5 @@
 """`correlate`: Pearson's r of two columns, in the whole sample or in each group."""
 
-from dataclasses import replace
 from math import atanh
 
 import numpy as np
@@ -55,4 +54,4 @@ def correlation(form: str, people: Participants, source: RawData) -> Evidence:
     rows = in_the_study(people, found)
     shapes = tuple(one for x in columns for one in shape(x, {"": people.numbers[x][rows]}))
     note = Note.of("correlated", columns=columns, sites=len(found.sites), by=source.group)
-    return from_file(replace(found, shapes=shapes), people, note)
+    return from_file(found.with_shapes(shapes), people, note)

@@ -88,8 +88,7 @@ def mixed_model(
         n=np.full(k, averaged.total_n) if source.event else averaged.n,
         study=Study(fit.values[:k], design, np.ones(k) if source.event else averaged.study.sds),
         notes=tuple(notes),
-        scores={},
-        mixed=model,
+        raw=replace(averaged.raw, scores={}, mixed=model),
     )
 
 

@@ -1,7 +1,6 @@
 """`predictors`: the coefficients of a least squares or logistic regression."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
@@ -17,7 +16,7 @@ from ...stats.model import Study
 from ...stats.regression import Fit, least_squares, logistic
 from ...text import letters, name_key, suggest
 from ..evidence import Evidence
-from ..fitted import FittedModel
+from ..fitted import FittedModel, FromRows
 from ..forms.by_site import by_site
 from ..forms.form import Context
 from ..kinds import ESTIMATES
@@ -61,12 +60,14 @@ def regression(form: str, people: Participants, source: RawData, context: Contex
         if source.event and (rarer := _rarer(outcome)) < _EVENTS_PER_TERM * len(terms):
             notes.append(Note.of("few_events", rarer=rarer, terms=len(terms)))
         n = np.full(len(at), float(len(rows)))
-        return Evidence(form, kind, tuple(picked), n, study, notes=tuple(notes), model=model)
+        return Evidence(
+            form, kind, tuple(picked), n, study, notes=tuple(notes), raw=FromRows(model=model)
+        )
 
     found = by_site(rows_by_site(people), lambda rows: fitted([rows]), fitted)
     if not source.event:
         outcomes = {"": people.outcome[in_the_study(people, found)]}
-        found = replace(found, shapes=shape(people.provenance.outcome, outcomes))
+        found = found.with_shapes(shape(people.provenance.outcome, outcomes))
     note = Note.of(
         "regression",
         predictors=source.predictors,

@@ -1,7 +1,5 @@
 """`within`, or `conditions` that each person fills: repeated measures."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from ...arrays import Indices
@@ -48,4 +46,4 @@ def repeated_measures(form: str, people: Participants, key: str) -> Evidence:
 
     found = by_site(rows_by_site(people), alone, together)
     shapes = shape(people.provenance.outcome, scores_by_cell(people, found))
-    return from_file(replace(found, shapes=shapes), people)
+    return from_file(found.with_shapes(shapes), people)
