@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from threading import Event, RLock, Thread
 
 from .. import progress
@@ -51,7 +51,8 @@ class Status:
 
     def _keep_up(self, ended: Event) -> None:
         while not ended.wait(_TICK):
-            with self._lock:
+            # If the pipe is closed, the command itself finds out when it next prints.
+            with self._lock, suppress(OSError):
                 if time.monotonic() >= self._due:
                     self._write()
 

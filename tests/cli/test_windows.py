@@ -19,8 +19,9 @@ FROM_FILE += 'h_rf: a > b\nnew:\n  data: {outcome: y, group: g, file: "%s"}\n'
 ROWS = "g,y\na,1\na,2\na,4\nb,1\nb,3\nb,4\n"
 
 
-def start(*arguments):
-    command = [sys.executable, "-c", "from replicheck.cli.app import main; main()", *arguments]
+def start(*arguments, before=""):
+    command = [sys.executable, "-c", f"{before}from replicheck.cli.app import main; main()"]
+    command += arguments
     pipes = dict.fromkeys(("stdout", "stderr"), subprocess.PIPE)
     return subprocess.Popen(command, **pipes, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
 
@@ -37,7 +38,9 @@ def test_redirected_output_is_utf_8():
 
 def test_a_closed_pipe_ends_quietly(command):
     Path("s.yaml").write_text(FISCHER)
-    with start("check", "s.yaml") as process:
+    # The line that tells of progress is written by another thread.
+    impatient = "from replicheck.cli import status; status.PATIENCE = 0; "
+    with start("check", "s.yaml", before=impatient) as process:
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 1)
 
