@@ -15,6 +15,7 @@ _NAMES = {
     "contrast": ("d", "Standardised effect, d"),
     "score": ("dz", "Effect in SDs of each person's score"),
     "arcsine": ("h", "Cohen's h"),
+    "z_difference": ("q", "Cohen's q"),
     "correlation": ("r", "Correlation, r"),
     "ratio": ("Ratio", "Ratio"),
 }

@@ -77,6 +77,7 @@ def test_each_kind_of_study_can_be_planned_at_sites(original, h_rf):
     [
         ({"tau": 0.2}, {}, "their number or their size"),
         ({"tau": 0.2, "count": 3}, {}, "5 to 1,000 sites"),
+        ({"tau": 0.2, "n": 4}, {}, "too small to plan"),
         ({"tau": 0.2, "count": 9}, {"n": 50}, "that of each"),
         ({"tau": 0.2, "count": 9}, {"data": {"across_sites": "fixed"}}, "are fixed"),
     ],

@@ -16,6 +16,9 @@ from ..claims import label, weights_as_typed
 from ..comparisons import Comparison, comparisons
 from ..few_counts import exact_p
 
+# Beyond these df a t is reported as a z, whose p is the same to three decimals.
+_AS_GOOD_AS_NORMAL = 2000
+
 
 def describe_effects(
     hypothesis: Hypothesis, key: KeyParts, ruling: Rulings, original: Evidence, new: Evidence
@@ -102,7 +105,7 @@ def _shortfalls(key: KeyParts, ruling: Rulings, new: Evidence) -> Iterator[list[
                 reference="original",
                 size=before.reported_size,
                 statistic=statistic,
-                df=own_df if isfinite(own_df) else None,
+                df=own_df if own_df < _AS_GOOD_AS_NORMAL else None,
                 p_value=chance_below(statistic, own_df, 0.0),
                 significant=bool(ruling.short_of["original"][part, 0]),
             )

@@ -13,6 +13,9 @@ from ...hypothesis.matrices import Rows
 from ..model import Design, Sizing
 from .sampling_errors import typical
 
+# With fewer per group at each site, the power would be overstated.
+SMALLEST_SITE = 10
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class SiteSizing(Sizing):
@@ -34,7 +37,9 @@ class SiteSizing(Sizing):
 
     @property
     def smallest(self) -> int:
-        return self.count * self.one_site.smallest if self.count else self.fewest * self.per_site
+        if self.count is None:
+            return self.fewest * self.per_site
+        return self.count * min(max(self.one_site.smallest, SMALLEST_SITE), self.one_site.largest)
 
     @property
     def largest(self) -> int:
