@@ -163,9 +163,10 @@ def _values(evidence: Evidence) -> dict[str, Descriptives]:
             own.se = float(variances[j] ** 0.5)
         if study.adjustment is not None:
             own.proportion, own.events = float(proportions_of(study)[j]), _events(evidence, j)
-        if evidence.sites and (study.design.pools_groups or study.design.sharing):
-            n = study.design.sharing.n[j] if study.design.sharing else 1 / variances[j]
-            own.effective_n, own.df = float(n), count(study.design.group_df[j])
+        design = study.design.of_participants if evidence.raw.mixed else study.design
+        if (evidence.sites or evidence.raw.mixed) and (design.pools_groups or design.sharing):
+            n = design.sharing.n[j] if design.sharing else 1 / design.covariance[j, j]
+            own.effective_n, own.df = float(n), count(design.group_df[j])
     return found
 
 

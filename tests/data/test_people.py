@@ -332,8 +332,9 @@ def test_outcomes_before_they_are_averaged(people, tmp_path, save):
     rows = read_participants(
         source, tmp_path.joinpath, None, per_row=[Wanted("item", ())]
     ).observations
-    assert (rows.person.tolist(), rows.condition.tolist()) == ([0, 0, 0], [0, 1, 0])
-    assert (rows.outcome.tolist(), rows.levels["item"].of_row.tolist()) == ([2, 3, 4], [0, 1, 1])
+    assert (rows.person.tolist(), rows.condition.tolist()) == ([0, 1, 1, 1], [0, 0, 1, 0])
+    assert rows.outcome.tolist() == [1, 2, 3, 4]
+    assert rows.levels["item"].of_row.tolist() == [0, 0, 1, 1]
 
 
 @pytest.mark.parametrize(

@@ -98,6 +98,18 @@ def test_stimuli_and_clusters_together():
     assert_matches(effect(tree, "warm", "cold"), 0.27741859, 0.11380814, 22.757)
 
 
+def incomplete(original=PAIRED):
+    tree = faces(original, stimulus="face")
+    return with_table(tree, lambda x: x[(number(x.rater) > 5) | (x.frame == "warm")])
+
+
+def test_those_who_lack_a_condition_stay_in_the_model():
+    assert_matches(effect(incomplete(), "warm", "cold"), 0.2667078, 0.1217995, 23.17307)
+    new = replicheck.run(incomplete()).to_dict()["new"]
+    everyone = pd.read_csv(HERE / "crossed.csv").rater.nunique()
+    assert new["total_n"] == new["source"]["flow"][-1]["participants"] == everyone
+
+
 def chain():
     def three_conditions(rows):
         rows["prime"] = np.where(
@@ -168,6 +180,10 @@ def test_only_the_precision_of_an_effect_changes(make, key, column):
         lambda: words({"correlation": {"r": 0.4, "n": 40}}, stimulus="item"),
         lambda: faces(stimulus="face"),
         chain,
+        incomplete,
+        lambda: incomplete(
+            groups(warm=(30, 5, 1), cold=(30, 4.6, 1)) | {"within": PRIMED["within"]}
+        ),
         lambda: passing(COUNTED),
         lambda: liking(PAIRED),
     ],
@@ -312,7 +328,7 @@ def test_the_plans_clusters_and_stimuli_are_locked():
 def test_a_logistic_fit_is_worded_in_odds_and_counts(tmp_path):
     text = replicheck.run(passing(COUNTED)).write(tmp_path / "study.md").read_text(encoding="utf-8")
     assert "The odds are higher for “a” than for “b.”" in text
-    assert "The odds ratio of “a” to “b” did not differ" in text and "of 150) for “a”" in text
+    assert "The odds ratio of “a” to “b” was not significant" in text and "of 150) for “a”" in text
 
 
 def planned(command, original, h_rf, **plan):

@@ -18,13 +18,14 @@ from .grouping import Partition
 class Observations:
     """The outcomes before they are averaged: an entry for each one in a row that is kept.
 
-    `person` is an index into the arrays of `Participants`, which give their group and site, and
-    `condition` one into its `within`, or 0 if that is empty. Those who lack a condition are
-    not among the participants, nor here. `levels` are the columns that were asked for per row,
-    and `numbers` those among them that are covariates and hold numbers.
+    `group` is an index into the `groups` of `Participants`, and `condition` one into its `within`,
+    or 0 if that is empty. Those who lack a condition are here, though they have no averages.
+    `levels` are the columns that were asked for per row, and `numbers` those among them that are
+    covariates and hold numbers.
     """
 
     person: Indices
+    group: Indices
     condition: Indices
     outcome: Floats
     levels: dict[str, Partition]
@@ -50,7 +51,8 @@ class Averager:
         self._person: Indices = pd.factorize(person[self.rows])[0]
         self._first = self.rows[np.unique(self._person, return_index=True)[1]]
 
-    def average(self, values: Floats) -> None:
+    def average(self, values: Floats, keeps_all: bool = False) -> None:
+        """With `keeps_all`, those who lack a condition still count as analysed."""
         self._require_one_group()
         size, aggregate = len(self._first), self._source.aggregate
         if self._condition:
@@ -68,21 +70,21 @@ class Averager:
         if size and not self._complete.any():
             hint = "If each person met only one, name the column under 'group' instead."
             raise refuse("nobody has an outcome in every condition", hint, "within")
-        if lacking := int(np.count_nonzero(~self._complete)):
+        if not keeps_all and (lacking := int(np.count_nonzero(~self._complete))):
             self._ledger.selection.notes.append(Note.of("conditions_lacking", people=lacking))
         self.outcomes, self.first_rows = table[self._complete], self._first[self._complete]
         self.analysed = np.zeros(len(self._selected), dtype=bool)
-        self.analysed[self.rows] = self._complete[self._person]
+        self.analysed[self.rows] = self._complete[self._person] | keeps_all
 
     def observations(
         self, values: Floats, levels: dict[str, Partition], numbers: dict[str, Floats]
     ) -> Observations:
-        kept = self._complete[self._person]
-        rows, person = self.rows[kept], (np.cumsum(self._complete) - 1)[self._person[kept]]
+        rows = self.rows
         at, column = np.nonzero(~np.isnan(values[rows]))
         condition = self._condition.of_row[rows[at]] if self._condition else column
         return Observations(
-            person[at],
+            self._person[at],
+            self._ledger.groups.of_row[rows[at]].astype(np.intp),
             condition if self.within else np.zeros_like(at),
             values[rows[at], column],
             {name: Partition(x.names, x.of_row[rows[at]]) for name, x in levels.items()},

@@ -133,7 +133,7 @@ def _participants(
     kept = rows[people.rows]
     selection.notes.extend(check_identity(table, source, selection.people, kept))
     ask_about_copies(table, source, selection.people, kept, measures[people.rows])
-    people.average(values)
+    people.average(values, keeps_all=bool(per_row))
 
     analysed = people.analysed
     used = [use.name for use in measured if use.numeric or use.name in numbers]

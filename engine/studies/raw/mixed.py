@@ -35,12 +35,12 @@ _ATTENUATION = 0.346
 def mixed_model(
     averaged: Evidence, people: Participants, source: RawData, context: Context
 ) -> Evidence:
-    """`averaged` is the study of each person's mean. It keeps the names, sizes and SDs."""
+    """`averaged` is the study of each person's mean. It keeps the names and SDs."""
     rows, names = people.observations, averaged.names
     assert rows is not None
     position = {name_key(name): index for index, name in enumerate(names)}
     cells = np.array([[position[name_key(name)] for name in row] for row in people.cells])
-    cell = cells[people.group[rows.person], rows.condition]
+    cell = cells[rows.group, rows.condition]
     claimed = _comparisons(names, context)
     sampled = sampled_units(source, rows, cell, names, claimed)
     units = [one.unit for one in sampled]
@@ -82,10 +82,13 @@ def mixed_model(
     if few := [one for one in sampled if one.is_few]:
         counts = series(f"{one.unit.levels} {one.plural}" for one in few)
         notes.append(Note.of("few_sampled", counts=counts))
+    # Those who lack a condition are in the model, though not in the SDs.
+    sizes = np.empty(k)
+    sizes[cells] = np.bincount(rows.group[np.unique(rows.person, return_index=True)[1]])[:, None]
     return replace(
         averaged,
         kind=RATIOS if source.event else averaged.kind,
-        n=np.full(k, averaged.total_n) if source.event else averaged.n,
+        n=np.full(k, rows.person.max() + 1.0) if source.event else sizes,
         study=Study(fit.values[:k], design, np.ones(k) if source.event else averaged.study.sds),
         notes=tuple(notes),
         raw=replace(averaged.raw, scores={}, mixed=model),
