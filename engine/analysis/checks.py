@@ -9,7 +9,7 @@ from ..result.checks import CheckResult
 from ..stats.model import Population, Sizing, Study
 from ..stats.predictive.check import Check, Power, Share, check, p_value
 from ..stats.predictive.draws import Distribution
-from ..stats.predictive.sensitivity import p_with_own_variances
+from ..stats.predictive.sensitivity import p_with_own_variances, with_spreads_of
 from ..stats.predictive.simulation import Claim, Simulation
 from ..stats.solvers.projection import f_bar
 from ..verdicts import Verdict
@@ -35,25 +35,35 @@ class Checked:
 
     @cached_property
     def p_with_own_variances(self) -> Share | None:
-        """None where the check has pooled nothing."""
-        claim, original, new = self.simulation.claim, self.original, self.new
-        rows, alpha = claim.rows, self.check.alpha
+        """None where the check has pooled nothing.
+
+        The groups need not vary in the new study as they did in the original. So a rejection with
+        the original's SDs is tried again with the new study's, and the larger p counts.
+        """
+        rows, original, new = self.simulation.claim.rows, self.original, self.new
         if (cells := new.design.sharing) and original.design.sharing:
             if not cells.is_one_difference_score(rows.A):
                 return None
-            before, after = (replace(s, design=s.design.unpooled(rows.A)) for s in (original, new))
-            own = Simulation(Claim(rows, before, claim.seed), after.design)
-            return p_value(own.predicted(), f_bar(rows, after), alpha)
-        if len(new.centre) < 2 or not (original.design.pools_groups and new.design.pools_groups):
+            original, new = (replace(s, design=s.design.unpooled(rows.A)) for s in (original, new))
+        elif len(new.centre) < 2 or not (original.design.pools_groups and new.design.pools_groups):
             return None
-        simulation = self.simulation
-        if original.design.equal_variances and not new.design.equal_variances:
+        elif original.design.equal_variances and not new.design.equal_variances:
             # A printed statistic tells nothing of its groups' SDs, so the new study's stand in.
-            original = replace(original, sds=new.sds / new.scale)
-            original = replace(original, sds=original.sds * self.original.scale / original.scale)
-            simulation = Simulation(Claim(rows, original, claim.seed), new.design)
+            relative = new.sds / replace(original, sds=new.sds).scale
+            original = replace(original, sds=relative * original.scale)
         if not original.sds.all():
             return None
+        first = self._p_unpooled(original, new)
+        if first.value >= self.check.alpha or not new.sds.all():
+            return first
+        second = self._p_unpooled(with_spreads_of(original, new, rows), new)
+        return max(first, second, key=lambda p: p.value)
+
+    def _p_unpooled(self, original: Study, new: Study) -> Share:
+        claim, alpha = self.simulation.claim, self.check.alpha
+        simulation = Simulation(Claim(claim.rows, original, claim.seed), new.design)
+        if new.design.sharing:
+            return p_value(simulation.predicted(), f_bar(claim.rows, new), alpha)
         return p_with_own_variances(simulation, self.check.f_bar, alpha)
 
 

@@ -244,3 +244,33 @@ def test_the_headline_says_no_more_than_is_shown(original, claim, shown, tmp_pat
 def test_the_deciding_sample_counts_its_share_from_a_bound_that_must_be_shown(tmp_path):
     text = first_screen(two((80, 0.1), (30, 0.3), "|a - b| < 0.6"), tmp_path)
     assert "if the claim holds by three quarters of the margin" in text
+
+
+def _change_scores(*cells):
+    """Two groups from (n, drop, SD), measured twice."""
+    typed = {
+        f"{group}_{time}": (n, f"{20 - drop * later:.3f}", sd)
+        for group, (n, drop, sd) in zip("ab", cells, strict=True)
+        for later, time in enumerate(("pre", "post"))
+    }
+    return groups(**typed) | {"within": {"correlation": 0.5, "conditions": ["pre", "post"]}}
+
+
+@pytest.mark.parametrize("is_mixed", [False, True])
+@pytest.mark.parametrize(("difference", "expected"), [(-0.2, "undecided"), (-2, "not_replicated")])
+def test_a_small_noisy_group_in_the_new_study_alone_does_not_fail_it(
+    is_mixed, difference, expected
+):
+    before, after = ((50, 0.9, 1), (50, 0, 1)), ((10, difference, 3), (200, 0, 1))
+    if is_mixed:
+        studies = _change_scores(*before), _change_scores(*after)
+        claim = "a_pre - a_post > b_pre - b_post"
+    else:
+        typed = ([(n, f"{mean:.3f}", sd) for n, mean, sd in cells] for cells in (before, after))
+        studies, claim = [groups(a=a, b=b) for a, b in typed], "a > b"
+    entry = entry_of({"original": studies[0], "new": studies[1], "h_rf": claim})
+    (effect,) = entry["grounds"]["effects"]
+    fits_original = effect["new"]["high"] > effect["original"]["estimate"]
+    assert entry["p_value"] < 0.01
+    assert entry["set_aside"] == fits_original == (expected == "undecided")
+    assert entry["conclusion"] == expected

@@ -1,11 +1,14 @@
 """Would the verdict survive unequal variances, heterogeneity or an inflated original?"""
 
+from dataclasses import replace
 from functools import cache
 from math import log, sqrt
 
 import numpy as np
 
-from ..model import Population
+from ...hypothesis.matrices import Rows
+from ..inference.effects import Observed
+from ..model import Population, Study
 from ..numerics.integer_search import FINE, first_crossing
 from ..numerics.sobol import FEWEST, enough
 from .check import Share, p_value
@@ -21,6 +24,25 @@ def p_with_own_variances(simulation: Simulation, observed: float, alpha: float) 
     """The p-value when each group has its own σ; the original needs an SD in every group."""
     null = simulation.predicted_with_own_variances()
     return p_value(null, observed, alpha, enough(_OWN_VARIANCE_DRAWS, alpha))
+
+
+def with_spreads_of(original: Study, new: Study, rows: Rows) -> Study:
+    """The original with its effects in SDs, but predicting groups that vary as the new ones do."""
+    design = original.design
+    if design.sharing:
+        before, after = (
+            Observed.of(s).effects(rows).unit.mean() / s.scale for s in (original, new)
+        )
+        of_one_person = new.design.of_one_person * (before / after) ** 2
+        return replace(
+            original, design=replace(design, covariance=of_one_person / design.sharing.n)
+        )
+    sds = new.sds * original.scale / new.scale
+    # Its means stay as precise as they were, and its SDs become no more so than the new ones.
+    covariance = design.covariance * (original.sds / sds) ** 2
+    df = np.minimum(design.group_df, new.design.group_df)
+    design = replace(design, covariance=covariance, df=float(df.sum()), group_df=df)
+    return replace(original, design=design, sds=sds)
 
 
 def heterogeneity_that_ends_rejection(
