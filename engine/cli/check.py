@@ -40,7 +40,11 @@ def check_paths(paths: list[Path]) -> int:
 
 def _check(name: str, spec: Path, document: Document) -> int:
     study = prepare_whole(document)
-    lock = lock_of(study, document.path)
+    if lock := lock_of(study, document.path):
+        # Only a lock needs SciPy.
+        from ..registration.whole_status import with_locked_tests
+
+        study = with_locked_tests(study, lock)
     studies = {
         key: list(filter(None, (own.original, own.new))) for key, own in study.outcomes.items()
     }
@@ -65,7 +69,6 @@ def _check(name: str, spec: Path, document: Document) -> int:
 
 
 def _compare(name: str, lock: WholeLock, study: WholeStudy) -> int:
-    # Only a lock needs SciPy.
     from ..registration.whole_status import compare_with_lock
 
     found = compare_with_lock(study, lock)

@@ -24,6 +24,8 @@ class LockedPlan(Stored):
     covers_words: bool = False
     # The version whose rule for the conclusion it registered, from 0.3 on.
     rule: str | None = None
+    # Whether it amends a plan from before that, and so keeps a published test as its r.
+    keeps_r: bool = False
     decisions: Decisions
     # Each hypothesis as it was typed. It serves messages, and is no part of the fingerprint.
     wording: dict[str, str]
@@ -34,6 +36,11 @@ class LockedPlan(Stored):
     def covers_conclusion(self) -> bool:
         """Version 0.1.0, which left out the words, also registered no more than the check."""
         return self.covers_words
+
+    @property
+    def is_as_printed(self) -> bool:
+        """Before 0.3, a published test was planned as an r whatever its design, and so it stays."""
+        return self.keeps_r or not self.rule
 
     @property
     def variances(self) -> str:
@@ -83,17 +90,10 @@ def _printed(original: Evidence) -> str | None:
 
 
 def with_locked_test(replication: Replication, plan: LockedPlan | None) -> Replication:
-    """A spec that is silent on its variances has the test that its lock registered.
-
-    Before 0.3, a published test was planned as an r whatever its design, and so it stays.
-    """
+    """A spec that is silent on its variances has the test that its lock registered."""
     original = replication.as_given.original
-    if (
-        plan
-        and not plan.rule
-        and original.published
-        and original.kind.name != plan.decisions.design
-    ):
+    is_reread = plan and original.published and original.kind.name != plan.decisions.design
+    if plan and plan.is_as_printed and is_reread:
         replication = prepare(replication.document, replication.locate, as_printed=True)
     is_silent = "variances" not in replication.spec.model_fields_set
     if plan and is_silent and plan.variances == "pooled":

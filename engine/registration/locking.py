@@ -34,8 +34,17 @@ def lock_plan(study: WholeStudy, spec: Path, amend: bool) -> Locking:
     changes = _changes(existing, plan, study, amend) if existing else []
     if existing and not (changes and amend):
         return Locking(False, existing.plan.fingerprint, changes, [])
-    write_lock(spec, plan, existing)
+    write_lock(spec, _succeeding(existing, plan, study) if existing else plan, existing)
     return Locking(True, plan.fingerprint, changes, _advice(plan))
+
+
+def _succeeding(lock: WholeLock, plan: WholePlan, study: WholeStudy) -> WholePlan:
+    """An amendment reads a published original as the plan that it replaces did."""
+    outcomes = dict(plan.outcomes)
+    for name, own in plan.outcomes.items():
+        if own.printed and (old := lock.of_outcome(name, study)):
+            outcomes[name] = own.model_copy(update={"keeps_r": old.is_as_printed})
+    return plan.model_copy(update={"outcomes": outcomes})
 
 
 def _changes(lock: WholeLock, plan: WholePlan, study: WholeStudy, amend: bool) -> list[Deviation]:

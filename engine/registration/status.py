@@ -7,7 +7,7 @@ from ..studies.forms.raw_file import RawFile
 from .decisions import words_of
 from .deviations import deviations, planned_without_search
 from .judges import concluded_otherwise, other_parts
-from .lock import RULE, LockedPlan, with_locked_test
+from .lock import RULE, LockedPlan
 from .named_later import without_its_names
 from .open_choices import open_choices
 
@@ -16,7 +16,7 @@ def compare_with_plan(
     replication: Replication, plan: LockedPlan, planned_n: dict[str, int] | None
 ) -> LockResult:
     """All that can be said with no simulation."""
-    replication = with_locked_test(replication, plan).as_given
+    replication = replication.as_given
     registered, named = plan.decisions, {}
     if nameless := without_its_names(registered, replication):
         claim = replication.questions[0].hypothesis.constraints[0].text

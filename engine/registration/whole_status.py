@@ -66,7 +66,7 @@ def add_registration(whole: WholeResult, study: WholeStudy, lock: WholeLock | No
 def compare_with_lock(
     study: WholeStudy, lock: WholeLock, planned_n: PlannedSizes | None = None
 ) -> LockResult:
-    """All that can be said with no simulation."""
+    """All that can be said with no simulation, of a study `with_locked_tests`."""
     planned_n = planned_n or sizes_without_search(study, lock)
     own = {
         name: compare_with_plan(replication, plan, planned_n[name])

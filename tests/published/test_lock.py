@@ -124,3 +124,12 @@ def test_a_lock_of_version_0_2_holds_once_its_questions_are_answered(command, na
         assert registration["lock"]["status"] == "as_registered"
         assert registration["fingerprint"] == locked["plan"]["fingerprint"]
         assert registration["lock"]["planned_n"] == locked["plan"]["decisions"]["planned_n"]
+    Path(f"{name}.yaml").write_text(plan, "utf-8")
+    assert command("check", f"{name}.yaml").status == 0
+
+    plan += "target_power: 0.85\n"
+    Path(f"{name}.yaml").write_text(plan, "utf-8")
+    assert command("lock", f"{name}.yaml", "--amend").status == 0
+    for text in (plan, f"{plan}new: {new}\n"):
+        Path(f"{name}.yaml").write_text(text, "utf-8")
+        assert replicheck.run(f"{name}.yaml").to_dict()["registration"]["lock"]["deviations"] == []
