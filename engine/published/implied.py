@@ -36,6 +36,10 @@ def design_of(result: Converted, cells: int = 2) -> str | None:
 
 def too_small_d(result: Converted) -> Reported | None:
     """A printed d that is far smaller than this test would give between two separate groups."""
+    sample = result.sample
+    if sample.design == BETWEEN and sample.n and result.df % 1:
+        # Under Welch's test, d/t depends on the groups' SDs.
+        return None
     ratio = _d_per_t(result)
     return _printed_d(result) if ratio and ratio.high < _FAR_BELOW_BETWEEN else None
 

@@ -9,7 +9,14 @@ import numpy as np
 
 from ..arrays import Floats
 from ..formatting import plain, weighted_sum
-from ..hypothesis.matrices import Constraint, is_level, is_pair, settled, typed_multiple
+from ..hypothesis.matrices import (
+    Constraint,
+    first_difference,
+    is_level,
+    is_pair,
+    settled,
+    typed_multiple,
+)
 from ..hypothesis.syntax import spell
 from ..text import name_key
 
@@ -76,6 +83,10 @@ class Contrast:
     @property
     def is_pair(self) -> bool:
         return is_pair(self.weights)
+
+    @property
+    def is_interaction(self) -> bool:
+        return first_difference(self._typed) is not None
 
     @property
     def in_words(self) -> str:

@@ -197,3 +197,26 @@ def test_a_level_needs_one_response_scale(ranges, message):
     original, new = (study | {"range": ends} for study, ends in zip(studies, ranges, strict=True))
     with pytest.raises(replicheck.InputError, match=message):
         replicheck.run(spec(original, new, "a > 4"))
+
+
+@pytest.mark.parametrize(("choice", "each"), [("All of them", 45), ("Only 2 of 3", 30)])
+def test_df_that_point_to_further_groups_are_asked_about(choice, each):
+    typed = answered(spec(between("t(87) = 2.5", n=90), THREE), choice)
+    (effect,) = replicheck.run(typed).to_dict()["hypotheses"][0]["grounds"]["effects"]
+    assert effect["original"]["estimate"] == pytest.approx(2.5 * sqrt(2 / each))
+
+
+def test_a_mixed_interaction_is_not_one_of_separate_groups():
+    mixed = printed("F(1, 58) = 19", design="mixed")
+    with pytest.raises(replicheck.InputError, match="more than once and the new study compares"):
+        replicheck.run(spec(mixed, FOUR, "a - b > c - d"))
+    # The change scores of two groups are that interaction.
+    assert replicheck.run(spec(mixed, TWO)).to_dict()["design"] == "correlation"
+
+
+def test_welchs_few_df_do_not_make_its_d_too_small():
+    text = "Welch's t(25.3) = 2.9, d = 0.75"
+    with pytest.raises(replicheck.InputError, match="how large the groups were"):
+        replicheck.run(spec(printed(text), TWO))
+    result = replicheck.run(spec(printed(text, n={"a": 20, "b": 60}), TWO)).to_dict()
+    assert result["original"]["published"]["effect"] == pytest.approx(2.9 * sqrt(1 / 20 + 1 / 60))

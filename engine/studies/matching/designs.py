@@ -10,6 +10,7 @@ _IN_WORDS = {
     BETWEEN: "compares separate groups",
     PAIRED: "is paired or of one sample",
     ADJUSTED: "is adjusted for covariates",
+    MIXED: "measures its groups more than once",
 }
 _LABELS = {
     BETWEEN: "Separate groups, with no covariates",
@@ -55,6 +56,10 @@ def ask_if_open(study: Evidence, claim: Contrast) -> None:
 
 def refuse_misfit_d(study: Evidence, claim: Contrast) -> None:
     if evidence := _evidence_of_d(study):
+        assert study.published
+        if study.published.converted.df % 1:
+            message = "Welch's df do not tell how large the groups were"
+            raise refuse(message, "Give their sizes, as in n: {a: 20, b: 60}.", "n")
         hint = "Check the design and the numbers."
         answers = _the_printed_d(study, claim)
         raise InputError(Problem(f"{evidence[0].lower()}{evidence[1:-1]}", hint, answers=answers))
@@ -81,14 +86,20 @@ def clash(original: Evidence, new: Evidence, claim: Contrast | None) -> InputErr
     first, second = designs = [design_for(study, claim) for study in (original, new)]
     if first == second or first not in _IN_WORDS or second not in _IN_WORDS:
         return None
+    # A model of trials or a change score can stand for any comparison but this.
+    if MIXED in designs and not (BETWEEN in designs and claim and claim.is_interaction):
+        return None
     adjusted = original if first == ADJUSTED else new
     if set(designs) == {ADJUSTED, BETWEEN} and not adjusted.published:
         # Its d is in the SDs of the outcome before adjustment.
         return None
-    other = "a paired design" if PAIRED in designs else "the same covariates"
+    other = "the same covariates" if ADJUSTED in designs else "repeated measures"
+    counted = any(study.kind.has_groups and not study.kind.has_sd for study in (original, new))
+    plain = "count" if counted else "mean and SD"
+    unadjusted = "ratio" if counted else "d in SDs of the scores"
     return refuse(
         f"the original {_IN_WORDS[first]} and the new study {_IN_WORDS[second]}, so their effects "
         "are not on one scale",
-        f"Give each group's mean and SD under 'groups' in both, or an unadjusted d in SDs of the "
-        f"scores. Or analyse both with {other}, and say so: 'design', 'within' or 'covariates'.",
+        f"Give each group's {plain} under 'groups' in both, or an unadjusted {unadjusted}. "
+        f"Or analyse both with {other}, and say so: 'design', 'within' or 'covariates'.",
     )

@@ -5,7 +5,7 @@ from math import sqrt, tanh
 
 import numpy as np
 
-from ...errors import refuse
+from ...errors import Answer, InputError, Problem, refuse
 from ...formatting import plain
 from ...published.converted import Converted, ReadAs
 from ...published.designs import BETWEEN, PAIRED
@@ -15,6 +15,9 @@ from ..contrast import Contrast
 from ..evidence import Evidence
 from ..forms.statistic import from_published
 from .designs import refuse_misfit_d
+
+# More df than this are lost to missing data or to covariates, and not to cells.
+_MOST_CELLS = 12
 
 
 def in_cells(study: Evidence, claim: Contrast) -> Evidence:
@@ -30,6 +33,7 @@ def in_cells(study: Evidence, claim: Contrast) -> Evidence:
     sizes: dict[str, float] = dict(zip(published.names, result.sample.groups, strict=True))
     sizes = {name: n for name, n in sizes.items() if name_key(name) in claim.terms}
     if not sizes:
+        _ask_about_other_cells(result, claim)
         total = result.sample.n or result.residual_df + len(claim.used)
         sizes = dict.fromkeys(claim.used, total / len(claim.used))
     if min(sizes.values()) <= 1:
@@ -44,6 +48,24 @@ def in_cells(study: Evidence, claim: Contrast) -> Evidence:
     d = _t(result).times(sqrt((cells.over(list(sizes)) ** 2 / n).sum()) / cells.multiple)
     result = _reread(result, ReadAs.TWO_GROUPS, d, BETWEEN)
     return from_published(replace(published, converted=result, cells=cells), sizes)
+
+
+def _ask_about_other_cells(result: Converted, claim: Contrast) -> None:
+    """A main effect is of all of a model's cells, and a simple effect of only some."""
+    n, df, named = result.sample.n, result.sample.df, len(claim.used)
+    if not (n and df) or df % 1 or not named < n - df <= _MOST_CELLS:
+        return
+    cells = round(n - df)
+    answers = tuple(
+        Answer(label, ("n",), dict.fromkeys(claim.used, str(round(n / share))))
+        for label, share in (
+            (f"All of them, in {named} equal groups", named),
+            (f"Only {named} of {cells} equal groups", cells),
+        )
+    )
+    message = f"{plain(n)} participants and {plain(df)} df point to a study of {cells} groups"
+    hint = "The size of the effect depends on how many people this test compared."
+    raise InputError(Problem(message, hint, ("n",), answers=answers))
 
 
 def in_one_group(study: Evidence) -> Evidence:
