@@ -153,10 +153,10 @@ class Problems:
     """Collects problems, so that one run reports them all."""
 
     def __init__(self) -> None:
-        self.found: list[Problem] = []
+        self.collected: list[Problem] = []
 
     def add(self, message: str, hint: str = "", *path: str | int, on_key: bool = False) -> None:
-        self.found.append(Problem(message, hint, path, on_key=on_key))
+        self.collected.append(Problem(message, hint, path, on_key=on_key))
 
     @contextmanager
     def collect(self, *path: str | int) -> Iterator[None]:
@@ -165,8 +165,8 @@ class Problems:
             with within(*path):
                 yield
         except InputError as error:
-            self.found.extend(error.problems)
+            self.collected.extend(error.problems)
 
     def raise_any(self) -> None:
-        if self.found:
-            raise InputError(*dict.fromkeys(self.found))
+        if self.collected:
+            raise InputError(*dict.fromkeys(self.collected))

@@ -71,8 +71,8 @@ def to_json(content: Any) -> bytes:
 def own_text(raw: bytes, file: str) -> str:
     """The text of a spec, lock or result, which have no way to state another encoding."""
     text = decode(raw)
-    if found := undecoded(text):
-        before = text[: found.start()].split("\n")
+    if damage := undecoded(text):
+        before = text[: damage.start()].split("\n")
         location = Location(file, len(before), len(before[-1]) + 1)
         hint = "Open it in your editor, and save it with the encoding UTF-8."
         raise InputError(Problem("this file is not UTF-8 text", hint, location=location))
@@ -96,9 +96,9 @@ def read_json(path: Path, model: type[M], what: str, remedy: str, later_keys: bo
         raise InputError(Problem(message, remedy, location=where)) from None
     except (RecursionError, ValueError):
         raise file_error(path, f"this is not a {what}", remedy) from None
-    found = content.get("format") if isinstance(content, dict) else None
-    if isinstance(found, int) and found > FORMAT:
-        message = f"this {what} has format {found}, and this version reads up to {FORMAT}"
+    stored_format = content.get("format") if isinstance(content, dict) else None
+    if isinstance(stored_format, int) and stored_format > FORMAT:
+        message = f"this {what} has format {stored_format}, and this version reads up to {FORMAT}"
         raise file_error(path, message, "Install a later replicheck.")
     try:
         return model.model_validate(content, extra="allow" if later_keys else None)

@@ -36,10 +36,10 @@ class Alternative:
         kind, centre = original.kind, self.population.centre.tolist()
         means = dict(zip(original.names, centre, strict=True))
         sd = self.population.scale if kind.has_sd else None
-        found = AlternativeResult(kind=self.kind, text=self.text, means=means, sd=sd)
+        result = AlternativeResult(kind=self.kind, text=self.text, means=means, sd=sd)
         if kind.words.symbol:
-            found.r = kind.scale.shown(centre[0])
-        return found
+            result.r = kind.scale.shown(centre[0])
+        return result
 
 
 def read_alternative(

@@ -39,13 +39,13 @@ def read_constraints(texts: Sequence[str], original: Evidence, new: Evidence | N
     problems = Problems()
     for constraint in hypothesis.constraints:
         for role, evidence in studies:
-            found = why_inapplicable(constraint, evidence, role)
-            if found := found or _off_scale(constraint, evidence.kind):
-                problems.found.append(about(constraint, *found))
+            obstacle = why_inapplicable(constraint, evidence, role)
+            if obstacle := obstacle or _off_scale(constraint, evidence.kind):
+                problems.collected.append(about(constraint, *obstacle))
                 break
         else:
-            if new and (found := _mixes_units(constraint, original, new)):
-                problems.found.append(about(constraint, *found))
+            if new and (obstacle := _mixes_units(constraint, original, new)):
+                problems.collected.append(about(constraint, *obstacle))
     problems.raise_any()
     if scale.name:
         constraints = tuple(_on_scale(constraint, scale) for constraint in hypothesis.constraints)
@@ -67,7 +67,7 @@ def read_claim(texts: Sequence[str], original: Evidence, new: Evidence | None) -
             f"the original does not satisfy '{constraint.text}': {_value(constraint, original)}"
         )
         hint = "The claim says what the original found. Check the direction, and the numbers."
-        problems.found.append(about(constraint, message, hint))
+        problems.collected.append(about(constraint, message, hint))
     problems.raise_any()
     return hypothesis
 

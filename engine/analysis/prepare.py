@@ -125,59 +125,65 @@ def prepare(
 
     With `as_printed`, a published original is not turned into the d or dz of its design.
     """
-    found = validate(document, locate, as_printed)
-    if found.replication is None:
-        raise InputError(*found.problems)
-    return found.replication
+    validation = validate(document, locate, as_printed)
+    if validation.replication is None:
+        raise InputError(*validation.problems)
+    return validation.replication
 
 
 def validate(
     document: Document, locate: Locate | None = None, as_printed: bool = False
 ) -> Validation:
-    found = Validation()
+    validation = Validation()
     try:
         with document.located():
-            _run_stages(document, locate or document.locate, found, as_printed)
+            _run_stages(document, locate or document.locate, validation, as_printed)
     except InputError as error:
-        found.problems = tuple(with_whole_answers(p, document.tree) for p in error.problems)
-    return found
+        validation.problems = tuple(with_whole_answers(p, document.tree) for p in error.problems)
+    return validation
 
 
-def _run_stages(document: Document, locate: Locate, found: Validation, as_printed: bool) -> None:
+def _run_stages(
+    document: Document, locate: Locate, validation: Validation, as_printed: bool
+) -> None:
     problems = Problems()
     setup, claims = _read_sections(document, problems)
-    found.names = typed_names(document.tree.get("original"))
+    validation.names = typed_names(document.tree.get("original"))
     studies = Studies()
     if setup:
         texts = [typed.constraints for typed in claims.hypotheses()] if claims else []
         forms = setup.original, setup.new
         studies = read_both(forms, texts, setup.plan.data, locate, problems, as_printed)
-        found.original, found.new, found.unlike = studies.original, studies.new, studies.unlike
-    original = found.original
+        validation.original, validation.new, validation.unlike = (
+            studies.original,
+            studies.new,
+            studies.unlike,
+        )
+    original = validation.original
     if setup and original:
-        found.names = list(original.names)
+        validation.names = list(original.names)
         with problems.collect("plan"):
             # With a new study of another kind, the smallest effect is of the scale that both get.
             later = {"smallest_effect": None, "basis": None} if studies.unlike else {}
             sizing = read_sizing(setup.plan.model_copy(update=later), original)
     # With h_a set aside, its default could raise a problem that the spec does not have.
-    h_a_is_sound = not any(problem.path[:1] == ("h_a",) for problem in problems.found)
+    h_a_is_sound = not any(problem.path[:1] == ("h_a",) for problem in problems.collected)
     for typed in claims.hypotheses() if claims else ():
         with problems.collect():
             for index in range(len(typed.constraints)):
                 document.refuse_ambiguous_folding((*typed.path, index))
             if original and h_a_is_sound:
-                found.questions.append(ask(typed, original, found.new))
+                validation.questions.append(ask(typed, original, validation.new))
             else:
-                _check_wording(typed, found.names)
+                _check_wording(typed, validation.names)
     problems.raise_any()
     assert isinstance(setup, Spec) and original
-    for question in found.questions:
+    for question in validation.questions:
         if setup.new and studies.new:
             forms = setup.original, setup.new
             require_same_units(question.hypothesis.rows, (original, studies.new), forms)
-    plan = Replication(document, setup, original, None, found.questions, *sizing, locate)
-    found.replication = _with_new(plan, studies)
+    plan = Replication(document, setup, original, None, validation.questions, *sizing, locate)
+    validation.replication = _with_new(plan, studies)
 
 
 def with_new_form(replication: Replication, form: Form) -> Replication:
@@ -235,7 +241,7 @@ def _read_sections(document: Document, problems: Problems) -> tuple[Setup | None
     with problems.collect():
         spec = Spec.read(tree)
         return spec, spec
-    faulty = {problem.path[0] for problem in problems.found if problem.path}
+    faulty = {problem.path[0] for problem in problems.collected if problem.path}
     faulty |= {"new"} if "plan" in faulty else set()
     sound = {key: value for key, value in tree.items() if key not in faulty}
     setup = claims = None

@@ -71,12 +71,12 @@ def _check(name: str, spec: Path, document: Document) -> int:
 def _compare(name: str, lock: WholeLock, study: WholeStudy) -> int:
     from ..registration.whole_status import compare_with_lock
 
-    found = compare_with_lock(study, lock)
-    if found.as_registered:
-        say(f"  {found.in_words}\n  Fingerprint: {found.fingerprint}")
+    status = compare_with_lock(study, lock)
+    if status.as_registered:
+        say(f"  {status.in_words}\n  Fingerprint: {status.fingerprint}")
         return 0
-    say(f"{name}: {found.in_words}", error=True, colour="red")
-    for deviation in found.deviations:
+    say(f"{name}: {status.in_words}", error=True, colour="red")
+    for deviation in status.deviations:
         say(
             f"  {deviation.what}: registered {deviation.registered}; now {deviation.now}",
             error=True,

@@ -56,7 +56,7 @@ def _from_data(data: Path, spec: Path) -> str:
 
     from ..data.table.guesses import guess
 
-    found = guess(data)
+    guessed = guess(data)
     # On Windows no relative path leads to another drive.
     same_drive = data.absolute().drive == spec.absolute().drive
     file = Path(os.path.relpath(data, spec.parent)) if same_drive else data.absolute()
@@ -65,7 +65,7 @@ def _from_data(data: Path, spec: Path) -> str:
     template = (packaged("templates") / "starter_from_file.yaml").read_text(encoding="utf-8")
     return environment.from_string(template).render(
         file=file.as_posix(),
-        guess=found,
-        names=found.groups[0].levels if found.groups else ["all"],
-        outcomes=[f"scale{i + 1}" for i in range(len(found.scales))] + list(found.outcomes),
+        guess=guessed,
+        names=guessed.groups[0].levels if guessed.groups else ["all"],
+        outcomes=[f"scale{i + 1}" for i in range(len(guessed.scales))] + list(guessed.outcomes),
     )

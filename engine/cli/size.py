@@ -34,16 +34,16 @@ def print_sizes(
 ) -> None:
     """`typed` has the original's d or r, and its n."""
     try:
-        found = _sizes(typed, paired, settings)
+        sizes = _sizes(typed, paired, settings)
     except InputError as error:
         # There is no spec, so a problem is placed by its option.
         placed = [replace(problem, path=_option(problem.path)) for problem in error.problems]
         raise InputError(*placed) from None
     if as_json:
         fields = ("planned_n", "basis", "recruit", "sizes")
-        print(to_json({key: asdict(found)[key] for key in fields}).decode(), end="")
+        print(to_json({key: asdict(sizes)[key] for key in fields}).decode(), end="")
     else:
-        say(found.table)
+        say(sizes.table)
 
 
 def _option(path: KeyPath) -> KeyPath:

@@ -132,8 +132,8 @@ def people_per_text(columns: Iterable[Column], person: Indices | None) -> Counte
             # Each round finds one more person for every text, and drops their rows with it.
             one = np.full(len(column.values), -2)
             one[codes] = who
-            found = np.flatnonzero(one > -2).tolist()
-            people.update(level_key(as_text(column.values[code])) for code in found)
+            held = np.flatnonzero(one > -2).tolist()
+            people.update(level_key(as_text(column.values[code])) for code in held)
             others = who != one[codes]
             codes, who = codes[others], who[others]
     return people

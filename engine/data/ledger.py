@@ -155,5 +155,5 @@ class Ledger:
             else:
                 hint = "Check that 'where' keeps its rows, and that 'rename' maps a level to it."
                 problems.add(f"{file} has no usable rows for group '{name}'", hint, "group")
-        if problems.found:
-            raise InputError(*self._rejections().problems, *problems.found)
+        if problems.collected:
+            raise InputError(*self._rejections().problems, *problems.collected)

@@ -68,7 +68,7 @@ def read_replications(source: ForEach, locate: Locate, columns: Sequence[str]) -
     texts |= {name: _texts(table.columns[name], rows) for name in columns}
     kept = {name: _names(table.columns[name], rows) for name in (*source.keep, *source.by)}
     numbers = np.cumsum(selection.filled)
-    found = tuple(
+    replications = tuple(
         ReplicationRow(
             int(numbers[row]),
             table.line(row),
@@ -78,7 +78,7 @@ def read_replications(source: ForEach, locate: Locate, columns: Sequence[str]) -
         for i, row in enumerate(rows)
     )
     skipped = sum(rule.rows for rule in selection.filtered)
-    return ReplicationTable(found, skipped, table.sha256, tuple(selection.notes))
+    return ReplicationTable(replications, skipped, table.sha256, tuple(selection.notes))
 
 
 def _names(column: Column, rows: Indices) -> list[str]:

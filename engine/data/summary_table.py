@@ -62,7 +62,7 @@ def read_summaries(
     in_rows = find_groups(rows_by, selection, None if source.groups else groups)
     ledger = Ledger(source, selection, in_rows, _sites(source, selection))
     names = _side_by_side(source, groups) if source.groups else in_rows.names
-    found: dict[tuple[int, int], tuple[int, _Statistics]] = {}
+    by_cell: dict[tuple[int, int], tuple[int, _Statistics]] = {}
     for index, row in enumerate(selection.rows.tolist()):
         site, first = int(ledger.sites.of_row[index]), int(in_rows.of_row[index])
         if site < 0:
@@ -71,16 +71,16 @@ def read_summaries(
             if first < 0:
                 raise InputError(table.problem("this row has no group", "Fill it in.", row))
             for group, layout in enumerate(columns.values(), first):
-                if (site, group) in found:
-                    earlier = int(selection.rows[found[site, group][0]])
+                if (site, group) in by_cell:
+                    earlier = int(selection.rows[by_cell[site, group][0]])
                     raise _repeated(ledger, earlier, row, names[group])
-                found[site, group] = index, _statistics(table, layout, row)
+                by_cell[site, group] = index, _statistics(table, layout, row)
         except InputError as error:
             for problem in error.problems:
                 ledger.reject(index, problem)
 
     usable = ledger.usable()
-    kept = {cell: entry for cell, entry in sorted(found.items()) if usable[entry[0]]}
+    kept = {cell: entry for cell, entry in sorted(by_cell.items()) if usable[entry[0]]}
     sites = ledger.sites.names
     cells = {
         Cell(names[group], x.n, float(x.mean), x.sd, sites[site] or None): int(

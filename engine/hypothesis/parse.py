@@ -58,7 +58,7 @@ def parse(
                     if (expanded := expanded + 1) > limits.CONSTRAINTS:
                         raise too_many_constraints()
                     constraints.setdefault(_identity(constraint), replace(constraint, part=part))
-            if expanded > limits.CONSTRAINTS or len(problems.found) > limits.CONSTRAINTS:
+            if expanded > limits.CONSTRAINTS or len(problems.collected) > limits.CONSTRAINTS:
                 problems.raise_any()
     problems.raise_any()
     if not constraints:
@@ -95,14 +95,14 @@ def _expand(
     for name in claim.find_data("name"):
         with problems.collect():
             evaluator.column(name)
-        if len(problems.found) > limits.GROUPS:
+        if len(problems.collected) > limits.GROUPS:
             break
     problems.raise_any()
     sides = []
     for tree in cast(list[ParseTree], claim.children[::2]):
         with problems.collect():
             sides.append(_Side(evaluator.forms(tree), span_of(tree), tree.data == "absolute"))
-        if len(sides) + len(problems.found) > limits.CONSTRAINTS + 1:
+        if len(sides) + len(problems.collected) > limits.CONSTRAINTS + 1:
             raise too_many_constraints()
     problems.raise_any()
     for (first, second), token in zip(pairwise(sides), claim.children[1::2], strict=True):

@@ -105,10 +105,10 @@ def _as_printed(
 ) -> dict[str, tuple[Any, str]]:
     """With one statement for the original, whose means may only be worked back from a result."""
     decisions = plan.decisions
-    own = {what: found for what, found in statements.items() if what.startswith("Original: ")}
-    value = (decisions.design, {what: found[0] for what, found in own.items()}, decisions.turned)
-    text = plan.printed or "; ".join(found[1] for found in own.values())
-    rest = {what: found for what, found in statements.items() if what not in (*own, "Design")}
+    own = {what: entry for what, entry in statements.items() if what.startswith("Original: ")}
+    value = (decisions.design, {what: entry[0] for what, entry in own.items()}, decisions.turned)
+    text = plan.printed or "; ".join(entry[1] for entry in own.values())
+    rest = {what: entry for what, entry in statements.items() if what not in (*own, "Design")}
     return {"Original": (value, text)} | rest
 
 

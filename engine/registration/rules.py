@@ -137,17 +137,17 @@ def plain_rules(rules: Sited | None, folded: bool = False) -> Rules:
             return list(map(spelt, value))
         return name(value) if isinstance(value, str) else value
 
-    found: Rules = {
+    plain: Rules = {
         "where": where(rules.where),
         "where_any": list(map(where, rules.where_any)),
         "rename": {level(old): name(new) for old, new in rules.rename.items()},
     }
-    found |= {"across_sites": rules.across_sites, "moderator": list(map(name, rules.moderator))}
+    plain |= {"across_sites": rules.across_sites, "moderator": list(map(name, rules.moderator))}
     if isinstance(rules, DataRules):
         weights = {rules.outcome: 1} if isinstance(rules.outcome, str) else rules.outcome or {}
         outcome = {name(column): weight for column, weight in weights.items()}
-        found |= spelt(as_typed(rules, {*found, *_FILE}))
-        found |= {
+        plain |= spelt(as_typed(rules, {*plain, *_FILE}))
+        plain |= {
             "outcome": next(iter(outcome)) if list(outcome.values()) == [1] else outcome,
             "group": list(map(name, rules.group)),
             "site": rules.site and name(rules.site),
@@ -160,24 +160,24 @@ def plain_rules(rules: Sited | None, folded: bool = False) -> Rules:
             },
         }
         if folded:
-            found |= _in_one_order(found)
-    return {key: value for key, value in found.items() if value not in (None, "", [], {})}
+            plain |= _in_one_order(plain)
+    return {key: value for key, value in plain.items() if value not in (None, "", [], {})}
 
 
 def _in_one_order(rules: Rules) -> Rules:
     """The steps whose order, or spelling of a number, changes nothing."""
-    found: Rules = {
+    ordered: Rules = {
         key: sorted(rules.get(key, ())) for key in ("event", "categories", "covariates")
     }
-    found["recode"] = {
+    ordered["recode"] = {
         columns: {level_key(old): level_key(new) for old, new in answers.items()}
         for columns, answers in rules.get("recode", {}).items()
     }
-    found["scores"] = {
+    ordered["scores"] = {
         name: how | {key: sorted(how[key]) for key in how.keys() & {"mean", "sum", "reverse"}}
         for name, how in rules.get("scores", {}).items()
     }
-    return found
+    return ordered
 
 
 def disclosure_of(replication: Replication) -> Disclosure:

@@ -22,16 +22,16 @@ def compare_with_plan(
         claim = replication.questions[0].hypothesis.constraints[0].text
         named["h_rf"] = [RuleInWords(what="The comparison that the original tested", rule=claim)]
         replication, planned_n = nameless, planned_without_search(plan, nameless)
-    found = deviations(plan, replication, planned_n)
-    found = found or concluded_otherwise(plan, replication)
-    if not found and (reworded := other_parts(plan, replication)):
+    departures = deviations(plan, replication, planned_n)
+    departures = departures or concluded_otherwise(plan, replication)
+    if not departures and (reworded := other_parts(plan, replication)):
         named["h_rf"] = [RuleInWords(what=change.what, rule=change.now) for change in reworded]
     from_rows = isinstance(replication.spec.new, RawFile)
     choices = named | open_choices(registered.data, replication)
     return LockResult(
         fingerprint=plan.fingerprint,
-        as_registered=not found,
-        deviations=found,
+        as_registered=not departures,
+        deviations=departures,
         data_seen=plan.data_seen,
         planned_n=registered.planned_n,
         rules_unchecked=_has_rules_for_rows(replication) and not from_rows,

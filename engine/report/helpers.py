@@ -50,10 +50,12 @@ def _statistic(value: float | None) -> str:
     return fmt.number(inf if value is None else value, beside=0)
 
 
-def _estimate(found: Measured, bound: float, scale: Scale = IDENTITY) -> tuple[str, str]:
+def _estimate(measured: Measured, bound: float, scale: Scale = IDENTITY) -> tuple[str, str]:
     """A constraint's estimate and interval, rounded so as to show their side of the bound."""
-    values = (bound if found.tie else found.estimate, found.low, found.high)
-    estimate, low, high = (scale.text(value, found.high - found.low, bound) for value in values)
+    values = (bound if measured.tie else measured.estimate, measured.low, measured.high)
+    estimate, low, high = (
+        scale.text(value, measured.high - measured.low, bound) for value in values
+    )
     return estimate, f"[{low}, {high}]"
 
 
@@ -76,8 +78,10 @@ def _worth_plotting(constraints: list[ConstraintResult]) -> dict[int, Constraint
 
 def _undefined_reasons(companions: list[Companion]) -> list[str]:
     """Each reason once. Equivalence without a margin is not shown at all."""
-    found = (why for c in companions for name, why in c.undefined.items() if name != "equivalence")
-    return list(dict.fromkeys(found))
+    reasons = (
+        why for c in companions for name, why in c.undefined.items() if name != "equivalence"
+    )
+    return list(dict.fromkeys(reasons))
 
 
 FILTERS: dict[str, Callable[..., Any]] = (

@@ -126,7 +126,7 @@ class Prospects(Part):
     @property
     def can_be_smaller(self) -> bool:
         """False for ranges and upper limits."""
-        return not self.thresholds or any(found.smaller for found in self.thresholds)
+        return not self.thresholds or any(limits.smaller for limits in self.thresholds)
 
 
 class PlannedSites(Part):

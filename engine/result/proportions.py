@@ -22,4 +22,4 @@ class CountedPair(Part):
 
     @property
     def corrected(self) -> bool:
-        return any(found.corrected for found in (self.original, self.new) if found)
+        return any(study.corrected for study in (self.original, self.new) if study)

@@ -86,16 +86,16 @@ class Claims(Section):
     def hypotheses(self) -> list[HypothesisSpec]:
         """Every form of h_rf, in one shape."""
         named = self.h_rf if isinstance(self.h_rf, dict) else {"main": self.h_rf}
-        found = []
+        specs = []
         for name, entry in named.items():
             path: KeyPath = ("h_rf", name) if named is self.h_rf else ("h_rf",)
             # A default alternative stands nowhere, so its problems go to the hypothesis.
             h_a, h_a_path = self.h_a, ("h_a",) if "h_a" in self.model_fields_set else path
             if not isinstance(entry, Described):
-                found.append(HypothesisSpec(name, None, entry, path, h_a, h_a_path))
+                specs.append(HypothesisSpec(name, None, entry, path, h_a, h_a_path))
                 continue
             if entry.h_a:
                 h_a, h_a_path = entry.h_a, (*path, "h_a")
             path = (*path, "constraints")
-            found.append(HypothesisSpec(name, entry.claim, entry.constraints, path, h_a, h_a_path))
-        return found
+            specs.append(HypothesisSpec(name, entry.claim, entry.constraints, path, h_a, h_a_path))
+        return specs

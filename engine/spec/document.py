@@ -135,16 +135,20 @@ def _source_span(text: str, node: ScalarNode, span: tuple[int, int]) -> tuple[in
     value, index, end = node.value.strip(), node.start_mark.index, node.end_mark.index
     if node.style in ("|", ">"):
         index = text.find("\n", index)
-    found = []
+    positions = []
     for offset, character in enumerate(value[: span[1]]):
         if not character.isspace():
             index = text.find(character, index, end) + 1
             if not index:
                 break
             if offset >= span[0]:
-                found.append(index)
+                positions.append(index)
     # After for_each has filled in its cells, the offsets are no longer those of the file.
-    return (found[0] - 1, found[-1]) if found and "$" not in value else (node.start_mark.index, end)
+    return (
+        (positions[0] - 1, positions[-1])
+        if positions and "$" not in value
+        else (node.start_mark.index, end)
+    )
 
 
 def _as_text(value: Any, depth: int) -> Any:

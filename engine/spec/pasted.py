@@ -13,10 +13,10 @@ _STATEMENT = re.compile(rf"[^\W\d][^=<>]{{0,40}}[=<>]\s*{_NUMBER}")
 def pasted(text: str) -> InputError | None:
     """The problem with such text, which says where its numbers go."""
     text = " ".join(text[:200].split())
-    if found := _PLUS_MINUS.search(text):
+    if match := _PLUS_MINUS.search(text):
         return refuse(
-            f"'{found[0]}' is two numbers, and ± can stand for an SD, an SE or half an interval",
-            f"Give {found[1]} as the mean or value, and {found[2]} as 'sd' or 'se', whichever the "
+            f"'{match[0]}' is two numbers, and ± can stand for an SD, an SE or half an interval",
+            f"Give {match[1]} as the mean or value, and {match[2]} as 'sd' or 'se', whichever the "
             "paper says it is.",
         )
     summary = {key.lower().replace("mean", "m"): x for key, x in _SUMMARY.findall(text)}

@@ -50,14 +50,14 @@ class Section(BaseModel):
             refuse_unknown(value, keys)
         given = {key: item for key, item in value.items() if key in keys and is_given(key, item)}
         # A key that is missing because it is misspelt is one mistake, not two.
-        hints = " ".join(problem.hint for problem in problems.found)
+        hints = " ".join(problem.hint for problem in problems.collected)
         guessed = {key for key in keys if f"'{key}'?" in hints or f"colon: {key}: " in hints}
         section = None
         try:
             section = handler(given)
         except ValidationError as error:
             excused = {(key,) for key in guessed - given.keys()}
-            problems.found += [p for p in _problems(error) if p.path not in excused]
+            problems.collected += [p for p in _problems(error) if p.path not in excused]
         problems.raise_any()
         return section
 
@@ -123,18 +123,18 @@ def _validated(kind: Any, value: object) -> Any:
 
 
 def _problems(error: ValidationError) -> Iterator[Problem]:
-    for found in error.errors():
-        path = found["loc"]
-        cause = found.get("ctx", {}).get("error")
+    for detail in error.errors():
+        path = detail["loc"]
+        cause = detail.get("ctx", {}).get("error")
         if isinstance(cause, InputError):
             yield from (p.under(*path) for p in cause.problems)
-        elif found["type"] == "missing":
+        elif detail["type"] == "missing":
             yield Problem(f"'{path[-1]}' is missing", f"Add '{path[-1]}:' with its value.", path)
-        elif found["type"] in _SHAPES:
-            text = found["input"] if found["type"] != "list_type" else None
+        elif detail["type"] in _SHAPES:
+            text = detail["input"] if detail["type"] != "list_type" else None
             if isinstance(text, str) and (cause := pasted(text)):
                 yield cause.problems[0].under(*path)
                 continue
-            yield Problem(_SHAPES[found["type"]], _SHAPE_HINT, path)
+            yield Problem(_SHAPES[detail["type"]], _SHAPE_HINT, path)
         else:
-            yield Problem(found["msg"], "", path)
+            yield Problem(detail["msg"], "", path)

@@ -47,9 +47,9 @@ def _grid(scores: Floats, groups: int) -> Floats:
 
 def _merged(grid: Floats, scores: Floats) -> Bins:
     """A bin with too few joins its neighbours, the empty ones included, until they have enough."""
-    found = np.bincount(np.searchsorted(grid[1:-1], scores, "right"), minlength=len(grid) - 1)
+    per_bin = np.bincount(np.searchsorted(grid[1:-1], scores, "right"), minlength=len(grid) - 1)
     edges, counts = [float(grid[0])], list[int]()
-    for edge, count in zip(grid[1:].tolist(), found.tolist(), strict=True):
+    for edge, count in zip(grid[1:].tolist(), per_bin.tolist(), strict=True):
         last = counts[-1] if counts else FEWEST
         if 0 < last < FEWEST or (last == 0 and count < FEWEST):
             edges[-1], counts[-1] = edge, last + count

@@ -44,12 +44,14 @@ def least_squares(outcome: Floats, strata: Indices, columns: Floats) -> Fit | No
 
     design, units = _design(strata, columns)
     level = outcome.mean()
-    found = OLS(outcome - level, design, hasconst=True).fit(method="qr")
-    if not np.ptp(outcome) or found.ssr <= _DEPENDENT**2 * found.centered_tss:
+    fitted = OLS(outcome - level, design, hasconst=True).fit(method="qr")
+    if not np.ptp(outcome) or fitted.ssr <= _DEPENDENT**2 * fitted.centered_tss:
         return None
-    values, covariance = _in_units(found, units)
+    values, covariance = _in_units(fitted, units)
     values[: strata.max() + 1] += level
-    return Fit(values, covariance, float(found.df_resid), sqrt(found.scale), float(found.rsquared))
+    return Fit(
+        values, covariance, float(fitted.df_resid), sqrt(fitted.scale), float(fitted.rsquared)
+    )
 
 
 def logistic(events: Floats, strata: Indices, columns: Floats) -> Fit | None:
@@ -61,12 +63,12 @@ def logistic(events: Floats, strata: Indices, columns: Floats) -> Fit | None:
     with warnings.catch_warnings(action="ignore"):
         try:
             model = Logit(events, design, check_rank=False)
-            found = model.fit(_uphill(events, design), disp=False)
+            fitted = model.fit(_uphill(events, design), disp=False)
         except np.linalg.LinAlgError:
             return None
-        if not (found.mle_retvals["converged"] and (found.bse < _SEPARATED).all()):
+        if not (fitted.mle_retvals["converged"] and (fitted.bse < _SEPARATED).all()):
             return None
-    return Fit(*_in_units(found, units), inf)
+    return Fit(*_in_units(fitted, units), inf)
 
 
 def _uphill(events: Floats, design: Floats) -> Floats:
@@ -121,6 +123,6 @@ def _design(strata: Indices, columns: Floats) -> tuple[Floats, Floats]:
     return np.hstack([intercepts, standard]), np.append(np.ones(intercepts.shape[1]), sds)
 
 
-def _in_units(found: Any, units: Floats) -> tuple[Floats, Floats]:
-    covariance = found.cov_params() / np.outer(units, units)
-    return found.params / units, (covariance + covariance.T) / 2
+def _in_units(fitted: Any, units: Floats) -> tuple[Floats, Floats]:
+    covariance = fitted.cov_params() / np.outer(units, units)
+    return fitted.params / units, (covariance + covariance.T) / 2

@@ -68,8 +68,8 @@ class Moments:
 
 def correlations(covariance: Floats) -> Floats:
     sds = np.sqrt(np.diag(covariance))
-    found: Floats = covariance / np.outer(sds, sds)
-    return found
+    matrix: Floats = covariance / np.outer(sds, sds)
+    return matrix
 
 
 def is_singular(covariance: Floats) -> bool:

@@ -136,7 +136,7 @@ class Evidence:
             self,
             study=replace(self.study, centre=0.0 - self.study.centre),
             rounding=Box(-box.high, -box.low) if box else None,
-            sites={site: found.turned() for site, found in self.sites.items()},
+            sites={site: study.turned() for site, study in self.sites.items()},
         )
 
     def renamed(self, names: Sequence[str]) -> Evidence:
@@ -152,7 +152,7 @@ class Evidence:
             anonymous=False,
             labels={spelt[name]: label for name, label in self.labels.items() if name in spelt},
             raw=replace(self.raw, scores=scores),
-            sites={site: found.renamed(names) for site, found in self.sites.items()},
+            sites={site: study.renamed(names) for site, study in self.sites.items()},
         )
 
     def in_order_of(self, names: Sequence[str]) -> Evidence:
@@ -166,7 +166,7 @@ class Evidence:
             n=self.n[order],
             study=self.study.reordered(order),
             rounding=Box(box.low[order], box.high[order]) if box else None,
-            sites={site: found.in_order_of(names) for site, found in self.sites.items()},
+            sites={site: study.in_order_of(names) for site, study in self.sites.items()},
         )
         return ordered.renamed(names)
 

@@ -55,10 +55,10 @@ def grounds_findings(
 
 
 def interval_findings(
-    quantity: str, part: BaseModel, found: Interval, shown: Callable[[float], float]
+    quantity: str, part: BaseModel, interval: Interval, shown: Callable[[float], float]
 ) -> Iterator[Finding]:
     """The part's `estimate`, `low` and `high`."""
-    values = list(map(shown, found))
+    values = list(map(shown, interval))
     # Both routes find the ends by searching, to about a millionth of the width.
     unit = 100 * (values[2] - values[1]) + abs(values[0])
     for name, value in zip(("estimate", "low", "high"), values, strict=True):
@@ -80,7 +80,7 @@ def _marks(index: int, rule: Rule, new: Witness | None) -> dict[str, bool | None
 
 
 def _grounds(stored: Grounds, rejects: bool, rule: Rule, new: Witness) -> Iterator[Finding]:
-    found = {
+    expected = {
         "line": rule.line(new, rejects),
         "key_parts": len(rule.key_parts),
         "original_showed": bool(rule.shown_by_original),
@@ -89,7 +89,7 @@ def _grounds(stored: Grounds, rejects: bool, rule: Rule, new: Witness) -> Iterat
         "random_effects": bool(new.sample.within_sites and new.sample.sites),
         "fixed_sites": len(new.sample.sites) > 1 and new.sample.within_sites is None,
     }
-    for name, value in found.items():
+    for name, value in expected.items():
         yield equal(f"grounds: {name}", stored, name, value)
 
 

@@ -50,11 +50,11 @@ def create_file_api(workspace: Workspace) -> Blueprint:
     def given() -> Json | None:
         if (spec := workspace.sources.get(workspace.given)) is None:
             return None
-        found = {"source": workspace.given, "file": spec.path.name}
+        origin = {"source": workspace.given, "file": spec.path.name}
         try:
-            return found | spec.read() | {"stamp": spec.stamp()}
+            return origin | spec.read() | {"stamp": spec.stamp()}
         except InputError as error:
-            return found | {"unreadable": feedback.describe(error.problems)[0]["message"]}
+            return origin | {"unreadable": feedback.describe(error.problems)[0]["message"]}
 
     @api.get("/start")
     def start() -> Json:
@@ -64,8 +64,8 @@ def create_file_api(workspace: Workspace) -> Blueprint:
 
     @api.get("/sources/<key>")
     def source(key: str) -> Json:
-        found = workspace.sources.get(key) or abort(404, "this spec is no longer being served")
-        return found.read() | {"source": key, "is_example": key in workspace.examples}
+        origin = workspace.sources.get(key) or abort(404, "this spec is no longer being served")
+        return origin.read() | {"source": key, "is_example": key in workspace.examples}
 
     @api.get("/room")
     def room() -> Json:

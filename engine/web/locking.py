@@ -21,13 +21,13 @@ _INSTEAD = " If you leave the lock, the report lists the changes beside the regi
 
 def lock_draft(document: Document, locate: Locate, amend: bool) -> Json:
     assert document.path
-    found = lock_plan(prepare_whole(document, locate), document.path, amend)
+    locking = lock_plan(prepare_whole(document, locate), document.path, amend)
     done = "The lock is amended." if amend else "The plan is locked."
-    if not found.written:
+    if not locking.written:
         done = "The lock already holds this plan."
     return {
         "lock": lock_path(document.path).read_text(encoding="utf-8"),
-        "words": " ".join([done, *found.advice]),
+        "words": " ".join([done, *locking.advice]),
     }
 
 

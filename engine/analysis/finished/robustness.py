@@ -20,16 +20,16 @@ def robustness(
     checked: Checked, question: Question, original: Evidence, new: Evidence
 ) -> Sensitivity:
     progress.report("Trying other assumptions")
-    found, simulation = checked.check, checked.simulation
+    check, simulation = checked.check, checked.simulation
     result = Sensitivity(
         rounding=_rounding(checked, question, original, new),
         unequal_variances=_unequal_variances(checked),
     )
-    if found.p.value < found.alpha:
+    if check.p.value < check.alpha:
         population = question.alternative.population
-        tau = sensitivity.heterogeneity_that_ends_rejection(simulation, found.f_bar, found.alpha)
+        tau = sensitivity.heterogeneity_that_ends_rejection(simulation, check.f_bar, check.alpha)
         fraction = sensitivity.shrinkage_that_ends_rejection(
-            simulation, population, found.f_bar, found.alpha
+            simulation, population, check.f_bar, check.alpha
         )
         result.heterogeneity = EndingHeterogeneity(tau=tau)
         result.inflated_original = EndingShrinkage(fraction=fraction)
@@ -41,7 +41,7 @@ def _rounding(
 ) -> Rounding | None:
     if original.rounding is None and new.rounding is None:
         return None
-    found, f_bars = checked.check, (checked.check.f_bar,) * 2
+    typed, f_bars = checked.check, (checked.check.f_bar,) * 2
     before, after = original.rounding, new.rounding
     if before and any(c.follows_original for c in question.hypothesis.constraints):
         # The claim moves with the original, which comes to moving the new study the other way.
@@ -52,12 +52,12 @@ def _rounding(
     if after is not None:
         rows = checked.simulation.claim.rows
         f_bars = f_bar_range(rows, new.study.for_claim(rows.A), after)
-    checks = [found]
+    checks = [typed]
     # Nothing about the original can undo a perfect fit.
     if f_bars != (0, 0):
         follow = question.alternative.given
-        checks += possible_checks(found, checked.simulation, follow, before, f_bars)
-    others = other_verdicts(found, checks)
+        checks += possible_checks(typed, checked.simulation, follow, before, f_bars)
+    others = other_verdicts(typed, checks)
     p_values = [check.p.value for check in checks]
     return Rounding(
         changes_verdict=bool(others),

@@ -79,17 +79,17 @@ def add_sizes(entry: HypothesisResult, replication: Replication, needs: Needs) -
         return assumptions.power.at(sizing.design(sizing.sizes(n)), assumptions.truths[basis])
 
     for basis, n in needs.n.items():
-        found = None
+        attained = None
         if basis in assumptions.truths:
-            found = power(basis, n or sizing.largest)
+            attained = power(basis, n or sizing.largest)
         elif basis == "equivalence" and needs.equivalence:
-            found = needs.equivalence.at(sizing.design(sizing.sizes(n or sizing.largest)))
+            attained = needs.equivalence.at(sizing.design(sizing.sizes(n or sizing.largest)))
         elif basis == "check" and entry.plan:
-            found = entry.plan.smallest_n_power or entry.plan.peak_power
+            attained = entry.plan.smallest_n_power or entry.plan.peak_power
         elif n and assumptions.truths:
-            found = power("original", n)
+            attained = power("original", n)
         sizes = replication.per_group(sizing.sizes(n)) if n else None
-        entry.sizes[basis] = BasisSize(n=sizes, power=found)
+        entry.sizes[basis] = BasisSize(n=sizes, power=attained)
 
     # The curves span the sizes that matter, and pass through each of them.
     marks = [needs.n[basis] or sizing.largest for basis in assumptions.truths]

@@ -33,7 +33,7 @@ def power_curve(replication: Replication, question: Question) -> PowerCurve:
 def remedies(replication: Replication, question: Question) -> list[Remedy]:
     """The changes that do reach the target, with the n that each needs."""
     progress.report("Trying what would give more power")
-    found = []
+    working = []
     for kind, size, typed in _candidates(question, replication.original):
         try:
             curve = power_curve(replication, ask(typed, replication.original, replication.new))
@@ -53,8 +53,8 @@ def remedies(replication: Replication, question: Question) -> list[Remedy]:
                 n=replication.per_group(replication.sizing.sizes(n)),
                 power=curve.precise(n).power.value,
             )
-            found.append(remedy)
-    return found
+            working.append(remedy)
+    return working
 
 
 def _candidates(

@@ -72,10 +72,10 @@ class Needs:
 
     def answers(self, asked: Basis | None) -> list[tuple[int, Basis]]:
         """The sizes to serve: the basis asked for, or else the default ones, or else any."""
-        found = [(n, basis) for basis, n in self.n.items() if n]
+        sizes = [(n, basis) for basis, n in self.n.items() if n]
         if asked:
-            return [(n, basis) for n, basis in found if basis == asked]
-        return [(n, basis) for n, basis in found if basis in _DEFAULT_BASES] or found
+            return [(n, basis) for n, basis in sizes if basis == asked]
+        return [(n, basis) for n, basis in sizes if basis in _DEFAULT_BASES] or sizes
 
 
 @dataclass(frozen=True, slots=True)

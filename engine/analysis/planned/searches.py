@@ -38,7 +38,7 @@ def describe_search(
         ceiling_n=named(plan.ceiling_n),
         limit=plan.limit,
         max_n=sizing.max_n,
-        curve=[CurvePoint(n=n, power=found.value, se=found.se) for n, found in plan.curve],
+        curve=[CurvePoint(n=n, power=estimate.value, se=estimate.se) for n, estimate in plan.curve],
         smallest_reversal=reversal,
         remedies=remedies(replication, question) if is_advice else [],
     )

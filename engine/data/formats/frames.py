@@ -57,11 +57,11 @@ def read_json(raw: bytes, request: Request) -> Table:
     decoder, filled = json.JSONDecoder(), re.compile(r"\S")
     try:
         while next_one := filled.search(text, start):
-            found, start = decoder.raw_decode(text, next_one.start())
-            if isinstance(found, dict):
-                found = found.get("trials", [found])
-            sizes.append(len(found) if isinstance(found, list) else 1)
-            trials += found if isinstance(found, list) else [found]
+            value, start = decoder.raw_decode(text, next_one.start())
+            if isinstance(value, dict):
+                value = value.get("trials", [value])
+            sizes.append(len(value) if isinstance(value, list) else 1)
+            trials += value if isinstance(value, list) else [value]
     except (ValueError, RecursionError) as error:
         hint = "It may have been cut short. Export it again."
         raise request.refuse("this is not valid JSON", hint, getattr(error, "lineno", 1)) from None

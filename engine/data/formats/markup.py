@@ -38,16 +38,16 @@ def _excel(archive: ZipFile, sheet: str) -> Markup:
     link = next(_attributes(entry)["id"] for entry in entries if entry.get("name") == sheet)
     target = next(x.attrib["Target"] for x in fromstring(links) if x.get("Id") == link)
     xml = archive.read(target[1:] if target.startswith("/") else f"xl/{target}")
-    found, row, column = Markup(), -1, -1
+    markup, row, column = Markup(), -1, -1
     if not re.search(rb"[<:]f[ >/]|hidden=.[1t]", xml):
-        return found
+        return markup
     results: dict[Place, str] = {}
     for _, element in iterparse(io.BytesIO(xml)):
         if not element.tag.endswith("}row"):
             continue
         row, column = int(element.get("r", row + 2)) - 1, -1
         if element.get("hidden") in ("1", "true"):
-            found.hidden_rows.add(row)
+            markup.hidden_rows.add(row)
         for cell in element:
             column = _column(cell.get("r", "")) if cell.get("r") else column + 1
             if cell.find("{*}f") is not None:
@@ -58,8 +58,8 @@ def _excel(archive: ZipFile, sheet: str) -> Markup:
         element.clear()
     # Some programs that write workbooks store 0 for every formula, and leave the rest to Excel.
     all_zero = b"fullCalcOnLoad" in book and set(results.values()) == {"0"}
-    found.faults = {at: UNCALCULATED for at, result in results.items() if all_zero or not result}
-    return found
+    markup.faults = {at: UNCALCULATED for at, result in results.items() if all_zero or not result}
+    return markup
 
 
 def _column(reference: str) -> int:
@@ -72,32 +72,32 @@ def _column(reference: str) -> int:
 def _open_document(xml: bytes, sheet: str, height: int) -> Markup:
     tables = fromstring(xml).iterfind(".//{*}table")
     table = next(table for table in tables if _attributes(table).get("name") == sheet)
-    found, top = Markup(), 0
+    markup, top = Markup(), 0
     for element in table.iterfind(".//{*}table-row"):
         about = _attributes(element)
         bottom = top + int(about.get("number-rows-repeated", 1))
         for row in range(top, min(bottom, height)):
             if about.get("visibility", "visible") != "visible":
-                found.hidden_rows.add(row)
-            _open_document_row(element, row, found)
+                markup.hidden_rows.add(row)
+            _open_document_row(element, row, markup)
         top = bottom
-    return found
+    return markup
 
 
-def _open_document_row(cells: Element, row: int, found: Markup) -> None:
+def _open_document_row(cells: Element, row: int, markup: Markup) -> None:
     left = 0
     for cell in cells:
         about, shown = _attributes(cell), "".join(cell.itertext()).strip()
         right = left + int(about.get("number-columns-repeated", 1))
         if (down := int(about.get("number-rows-spanned", 1))) > 1:
             across = int(about.get("number-columns-spanned", 1))
-            found.merged.append(((row, left), (row + down - 1, left + across - 1)))
+            markup.merged.append(((row, left), (row + down - 1, left + across - 1)))
         if "formula" in about:
             places = [(row, column) for column in range(left, right)]
             if about.get("value-type") == "error" or re.match(r"#[A-Z]|Err:\d", shown):
-                found.faults |= dict.fromkeys(places, shown or "#ERROR")
+                markup.faults |= dict.fromkeys(places, shown or "#ERROR")
             elif "value-type" not in about and not len(cell):
-                found.faults |= dict.fromkeys(places, UNCALCULATED)
+                markup.faults |= dict.fromkeys(places, UNCALCULATED)
         left = right
 
 

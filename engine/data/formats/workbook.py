@@ -115,11 +115,11 @@ def _value(cell: object) -> Value:
 def _candidates(names: list[str], request: Request) -> list[str]:
     if request.sheet is None:
         return names
-    found = [name for name in names if name_key(name) == name_key(request.sheet)]
-    if not found:
+    matching = [name for name in names if name_key(name) == name_key(request.sheet)]
+    if not matching:
         hint = suggest(request.sheet, names, "sheets")
         raise refuse(f"{request.file} has no sheet '{request.sheet}'", hint, "sheet")
-    return [name for name in found if name == request.sheet] or found
+    return [name for name in matching if name == request.sheet] or matching
 
 
 def _choose(sheets: Sequence[_Sheet], request: Request) -> _Sheet:

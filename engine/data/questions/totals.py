@@ -26,7 +26,7 @@ _CAPTION = re.compile(
 
 def find_totals(head: Grid, tail: Mapping[int, Sequence[str]]) -> dict[int, str]:
     """The caption of each row of `tail` that has one such as Total, in any column."""
-    found: dict[int, str] = {}
+    totals: dict[int, str] = {}
     for index, row in tail.items():
         texts = [at for at, cell in enumerate(row) if cell.strip() and not is_number(cell)]
         for at in texts:
@@ -36,14 +36,14 @@ def find_totals(head: Grid, tail: Mapping[int, Sequence[str]]) -> dict[int, str]
             # A word that recurs among other words is an answer or a level.
             recurs = column.count(row[at]) > 1 and 2 * len(set(column)) <= len(column)
             if (at == texts[0] and not recurs) or 2 * sum(map(is_number, column)) > len(column):
-                found.setdefault(index, row[at].strip())
+                totals.setdefault(index, row[at].strip())
     # Beside such a row, a letter is a caption too.
-    for index, row in tail.items() if found else ():
+    for index, row in tail.items() if totals else ():
         first = next((cell.strip() for cell in row if cell.strip()), "")
-        if re.fullmatch("m|n|sem?|min|max|count", name_key(first)) and min(found) - 1 <= index:
+        if re.fullmatch("m|n|sem?|min|max|count", name_key(first)) and min(totals) - 1 <= index:
             is_level = sum(first in other for other in head) > 1
-            found |= {} if is_level else {index: first}
-    return found
+            totals |= {} if is_level else {index: first}
+    return totals
 
 
 def totals_row(table: Table, row: int, caption: str, source: Filtered) -> Problem:

@@ -92,10 +92,10 @@ class Averager:
         )
 
     def numbers(self, values: Floats) -> Floats:
-        found = per_person(
+        averages = per_person(
             values[self.rows], self._person, len(self._first), self._source.aggregate
         )
-        return found[self._complete]
+        return averages[self._complete]
 
     def levels(self, name: str, levels: Partition, each: Indices) -> Partition:
         """The levels of the people at `each`. A column of numbers may vary within a person."""

@@ -49,8 +49,8 @@ def _by_rows(source: RawData, selection: Selection, known: Sequence[str] | None)
     shape = len(groups.names), len(within.names), len(cells.names)
     met = np.zeros(shape, dtype=bool)
     met[tuple(triples[:, (triples >= 0).all(axis=0)])] = True
-    for name, found in zip(cells.names, met.sum(axis=(0, 1)), strict=True):
-        if not found:
+    for name, occurs in zip(cells.names, met.sum(axis=(0, 1)), strict=True):
+        if not occurs:
             hint = "Check that 'where' keeps its rows, and that 'rename' maps a level to it."
             raise refuse(f"{selection.table.file} has no rows for '{name}'", hint, "within")
     if (met.sum(axis=2) != 1).any() or met.sum() != len(cells.names):

@@ -188,8 +188,8 @@ def _ask_about_strays(source: Grouped, selection: Selection, groups: Partition) 
 
 def _occurs(level: str, namer: Namer, columns: Sequence[Column]) -> bool:
     key = level_key(level)
-    found = (key in other.keys for column in columns for other in column.levels)
-    return key in namer.used or level_key(namer.rename[key]) == key or any(found)
+    in_columns = (key in other.keys for column in columns for other in column.levels)
+    return key in namer.used or level_key(namer.rename[key]) == key or any(in_columns)
 
 
 def is_absent(level: Level, spelt: frozenset[str] | set[str], missing: set[str]) -> bool:

@@ -51,12 +51,14 @@ class Namer:
         return name if any(self._renamed(level.keys) for level in levels) else next(matches, name)
 
     def _renamed(self, keys: Sequence[str]) -> str | None:
-        found = [key for key in keys if key in self.rename]
-        self.used.update(found)
-        if len({level_key(self.rename[key]) for key in found}) > 1:
-            message = f"'{found[0]}' and '{found[1]}' are the same level but get different names"
+        renamed = [key for key in keys if key in self.rename]
+        self.used.update(renamed)
+        if len({level_key(self.rename[key]) for key in renamed}) > 1:
+            message = (
+                f"'{renamed[0]}' and '{renamed[1]}' are the same level but get different names"
+            )
             raise refuse(message, "Keep one of the two.", "rename")
-        return self.rename[found[0]] if found else None
+        return self.rename[renamed[0]] if renamed else None
 
 
 def twin_of(name: str, others: Iterable[str]) -> str | None:

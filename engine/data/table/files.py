@@ -106,11 +106,11 @@ def _names(typed: list[str], locate: Locate) -> list[str]:
     for name in typed:
         if not name or "\0" in name:
             raise refuse("this is not the name of a file", "Write it like study.csv.", "file")
-        found = expand(name, locate(name)) if is_pattern(name) else [name]
-        if not found:
+        matches = expand(name, locate(name)) if is_pattern(name) else [name]
+        if not matches:
             hint = "Check the pattern. Paths are relative to the folder of the spec."
             raise refuse(f"no file matches {name}", hint, "file")
-        names += found
+        names += matches
     return list(dict.fromkeys(names))
 
 

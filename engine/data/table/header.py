@@ -205,16 +205,16 @@ def find_columns(
         places[name_key(name)] += [at] if name else []
 
     def find(wanted: Wanted) -> int:
-        found = places[name_key(wanted.name)]
-        found = [at for at in found if names[at] == wanted.name] or found
-        if not found:
+        alike = places[name_key(wanted.name)]
+        alike = [at for at in alike if names[at] == wanted.name] or alike
+        if not alike:
             require_names(names, request)
             raise InputError(_absent(wanted, [name for name in names if name], request.file))
-        if len(found) > 1:
-            message = f"columns {found[0] + 1} and {found[1] + 1} are both called '{wanted.name}'"
-            location = request.at(line, found[1] + 1)
+        if len(alike) > 1:
+            message = f"columns {alike[0] + 1} and {alike[1] + 1} are both called '{wanted.name}'"
+            location = request.at(line, alike[1] + 1)
             raise InputError(Problem(message, "Rename one of them in the file.", location=location))
-        return found[0]
+        return alike[0]
 
     positions: dict[str, int] = {}
     ranges, problems = {}, Problems()

@@ -34,24 +34,24 @@ class Matcher:
     disclosure: Disclosure = field(default_factory=Disclosure)
 
     def kept(self, values: Sequence[str]) -> Flags:
-        found, unmatched = self._find(values)
+        matches, unmatched = self._find(values)
         # A registered rule may well list a score that nobody gave.
         for value in unmatched:
-            if not is_number(value) or not found.any():
+            if not is_number(value) or not matches.any():
                 raise self._absent(f"has '{value}'", value)
         self._note(values, unmatched, excluded=False)
-        return found
+        return matches
 
     def excluded(self, values: Sequence[str]) -> Flags:
         """A registered rule may exclude what never happened, but not what cannot."""
-        found, unmatched = self._find(values)
+        matches, unmatched = self._find(values)
         levels = self._levels
         numbers = sum(is_number(level.keys[-1]) for level in levels)
         worded = any(not is_number(level.name) for level in levels)
         truths = any(level.keys[0] in truth for level in levels for truth in TRUTHS)
         # A rule may name the header, to drop its repeats, which the reader has done.
         unmatched = [x for x in unmatched if level_key(x) != level_key(self.column.name)]
-        for value in unmatched if levels and not found.any() else ():
+        for value in unmatched if levels and not matches.any() else ():
             kind = ""
             if is_number(value):
                 kind = "" if numbers else "text"
@@ -66,16 +66,16 @@ class Matcher:
         for value in unmatched:
             self._ask_about_slip(value, values)
         self._note(values, unmatched, excluded=True)
-        return found
+        return matches
 
     def starting(self, beginnings: Sequence[str]) -> Flags:
         starts = tuple(map(level_key, beginnings))
-        found = self.column.per_row(
+        matches = self.column.per_row(
             not level.blank and level.keys[0].startswith(starts) for level in self.column.levels
         )
-        if not found.any():
+        if not matches.any():
             raise self._absent(f"starts with '{beginnings[0]}'", beginnings[0])
-        return found
+        return matches
 
     @property
     def _levels(self) -> list[Level]:
@@ -95,11 +95,11 @@ class Matcher:
                     known |= truth
         # NA stands for every empty cell, unless the column spells that very word.
         blanks = bool(keys & NO_VALUE - present) or "" in keys
-        found = self.column.per_row(
+        matches = self.column.per_row(
             not keys.isdisjoint(level.keys) or (blanks and (level.blank or level.declared_missing))
             for level in levels
         )
-        return found, [value for value in values if level_key(value) not in known]
+        return matches, [value for value in values if level_key(value) not in known]
 
     def _ask_about_slip(self, value: str, values: Sequence[str]) -> None:
         """Such as 'fail' for 'failed'. An opposite, or what most rows hold, is no slip."""

@@ -31,7 +31,9 @@ def find_uses(tree: Any) -> list[Use]:
                 uses.append(Use(column, path, match.span(), match[0] == text))
             elif not match["escaped"]:
                 hint = 'Write $column, "${column name}", or $$ for a dollar sign.'
-                problems.found.append(Problem("this $ names no column", hint, path, match.span()))
+                problems.collected.append(
+                    Problem("this $ names no column", hint, path, match.span())
+                )
     problems.raise_any()
     return uses
 

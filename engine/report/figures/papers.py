@@ -131,6 +131,6 @@ def _tick(value: float) -> str:
 
 
 @drawn
-def predictive(found: Json) -> Figure:
-    histogram = Predictive(**found["predictive"])
-    return misfits(histogram, found["f_bar"], found["critical_value"], found["alpha0"])
+def predictive(example: Json) -> Figure:
+    histogram = Predictive(**example["predictive"])
+    return misfits(histogram, example["f_bar"], example["critical_value"], example["alpha0"])

@@ -66,8 +66,8 @@ def cite(key: str, narrative: bool = False) -> Markup:
 
 def cited_in(html: str) -> list[Work]:
     """In the order of a reference list."""
-    found = [works()[key] for key in set(_CITED.findall(html))]
-    return sorted(found, key=lambda work: (work.author.casefold(), work.year))
+    cited = [works()[key] for key in set(_CITED.findall(html))]
+    return sorted(cited, key=lambda work: (work.author.casefold(), work.year))
 
 
 def to_bibtex(html: str) -> str:

@@ -16,11 +16,11 @@ def labelled(formula: str, result: ReplicationResult) -> str:
             name: name if label == name else f"{label} ({name})" for name, label in labels.items()
         }
 
-    def label(found: re.Match[str]) -> str:
-        text = labels.get(found[1] or found[2], found[0])
+    def label(match: re.Match[str]) -> str:
+        text = labels.get(match[1] or match[2], match[0])
         # Otherwise a label's own commas and signs would read as part of the formula.
-        if found[0] != formula and re.search(r"[,<>=+]|\s[-−]\s", text):
+        if match[0] != formula and re.search(r"[,<>=+]|\s[-−]\s", text):
             text = f"“{text}”"
-        return f" × {text}" if formula[: found.start()][-1:].isdigit() else text
+        return f" × {text}" if formula[: match.start()][-1:].isdigit() else text
 
     return _NAME.sub(label, formula).replace(" - ", " − ")

@@ -29,14 +29,14 @@ def why_excluded(stage: Stage) -> str:
 
 def removals(flow: Sequence[Stage]) -> list[tuple[str, str]]:
     """What each step removed, and why. A step can take trials without taking anyone."""
-    found = []
+    removed = []
     for stage in flow[1:-1]:
         reason = _REASONS.get(stage.kind) or stage_words(stage)
         if stage.participants:
-            found.append((fmt.plain(stage.participants), reason))
+            removed.append((fmt.plain(stage.participants), reason))
         elif stage.rows:
-            found.append((fmt.counted(stage.rows, "row"), reason))
-    return found
+            removed.append((fmt.counted(stage.rows, "row"), reason))
+    return removed
 
 
 def name_or_label(name: str, result: ReplicationResult) -> str:

@@ -64,14 +64,14 @@ def from_cells(
             return replace(totals, study=pool_counts(n, means)).noting(note)
         return Evidence(form, kind, names, n.sum(axis=0), pool(n, means, sds), notes=(note,))
 
-    found, box = by_site(sites, alone, together), None
+    evidence, box = by_site(sites, alone, together), None
     if summary.decimals is not None:
         half = 0.5 * 10.0**-summary.decimals
-        box = Box(found.study.centre - half, found.study.centre + half)
+        box = Box(evidence.study.centre - half, evidence.study.centre + half)
     return replace(
-        found,
+        evidence,
         rounding=box,
-        notes=(*summary.notes, *found.notes),
+        notes=(*summary.notes, *evidence.notes),
         source=summary.provenance,
-        left_out=summary.bad_sites | found.left_out,
+        left_out=summary.bad_sites | evidence.left_out,
     )

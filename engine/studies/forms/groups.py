@@ -103,16 +103,16 @@ class TypedGroups(Form):
             )
             raise refuse("counts of the same people cannot be typed as groups", hint, "within")
         if correlated:
-            found = _from_correlations(groups, self.total_n)
+            study = _from_correlations(groups, self.total_n)
         elif counted:
-            found = _from_counts(groups, self.total_n)
+            study = _from_counts(groups, self.total_n)
         elif self.within:
-            found = _from_repeated(groups, self.total_n, self.within)
+            study = _from_repeated(groups, self.total_n, self.within)
         else:
-            found = _from_means(groups, *_sizes(groups, self.total_n))
+            study = _from_means(groups, *_sizes(groups, self.total_n))
         with within("groups"):
-            require_same_people(found, context.original)
-        return replace(found, labels={name: g.label for name, g in groups.items() if g.label})
+            require_same_people(study, context.original)
+        return replace(study, labels={name: g.label for name, g in groups.items() if g.label})
 
 
 def _from_counts(groups: dict[str, Group], total_n: int | None) -> Evidence:
@@ -121,8 +121,8 @@ def _from_counts(groups: dict[str, Group], total_n: int | None) -> Evidence:
     typed = {name: g.proportion for name, g in groups.items() if g.proportion is not None}
     with within("groups"):
         proportions, box, more = read_counts(dict(zip(groups, sizes, strict=True)), events, typed)
-    found = from_proportions(TypedGroups.key, tuple(groups), np.array(sizes, float), proportions)
-    return replace(found, rounding=box, notes=(*notes, *more, *found.notes))
+    study = from_proportions(TypedGroups.key, tuple(groups), np.array(sizes, float), proportions)
+    return replace(study, rounding=box, notes=(*notes, *more, *study.notes))
 
 
 def _from_correlations(groups: dict[str, Group], total_n: int | None) -> Evidence:

@@ -29,6 +29,6 @@ class RawFile(Form):
         from ..raw.choice import analysed
 
         with within(self.key):
-            found = analysed(self.key, self.data, context)
-            require_same_people(found, context.original)
-            return random_or_fixed(found, self.data, context)
+            study = analysed(self.key, self.data, context)
+            require_same_people(study, context.original)
+            return random_or_fixed(study, self.data, context)

@@ -41,9 +41,9 @@ def read_form(section: Any) -> Form:
             problems.add(f"'{key}' belongs with {owners[key].key}", hint, key, on_key=True)
         del section[key]
     with problems.collect():
-        found = form.read(section)
+        study = form.read(section)
     problems.raise_any()
-    return found
+    return study
 
 
 def typed_names(section: Any) -> list[str]:

@@ -52,7 +52,7 @@ class Within(Section):
             raise refuse("repeated measures need two conditions or more", "Remove 'within'.")
         if set(map(name_key, conditions)) == set(map(name_key, names)):
             return {name: Place("", name) for name in names}
-        found, groups = {}, dict[str, str]()
+        cells, groups = {}, dict[str, str]()
         for name in names:
             endings = [c for c in conditions if name_key(name).endswith(f"_{name_key(c)}")]
             if not endings:
@@ -60,13 +60,13 @@ class Within(Section):
                 raise refuse(f"'{name}' ends in none of the conditions", hint, "conditions")
             condition = max(endings, key=len)
             group = name.rsplit("_", condition.count("_") + 1)[0]
-            found[Place(groups.setdefault(name_key(group), group), condition)] = name
+            cells[Place(groups.setdefault(name_key(group), group), condition)] = name
         places = [Place(*place) for place in product(groups.values(), conditions)]
         for place in places:
-            if place not in found:
+            if place not in cells:
                 message = f"the group {place.group} has no mean for '{place.condition}'"
                 raise refuse(message, "Every group must meet every condition.", "conditions")
-        return {found[place]: place for place in places}
+        return {cells[place]: place for place in places}
 
     def applied_to(self, apart: Evidence, places: Mapping[str, Place]) -> Evidence:
         """Independent groups, in the order of `places`, as repeated measures."""
@@ -79,8 +79,8 @@ class Within(Section):
         moments = Moments(n[:, 0], n[:, 0] - 1, means, covariances)
         r = None if isinstance(self.correlation, dict) else float(self.correlation)
         note = Note.of("typed_within", conditions=conditions, mixed=len(n) > 1, r=r)
-        found = from_moments(apart.form, places, moments.n, moments)
-        return replace(found, rounding=apart.rounding, notes=(*apart.notes, note, *found.notes))
+        study = from_moments(apart.form, places, moments.n, moments)
+        return replace(study, rounding=apart.rounding, notes=(*apart.notes, note, *study.notes))
 
     def _correlations(self, conditions: Sequence[str]) -> Floats:
         if isinstance(self.correlation, dict):

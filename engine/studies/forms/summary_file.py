@@ -24,9 +24,9 @@ class SummaryFile(TableForm):
         from ...data.summary_table import read_summaries
 
         with within(self.key):
-            found = read_summaries(self.summaries, context.locate, context.names)
-            found = replace(
-                found, notes=(*found.notes, *renaming(self.summaries, found.provenance))
+            summary = read_summaries(self.summaries, context.locate, context.names)
+            summary = replace(
+                summary, notes=(*summary.notes, *renaming(self.summaries, summary.provenance))
             )
-            study = from_cells(self.key, found, context.names)
+            study = from_cells(self.key, summary, context.names)
             return random_or_fixed(study, self.summaries, context)

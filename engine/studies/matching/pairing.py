@@ -47,7 +47,9 @@ def read_both(
             form = second.under(planned) if planned else second
             new = read_new(form, original, locate, [text for texts in claims for text in texts])
         except InputError as error:
-            problems.found += [_where_typed(problem, second, planned) for problem in error.problems]
+            problems.collected += [
+                _where_typed(problem, second, planned) for problem in error.problems
+            ]
     if original is None:
         return Studies(new=new)
     if original.published and (new or not second):
@@ -59,7 +61,9 @@ def read_both(
         try:
             original = _with_the_claim(original, claims, new_has_names, second is None, as_printed)
         except InputError as error:
-            problems.found += [problem.under("original", first.key) for problem in error.problems]
+            problems.collected += [
+                problem.under("original", first.key) for problem in error.problems
+            ]
             return Studies(new=new)
     if second and new:
         with problems.collect("new"):

@@ -35,15 +35,15 @@ def adjusted_means(
     def fitted(sites: list[Indices]) -> Evidence:
         return _fitted(form, people, source, sites, residual)
 
-    found = by_site(rows_by_site(people), lambda rows: fitted([rows]), fitted)
+    evidence = by_site(rows_by_site(people), lambda rows: fitted([rows]), fitted)
     categories = [name for name in source.covariates if name not in people.numbers]
     notes = [Note.of("adjusted", by=source.covariates, categories=categories, residual=residual)]
-    if found.sites:
-        notes.append(Note.of("sites_pooled", sites=len(found.sites), has_sd=True))
-    if (p := _p_of_slopes(people, source, in_the_study(people, found))) < _UNEQUAL_SLOPES:
+    if evidence.sites:
+        notes.append(Note.of("sites_pooled", sites=len(evidence.sites), has_sd=True))
+    if (p := _p_of_slopes(people, source, in_the_study(people, evidence))) < _UNEQUAL_SLOPES:
         notes.append(Note.of("slopes_differ", by=source.covariates, p=p))
-    shapes = shape(people.provenance.outcome, scores_by_cell(people, found))
-    return from_file(found.with_shapes(shapes), people, *notes)
+    shapes = shape(people.provenance.outcome, scores_by_cell(people, evidence))
+    return from_file(evidence.with_shapes(shapes), people, *notes)
 
 
 def _fitted(

@@ -49,22 +49,22 @@ def analysed(form: str, source: RawData, context: Context) -> Evidence:
     require_event(people, source, context.original)
     people = replace(people, notes=(*people.notes, *renaming(source, people.provenance)))
     if source.predictors:
-        found = regression(form, people, source, context)
+        study = regression(form, people, source, context)
     elif source.sampled:
         # Imported late, so that other files do not wait for the optimiser.
         from .mixed import mixed_model
 
         averaged = _by_group(form, people, source.model_copy(update={"covariates": []}), context)
-        found = mixed_model(averaged, people, source, context)
+        study = mixed_model(averaged, people, source, context)
     else:
-        found = _by_group(form, people, source, context)
+        study = _by_group(form, people, source, context)
     for key in ("stimulus", "cluster"):
         if getattr(source, key) and key not in source.sampled:
-            found = found.noting(Note.of("sampling_ignored", key=key))
+            study = study.noting(Note.of("sampling_ignored", key=key))
     if source.event:
-        note = Note.of("event_counted", event=source.event, as_shares=found.kind.has_sd)
-        found = found.noting(note)
-    return found
+        note = Note.of("event_counted", event=source.event, as_shares=study.kind.has_sd)
+        study = study.noting(note)
+    return study
 
 
 def _by_group(form: str, people: Participants, source: RawData, context: Context) -> Evidence:
@@ -77,8 +77,8 @@ def _by_group(form: str, people: Participants, source: RawData, context: Context
         return adjusted_means(form, people, source, context.original)
     # People with several trials each have a share of events, and shares are compared as means.
     is_counts = bool(source.event) and bool(np.isin(people.outcome, (0, 1)).all())
-    found = from_cells(form, summarise(people), context.names, is_counts)
+    study = from_cells(form, summarise(people), context.names, is_counts)
     if is_counts:
-        return found
-    scores = scores_by_cell(people, found)
-    return replace(found, raw=FromRows(scores, shape(people.provenance.outcome, scores)))
+        return study
+    scores = scores_by_cell(people, study)
+    return replace(study, raw=FromRows(scores, shape(people.provenance.outcome, scores)))

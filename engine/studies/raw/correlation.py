@@ -50,8 +50,8 @@ def correlation(form: str, people: Participants, source: RawData) -> Evidence:
         study = Study.of_estimates([np.average(z, weights=n - lost)], [[1 / (n - lost).sum()]])
         return Evidence(form, CORRELATION, ("r",), n.sum(keepdims=True), study)
 
-    found = by_site(rows_by_site(people), lambda rows: combined([rows]), combined)
-    rows = in_the_study(people, found)
+    evidence = by_site(rows_by_site(people), lambda rows: combined([rows]), combined)
+    rows = in_the_study(people, evidence)
     shapes = tuple(one for x in columns for one in shape(x, {"": people.numbers[x][rows]}))
-    note = Note.of("correlated", columns=columns, sites=len(found.sites), by=source.group)
-    return from_file(found.with_shapes(shapes), people, note)
+    note = Note.of("correlated", columns=columns, sites=len(evidence.sites), by=source.group)
+    return from_file(evidence.with_shapes(shapes), people, note)

@@ -64,20 +64,20 @@ def regression(form: str, people: Participants, source: RawData, context: Contex
             form, kind, tuple(picked), n, study, notes=tuple(notes), raw=FromRows(model=model)
         )
 
-    found = by_site(rows_by_site(people), lambda rows: fitted([rows]), fitted)
+    evidence = by_site(rows_by_site(people), lambda rows: fitted([rows]), fitted)
     if not source.event:
-        outcomes = {"": people.outcome[in_the_study(people, found)]}
-        found = found.with_shapes(shape(people.provenance.outcome, outcomes))
+        outcomes = {"": people.outcome[in_the_study(people, evidence)]}
+        evidence = evidence.with_shapes(shape(people.provenance.outcome, outcomes))
     note = Note.of(
         "regression",
         predictors=source.predictors,
         covariates=source.covariates,
         logistic=bool(source.event),
         products=any(len(factors(term)) > 1 for term in source.predictors),
-        sites=len(found.sites),
+        sites=len(evidence.sites),
         averaged=bool(source.identifiers),
     )
-    return from_file(found, people, note)
+    return from_file(evidence, people, note)
 
 
 def _picked(predictors: Sequence[str], names: Sequence[str], required: bool) -> dict[str, int]:
@@ -89,11 +89,11 @@ def _picked(predictors: Sequence[str], names: Sequence[str], required: bool) -> 
         for joint in ("", "x")
     }
     position |= {name_key(predictor): index for index, predictor in enumerate(predictors)}
-    found = {name: position.get(name_key(name), position.get(letters(name))) for name in names}
-    picked = {name: index for name, index in found.items() if index is not None}
+    indices = {name: position.get(name_key(name), position.get(letters(name))) for name in names}
+    picked = {name: index for name, index in indices.items() if index is not None}
     if not (picked or required):
         return {predictor: index for index, predictor in enumerate(predictors)}
-    for name, index in found.items():
+    for name, index in indices.items():
         if index is None or list(picked.values()).count(index) > 1:
             message = f"the other study's estimate '{name}' has no predictor of its own"
             raise refuse(message, suggest(name, predictors, "predictors"), "predictors")

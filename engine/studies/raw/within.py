@@ -35,8 +35,8 @@ def repeated_measures(form: str, people: Participants, key: str) -> Evidence:
 
     def alone(rows: Indices) -> Evidence:
         with within(key):
-            found = moments(rows)
-            return from_moments(form, few_enough(places), found.n, found)
+            observed = moments(rows)
+            return from_moments(form, few_enough(places), observed.n, observed)
 
     def together(sites: list[Indices]) -> Evidence:
         each = list(map(moments, sites))
@@ -44,6 +44,6 @@ def repeated_measures(form: str, people: Participants, key: str) -> Evidence:
         whole = from_moments(form, places, n, Moments.over_sites(each))
         return whole.noting(Note.of("sites_pooled", sites=len(sites), has_sd=True))
 
-    found = by_site(rows_by_site(people), alone, together)
-    shapes = shape(people.provenance.outcome, scores_by_cell(people, found))
-    return from_file(found.with_shapes(shapes), people)
+    observed = by_site(rows_by_site(people), alone, together)
+    shapes = shape(people.provenance.outcome, scores_by_cell(people, observed))
+    return from_file(observed.with_shapes(shapes), people)

@@ -59,12 +59,12 @@ class SpecFile:
 
     def stamp(self) -> str:
         """Changes when a data file does."""
-        found = ["files"]
+        parts = ["files"]
         for path in self.files.values():
             with suppress(OSError, ValueError):
                 status = path.stat()
-                found.append(f"{status.st_mtime_ns}:{status.st_size}")
-        return " ".join(found)
+                parts.append(f"{status.st_mtime_ns}:{status.st_size}")
+        return " ".join(parts)
 
 
 def lock_text(raw: bytes) -> str:

@@ -89,14 +89,14 @@ class Workspace:
 
     def reminders(self, draft: Draft) -> list[str]:
         """What someone who takes the spec away needs to know about its other files."""
-        found = []
+        sentences = []
         for name in named_files(draft.document().tree):
             source = self.examples.get(draft.source)
             if name in draft.uploads:
-                found.append(f"Keep {name} in the same folder as this spec.")
+                sentences.append(f"Keep {name} in the same folder as this spec.")
             elif source and name in source.files:
-                found.append(f"To get {name}, run: replicate init --example {draft.source}")
-        return found
+                sentences.append(f"To get {name}, run: replicate init --example {draft.source}")
+        return sentences
 
 
 def _without_folder(error: InputError, folder: str) -> InputError:

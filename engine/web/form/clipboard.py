@@ -167,20 +167,20 @@ def _at_spaces(lines: list[str]) -> list[list[str]]:
     most = max(counts)
     if headers:
         most = min(most, len(headers[-1]) - _name_length(headers[-1]))
-    found = []
+    split = []
     for line, words, count in zip(lines, rows, counts, strict=True):
         if headers and words is headers[-1]:
             cut = _name_length(words)
         elif not _is_row(words):
-            found.append([" ".join(line.split())])
+            split.append([" ".join(line.split())])
             continue
         elif count < most:
             raise refuse("these lines do not all have as many numbers", "Type them in instead.")
         else:
             cut = len(words) - most
-        found.append([re.sub(r"(?<=\S)\(", " (", " ".join(words[:cut])), *words[cut:]])
-    has_names = any(row[0] for row in found if len(row) > 1)
-    return found if has_names else [row[1:] or row for row in found]
+        split.append([re.sub(r"(?<=\S)\(", " (", " ".join(words[:cut])), *words[cut:]])
+    has_names = any(row[0] for row in split if len(row) > 1)
+    return split if has_names else [row[1:] or row for row in split]
 
 
 def _numbers_at_end(words: list[str]) -> int:

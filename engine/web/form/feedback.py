@@ -19,7 +19,7 @@ def check(document: Document, locate: Locate) -> Json:
     # An empty page is a spec with everything still to fill in.
     document = document if document.tree else Document({"title": None})
     whole = validate_whole(document, locate)
-    problems = with_questions(whole.problems.found, document.tree)
+    problems = with_questions(whole.problems.collected, document.tree)
     return {
         "problems": describe(problems, document),
         "originals": {name: _original(*own, locate) for name, own in whole.outcomes.items()},
@@ -64,16 +64,16 @@ def _takes_same_order(document: Document, locate: Locate) -> bool:
     return not any(problem.path[:1] == ("h_rf",) for problem in tried.problems)
 
 
-def _names(found: Validation) -> Sequence[str]:
+def _names(validation: Validation) -> Sequence[str]:
     """What a claim can compare. A result with no groups of its own takes the new study's."""
-    original = found.original
+    original = validation.original
     if original is None or not original.stands_alone:
-        return found.names
-    if found.unlike and len(found.unlike.names) > 1:
-        return found.unlike.names
+        return validation.names
+    if validation.unlike and len(validation.unlike.names) > 1:
+        return validation.unlike.names
     if original.contrast:
         return original.contrast.names
-    return found.names if len(found.names) > 1 else ()
+    return validation.names if len(validation.names) > 1 else ()
 
 
 def describe(problems: Iterable[Problem], document: Document | None = None) -> list[Json]:

@@ -60,10 +60,10 @@ class _Builder:
         options = [self._option(shape, arranged, words["title"]) for shape in shapes]
         options = _without_repeats(options)
         if len(options) == 1:
-            found = options[0] | words | _default(options[0], schema)
+            control = options[0] | words | _default(options[0], schema)
         else:
-            found = words | _either(options, arranged)
-        return found | _own(arranged)
+            control = words | _either(options, arranged)
+        return control | _own(arranged)
 
     def _shapes(self, schema: Json) -> Iterator[Json]:
         """Each shape that a value can have, apart from none and the $column of `for_each`."""
@@ -78,21 +78,21 @@ class _Builder:
     def _option(self, shape: Json, outer: Json, title: str) -> Json:
         kind = _kind(shape)
         arranged = outer | outer.get(kind, {})
-        found: Json = {"kind": kind, "title": _KINDS[kind]}
+        option: Json = {"kind": kind, "title": _KINDS[kind]}
         if kind == "section":
-            found |= self._section(shape)
+            option |= self._section(shape)
         elif kind == "choice":
             values = map(str, shape.get("enum", [shape.get("const")]))
             words = arranged.get("words", {})
-            found["choices"] = [[v, words.get(v, v.replace("_", " "))] for v in values]
+            option["choices"] = [[v, words.get(v, v.replace("_", " "))] for v in values]
         elif kind == "text":
-            found["number"] = shape.get("type") in ("number", "integer")
+            option["number"] = shape.get("type") in ("number", "integer")
         else:
             inner = shape["items" if kind == "list" else "additionalProperties"]
-            found["item"] = self.field(inner, arranged.get("item", {}), title)
+            option["item"] = self.field(inner, arranged.get("item", {}), title)
         if kind == "map":
-            found["name"] = {"kind": "text", "title": "Name"} | arranged.get("name", {})
-        return found | _own(outer.get(kind, {}))
+            option["name"] = {"kind": "text", "title": "Name"} | arranged.get("name", {})
+        return option | _own(outer.get(kind, {}))
 
     def _section(self, shape: Json) -> Json:
         key = _FORM_KEYS.get(shape["title"])
@@ -106,10 +106,10 @@ class _Builder:
             if name not in fields and name not in arranged.get("leaves_out", ()):
                 needed = {"main": name in shape.get("required", ()), "plain": name == key}
                 fields[name] = needed | self.field(properties[name], own.get(name, {}), name)
-        found = {"model": shape["title"], "fields": fields} | _own(arranged)
+        section = {"model": shape["title"], "fields": fields} | _own(arranged)
         if key:
-            found |= {"key": key, "title": fields[key]["title"], "help": fields[key]["help"]}
-        return found
+            section |= {"key": key, "title": fields[key]["title"], "help": fields[key]["help"]}
+        return section
 
 
 def _kind(shape: Json) -> str:

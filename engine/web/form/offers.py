@@ -22,18 +22,18 @@ _ABOUT_REMEDIES = (
 def offers(whole: WholeResult) -> list[Json]:
     if not whole.is_plan:
         return []
-    found = [*_sizes(whole)]
+    offered = [*_sizes(whole)]
     remedies = [
         _remedy(remedy, one, whole)
         for one in whole.hypotheses
         for remedy in (one.entry.plan.remedies if one.entry.plan else [])
     ]
     if remedies:
-        found += [one | {"fold": _FOLD} for one in ({"text": _ABOUT_REMEDIES}, *remedies)]
+        offered += [one | {"fold": _FOLD} for one in ({"text": _ABOUT_REMEDIES}, *remedies)]
     for words in advice(whole, "press “Amend the lock” in the last step."):
         about_text = {"path": ("registration",)} if "'registration'" in words else {}
-        found.append({"text": words, "names_keys": True} | about_text)
-    return [{"path": ("plan", "n")} | offer for offer in found]
+        offered.append({"text": words, "names_keys": True} | about_text)
+    return [{"path": ("plan", "n")} | offer for offer in offered]
 
 
 def _sizes(whole: WholeResult) -> Iterator[Json]:

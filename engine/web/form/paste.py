@@ -109,17 +109,17 @@ def _numbers(columns: dict[str, list[str]], notes: list[str]) -> dict[str, list[
     """Cells that are no number stay as they are, to be marked in the table."""
     marks = decimal_marks(cell for cells in columns.values() for cell in cells)
     usual = None if len(marks) > 1 else next(iter(marks), ".")
-    found = {}
+    numbers = {}
     for name, cells in columns.items():
         pairs = list(zip(cells, plain_numbers(cells, usual), strict=True))
         for cell, plain in pairs:
             if plain is None and is_ambiguous(cell):
                 hint = "Type this number in, with a point for decimals and no thousands separator."
                 raise refuse(f"'{cell}' could be {readings(cell)}", hint)
-        found[name] = [plain or cell for cell, plain in pairs]
+        numbers[name] = [plain or cell for cell, plain in pairs]
     if "," in marks:
         notes.append("Decimal commas were changed to points.")
-    return found
+    return numbers
 
 
 def _placed(

@@ -19,7 +19,7 @@ from ..trees import STUDIES, get
 _LACKING = {"unassigned": "No group", "missing": "No outcome"}
 
 
-def remarks(found: Validation, document: Document, locate: Locate) -> Iterator[Json]:
+def remarks(validation: Validation, document: Document, locate: Locate) -> Iterator[Json]:
     for study in STUDIES:
         section = get(document.tree, study, "statistic")
         for path in ((study, "statistic"), (study, "statistic", "test")):
@@ -32,10 +32,13 @@ def remarks(found: Validation, document: Document, locate: Locate) -> Iterator[J
         if rules := get(document.tree, study, "data"):
             planned = get(document.tree, "plan", "data") if study == "new" else None
             yield from _formulas(study, rules, planned, locate)
-    for question in found.questions:
+    for question in validation.questions:
         codes = [constraint.text for constraint in question.hypothesis.constraints]
         yield {"path": question.spec.path, "text": "Read as:", "codes": codes}
-    for study, evidence in (("original", found.original), ("new", found.new or found.unlike)):
+    for study, evidence in (
+        ("original", validation.original),
+        ("new", validation.new or validation.unlike),
+    ):
         if evidence and evidence.source:
             path = (study, evidence.form, "where")
             yield from ({"path": path, "text": line} for line in _flow(evidence.source))
