@@ -6,7 +6,7 @@ original:
   groups:
     rare:   {n: 24, mean: 668, sd: 66}
     common: {n: 24, mean: 621, sd: 62}
-  within: {correlation: 0.8}
+  within: {correlation: 0.9}
 
 new:
   data:
