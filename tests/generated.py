@@ -51,7 +51,7 @@ def _means(rng, folder):
     )
     return {
         "original": study(before, pattern * max(size, "d(" in claim)),
-        "new": study(after, pattern * size * _share(rng) + noise),
+        "new": study(after, pattern * size * _share(rng) + noise) | {"units": "same"},
         "h_rf": str(claim),
         "variances": str(rng.choice(["separate", "separate", "pooled"])),
         "equivalence_margin": rng.choice([None, 0.2]),
@@ -127,6 +127,19 @@ def _published(rng, folder):
     return {"original": original, "new": new, "h_rf": "same order"}
 
 
+def _sites(rng, folder):
+    """A study of means, repeated at three or seven sites that differ."""
+    spec, count = _means(rng, folder), rng.choice([3, 7])
+    rows = [
+        f"L{site},{name},{cell['n']},{float(cell['mean']) + rng.normal(0, 0.15):.3f},{cell['sd']}"
+        for site in range(count)
+        for name, cell in spec["new"]["groups"].items()
+    ]
+    (folder / "sites.csv").write_text("\n".join(["site,group,n,mean,sd", *rows]))
+    table = {"file": str(folder / "sites.csv"), "site": "site"}
+    return spec | {"new": {"summaries": table, "units": "same"}}
+
+
 def _raw_file(rng, folder):
     kind = rng.choice(list(RAW)) + rng.choice(["", "", " at sites"])
     return spec_of(kind, folder, effect=_share(rng), n=int(rng.choice([60, 240])))
@@ -142,6 +155,7 @@ MAKERS = (
     _estimate,
     _published,
     _raw_file,
+    _sites,
 )
 
 
