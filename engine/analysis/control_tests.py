@@ -1,31 +1,31 @@
-"""Whether a control passes, and the chance that it will."""
+"""Whether a control passes. It gets the analysis that a claim about the same data would."""
 
-from collections.abc import Mapping
-from math import isfinite, sqrt
+from math import isfinite
 
 import numpy as np
 
+from ..hypothesis.matrices import Hypothesis, Rows
 from ..result.conclusions import EffectSize
-from ..result.whole import ControlPart, ControlResult, ControlTest
-from ..stats.inference.effects import Observed
+from ..result.whole import ControlPart, ControlResult, ControlTest, WholeResult
 from ..stats.inference.key_parts import Standards
-from ..stats.inference.t_tests import chance_below, critical_t
-from ..stats.model import Study
+from ..stats.inference.t_tests import chance_below
+from ..studies.contrast import Contrast
 from ..studies.evidence import Evidence
-from ..studies.kinds import TestName, kind_named, name_of_test
-from ..text import name_key
+from ..studies.kinds import RATIOS, TestName, kind_named, name_of_test
+from ..studies.matching.conversion import as_log_ratio
+from .comparisons import comparisons
 from .controls import Control
 from .descriptives import describe
-from .outcomes import WholeStudy
+from .finished.heterogeneity import heterogeneity
+from .one_scale import converted_hypothesis, has_one_odds_ratio
+from .planned.control_power import control_power, is_paired, sampling_of
+from .site_effects import over_sites
 
 
-def describe_control(
-    control: Control, study: WholeStudy, planned_n: Mapping[str, float] | None
-) -> ControlResult:
-    """A control is tested as the outcomes are, but always at the uncorrected α."""
-    standards = Standards(study.alpha, sides=study.first.spec.sides)
-    pooled = study.first.spec.variances == "pooled"
-    spec, rows, new = control.spec, control.claim.rows, control.new
+def describe_control(control: Control, whole: WholeResult) -> ControlResult:
+    """Always at the uncorrected α."""
+    standards = Standards(whole.alpha, sides=whole.first.sides)
+    pooled, spec, rows = whole.first.variances == "pooled", control.spec, control.claim.rows
     parts = []
     for index, constraint in enumerate(control.claim.constraints):
         weights = zip(rows.groups, rows.A[index].tolist(), strict=True)
@@ -41,39 +41,62 @@ def describe_control(
         outcome=spec.outcome,
         parts=parts,
         labels=control.labels,
-        test=_test_name(control, pooled),
+        test=_test_name(control, whole, pooled),
         expected_d=spec.expect.d if spec.expect else None,
     )
-    if new:
-        new = new.with_equal_variances() if pooled else new
-        for index, part in enumerate(parts):
-            part.new = _test(control, index, new, standards)
-        entry.design, entry.new = new.kind.name, describe(new, None)
-        entry.passed = all(part.new and part.new.shown for part in parts)
-    elif spec.expect and planned_n:
-        entry.power = _power(control, spec.expect.d, planned_n, standards, pooled)
+    if control.new is None:
+        entry.power = control_power(control, whole, standards)
+        return entry
+    new, tested = _as_analysed(control, pooled)
+    for part, constraint in zip(parts, tested.constraints, strict=True):
+        alone = Hypothesis(tested.groups, (constraint,))
+        (comparison,) = comparisons(alone)
+        study = over_sites(new, [comparison])
+        part.new = _test(alone.rows, study, standards)
+        if new.has_random_sites:
+            part.sites = heterogeneity(comparison, None, new, study)
+    entry.design, entry.new = new.kind.name, describe(new, None)
+    entry.passed = all(part.new and part.new.shown for part in parts)
     return entry
 
 
-def _test_name(control: Control, pooled: bool) -> TestName:
+def _as_analysed(control: Control, pooled: bool) -> tuple[Evidence, Hypothesis]:
+    new, tested = control.new, control.tested
+    assert new and tested
+    first, *others = tested.constraints
+    if new.has_random_sites and not others and has_one_odds_ratio([tested], new, control.spec.plan):
+        contrast = Contrast.of(first, new.names)
+        new = as_log_ratio(new, contrast, RATIOS, of_odds=True)
+        return new, converted_hypothesis(contrast, new)
+    return new.with_equal_variances() if pooled else new, tested
+
+
+def _test_name(control: Control, whole: WholeResult, pooled: bool) -> TestName:
     rules, new = control.rules, control.new
-    if new.raw.mixed if new else rules.sampled:
-        return "mixed_model"
     if new:
-        return name_of_test(new.kind, pooled, bool(rules.covariates))
-    if rules.correlate or rules.predictors:
-        return "correlation" if rules.correlate else "estimate"
-    if rules.conditions or rules.within:
-        return ("pooled_scores" if pooled else "scores") if rules.group else "paired"
+        if new.has_random_sites:
+            return "sites"
+        name = name_of_test(new.kind, pooled, bool(rules.covariates))
+        return "mixed_model" if new.raw.mixed else name
+    sampled = sampling_of(rules, whole.first.plan)
+    if sampled:
+        return "sites" if "site" in sampled else "mixed_model"
+    if rules.correlate:
+        return "correlations" if rules.group else "correlation"
+    if rules.predictors:
+        return "estimate"
+    if is_paired(control, whole):
+        return "paired"
+    if (rules.conditions or rules.within) and rules.group:
+        return "pooled_scores" if pooled else "scores"
     kind = kind_named("counts" if rules.event else "means", len(control.claim.groups))
     if kind.has_sd and np.count_nonzero(control.claim.rows.A, axis=1).max() == 1:
         return "one_sample"
     return name_of_test(kind, pooled, bool(rules.covariates))
 
 
-def _test(control: Control, index: int, new: Evidence, standards: Standards) -> ControlTest:
-    assert control.tested
-    row, study = control.tested.rows.select([index]), new.observed
+def _test(row: Rows, new: Evidence, standards: Standards) -> ControlTest:
+    study = new.observed
     effect, alpha = study.effects(row).one(0), 2 * standards.tail
     if row.standardised[0]:
         p_above, tested = 1 - effect.p_below(float(row.b[0])), effect
@@ -97,21 +120,3 @@ def _test(control: Control, index: int, new: Evidence, standards: Standards) -> 
         size=EffectSize(estimate=ends[0], low=ends[1], high=ends[2]),
         shown=bool(study.shows(row, standards.tail)[0, 0]),
     )
-
-
-def _power(
-    control: Control, d: float, planned_n: Mapping[str, float], standards: Standards, pooled: bool
-) -> float | None:
-    """With equal SDs. For conditions that everyone meets, d is that of each person's difference."""
-    rows, sizes = control.claim.rows, {name_key(name): n for name, n in planned_n.items()}
-    if all(name_key(name) in sizes for name in rows.groups):
-        n = np.array([sizes[name_key(name)] for name in rows.groups], dtype=float)
-        study = Study.of_groups(n, np.zeros(len(n)), np.ones(len(n))).with_equal_variances(pooled)
-        effect = Observed.of(study).effects(rows).one(0)
-        df, shift = effect.df, d / effect.size_se
-    elif _test_name(control, pooled) == "paired":
-        total = sum(sizes.values())
-        df, shift = total - 1, d * sqrt(total)
-    else:
-        return None
-    return 1 - chance_below(critical_t(df, standards.tail), df, shift)

@@ -54,6 +54,7 @@ def validate_whole(document: Document, locate: Locate | None = None) -> WholeVal
     validation, locate = WholeValidation(), locate or document.locate
     with validation.problems.collect(), document.located():
         parts, documents = _divide(document)
+        documents |= _with_their_own_groups(documents, locate)
         for name, own in documents.items():
             validation.outcomes[name] = own, validate(own, locate)
         results = {name: result for name, (_, result) in validation.outcomes.items()}
@@ -96,6 +97,44 @@ def _count_hypotheses(outcome: Overlay) -> int:
     with suppress(InputError):  # which its own route reports
         return len(Claims.read({"h_rf": outcome.tree.get("h_rf")}).hypotheses())
     return 1
+
+
+def _with_their_own_groups(documents: dict[str, Document], locate: Locate) -> dict[str, Document]:
+    """`plan.n` and `allocation` name the study's groups, of which an outcome may have only some."""
+    overlays = {name: own for name, own in documents.items() if isinstance(own, Overlay)}
+    plan = next(iter(overlays.values())).tree.get("plan") if len(overlays) > 1 else None
+    if not isinstance(plan, dict):
+        return {}
+    typed = {key: plan[key] for key in ("n", "allocation") if isinstance(plan.get(key), dict)}
+    groups = {name: _groups_of(own, locate) for name, own in overlays.items()} if typed else {}
+    known = [group for own in groups.values() for group in own or ()]
+    if None in groups.values() or not known:
+        return {}  # Their own routes say what is wrong.
+    keys = {name: set(map(name_key, own or ())) for name, own in groups.items()}
+    if "allocation" in typed and len({frozenset(own) for own in keys.values() if own}) > 1:
+        message = "an allocation needs the same groups in every outcome that has groups"
+        raise refuse(message, "Give 'n' for each group instead.", "plan", "allocation")
+    for key, sizes in typed.items():
+        for group in sizes:
+            if name_key(group) not in map(name_key, known):
+                hint = suggest(group, list(dict.fromkeys(known)), "groups")
+                message = f"no outcome has a group '{group}'"
+                raise InputError(Problem(message, hint, ("plan", key, group), on_key=True))
+        for name, own in keys.items():
+            kept = {group: size for group, size in sizes.items() if name_key(group) in own}
+            overlays[name] = overlays[name].setting(("plan", key), kept if own else None)
+    return dict(overlays)
+
+
+def _groups_of(outcome: Overlay, locate: Locate) -> list[str] | None:
+    """Its groups, and their cells if it has conditions. None if its original cannot be read."""
+    for path in (("new",), ("plan", "n"), ("plan", "allocation")):
+        outcome = outcome.setting(path, None)
+    if (original := validate(outcome, locate).original) is None:
+        return None
+    design = original.kind.design
+    groups = [place.group for place in design.places.values()]
+    return [*original.names, *groups] if design.separate_samples else []
 
 
 def _with_the_whole_sample(

@@ -16,7 +16,7 @@ def analyse_whole(study: WholeStudy, locked: Mapping[str, LockedSize]) -> WholeR
     outcomes = {name: analyse(x, plans.get(name)) for name, x in study.outcomes.items()}
     whole = WholeResult.around(outcomes, alpha=study.alpha, correction=study.correction)
     for name, control in study.controls.items():
-        whole.controls[name] = describe_control(control, study, whole.planned_n)
+        whole.controls[name] = describe_control(control, whole)
     if whole.failed_controls:
         for hypothesis in whole.hypotheses:
             hypothesis.entry.after_a_failed_control()

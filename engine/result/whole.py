@@ -10,7 +10,7 @@ from ..data.cells import DOUBTS, Stage
 from ..notes import Note
 from ..spec.outcomes import Correction, in_words
 from ..studies.designs import groups_of_one_sample
-from ..studies.kinds import TestName
+from ..studies.kinds import StudyKind, TestName, kind_named
 from .checks import CheckResult
 from .conclusions import EffectSize
 from .hypotheses import HypothesisResult
@@ -18,6 +18,7 @@ from .lock import RegisteredAnalysis, RuleInWords
 from .part import Part
 from .registration import RegistrationResult
 from .replication import ReplicationResult
+from .sites import Heterogeneity
 from .studies import StudyResult
 
 # The name of the only outcome of a spec that has no `outcomes`.
@@ -37,10 +38,6 @@ class ControlTest(Part):
     size: EffectSize
     shown: bool
 
-    @property
-    def spread(self) -> float:
-        return 1 if self.in_sds else self.size.high - self.size.low
-
 
 class ControlPart(Part):
     """One inequality, `weights · values > bound`, where a bound of kind d is in SDs."""
@@ -50,6 +47,8 @@ class ControlPart(Part):
     weights: dict[str, float]
     bound: float
     new: ControlTest | None = None
+    # Of random sites.
+    sites: Heterogeneity | None = None
 
 
 class ControlResult(Part):
@@ -67,11 +66,11 @@ class ControlResult(Part):
     design: str | None = None
     passed: bool | None = None
 
-    def symbol(self, tested: ControlTest) -> str:
-        """What stands before the size of one of its parts."""
-        if tested.in_sds:
-            return {"paired": "dz", "counts": "h"}.get(self.test, "d")
-        return {"counts": "proportion", "correlation": "r", "estimate": "b"}.get(self.test, "M")
+    @property
+    def kind(self) -> StudyKind:
+        """Of a control that has its results."""
+        assert self.new and self.design
+        return kind_named(self.design, len(self.new.groups), self.new.places)
 
 
 @dataclass(frozen=True)

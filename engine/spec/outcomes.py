@@ -16,17 +16,19 @@ Tree = dict[str, Any]
 Correction = Literal["none", "bonferroni"]
 
 # Mappings that are laid over the shared ones entry by entry. Anything else replaces.
-_RULES: Tree = {"where": {}, "recode": {}, "scores": {}, "rename": {}}
+_RULES: Tree = {key: {} for key in ("where", "recode", "scores", "compute", "rename")}
 _JOINED: Tree = {"plan": {"data": _RULES}, "new": {"data": _RULES}}
+_COVARIATES = ("covariates", "categories")
 # The shared rules that give way to a rule of an outcome's own, as the two cannot stand together.
 _GIVE_WAY = {
     "outcome": ("conditions", "correlate"),
     "conditions": ("outcome", "within", "correlate"),
-    "correlate": ("outcome", "conditions", "event", "group", "rename", "within", "covariates"),
+    "correlate": ("outcome", "conditions", "event", "group", "rename", "within", *_COVARIATES),
+    "covariates": _COVARIATES,
     "predictors": ("group", "rename", "correlate"),
 }
 # The shared rules that say what the claim is tested on, and so are not a control's.
-_OF_THE_CLAIM = ("outcome", "conditions", "correlate", "event", "predictors", "covariates")
+_OF_THE_CLAIM = ("outcome", "conditions", "correlate", "event", "predictors", *_COVARIATES)
 
 
 @dataclass(frozen=True)
@@ -61,8 +63,8 @@ class Overlay(Document):
                 return self.origins[path[:end]] + path[end:]
         return path
 
-    def setting(self, path: tuple[str, ...], value: str) -> Overlay:
-        """With a value that follows from the whole study, in place of the typed one."""
+    def setting(self, path: tuple[str, ...], value: str | Tree | None) -> Overlay:
+        """With a value that follows from the whole study, or none, in place of the typed one."""
         tree = _copied(self.tree)
         _mapping_at(tree, path[:-1])[path[-1]] = value
         return replace(self, tree=tree)

@@ -64,7 +64,7 @@ class Oracle:
     def new(self) -> Sample | None:
         """As the hypothesis is judged on it."""
         if self.with_sites and self.record.new and self.record.new.across_sites == "random":
-            return over_sites(self.record, self.hypothesis, self.with_sites)
+            return over_sites(self.record, self.hypothesis.heterogeneity or [], self.with_sites)
         return self.with_sites
 
     @cached_property
@@ -139,7 +139,7 @@ def _hypothesis(oracle: Oracle, tolerances: Tolerances, draws: int) -> Chapter:
     if oracle.new:
         findings.append(consistency.sites_finding(record, stored, oracle.constraints, oracle.new))
     if oracle.with_sites and record.has_present_rule:
-        findings += site_findings(record, stored, oracle.with_sites)
+        findings += site_findings(record, stored.heterogeneity or [], oracle.with_sites)
     title = f"Hypothesis '{stored.name}'"
     return Chapter(title, findings, draws, unsettled=list(_unsettled(record, findings)))
 

@@ -10,7 +10,6 @@ from scipy.optimize import minimize_scalar
 from scipy.special import gammaln
 
 from ..arrays import Floats
-from ..result.hypotheses import HypothesisResult
 from ..result.part import Part
 from ..result.sites import Heterogeneity
 from .findings import Finding, arithmetic, holds, number
@@ -20,11 +19,11 @@ from .reading import planned_layout, weights_of
 from .record import Record
 
 
-def site_findings(record: Record, stored: HypothesisResult, new: Sample) -> Iterator[Finding]:
+def site_findings(record: Record, entries: list[Heterogeneity], new: Sample) -> Iterator[Finding]:
     """`new` is the study with its sites, before they are pooled."""
     assert record.new
     sites = dict(zip(record.new.sites or {}, new.sites, strict=True))
-    for entry in stored.heterogeneity or ():
+    for entry in entries:
         of, row = entry.comparison, _row(record, entry)
         listed = holds(f"{of}: every site has an effect", entry.sites.keys() == sites.keys())
         yield listed.of(entry, "weights")
@@ -38,10 +37,9 @@ def site_findings(record: Record, stored: HypothesisResult, new: Sample) -> Iter
             yield from _summary(entry)
 
 
-def over_sites(record: Record, stored: HypothesisResult, new: Sample) -> Sample:
+def over_sites(record: Record, entries: list[Heterogeneity], new: Sample) -> Sample:
     """The study whose comparisons are the stored random-effects means, each checked above."""
     assert record.new
-    entries = stored.heterogeneity or []
     rows, nulls = [_row(record, entry) for entry in entries], [entry.null for entry in entries]
     W = np.array([row.weights for row in rows])
     units = [

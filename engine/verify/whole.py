@@ -1,11 +1,12 @@
 """A stored study of several outcomes: each is recomputed alone, and then what joins them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from math import asin, atanh, isclose, isfinite, sqrt
+from math import asin, atanh, isclose, isfinite, log, sqrt
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from pydantic import BaseModel, Field
 from scipy import stats
 
@@ -17,8 +18,16 @@ from .findings import Chapter, Finding, equal, holds, number
 from .grounds import interval_findings
 from .numerics.t_tests import Row, Witness, multiple_of
 from .reading import DESIGNS, read_study, weights_of
-from .recompute import recompute
+from .recompute import DRAWS, recompute
 from .record import Record
+from .sites import over_sites, site_findings
+
+_ANALYSED: dict[str, Callable[[float], float]] = {
+    "counts": lambda proportion: 2 * asin(sqrt(proportion)),
+    "correlation": atanh,
+    "correlations": atanh,
+    "ratios": log,
+}
 
 
 class WholeRecord(WholeResult):
@@ -35,9 +44,9 @@ def read_record(path: Path, remedy: str) -> Record | WholeRecord:
     return read_json(path, WholeRecord, "result", remedy, later_keys=True)
 
 
-def recompute_whole(record: Record | WholeRecord) -> Iterator[Chapter]:
+def recompute_whole(record: Record | WholeRecord, draws: int = DRAWS) -> Iterator[Chapter]:
     if isinstance(record, Record):
-        if chapters := list(recompute(record)):
+        if chapters := list(recompute(record, draws)):
             chapters[0].findings.extend(_fair_tests(record, a_control_failed=False))
         yield from chapters
         return
@@ -46,7 +55,7 @@ def recompute_whole(record: Record | WholeRecord) -> Iterator[Chapter]:
         findings += _fair_tests(outcome, bool(record.failed_controls))
     yield Chapter("The whole study", findings)
     for name, outcome in record.outcomes.items():
-        for chapter in recompute(outcome):
+        for chapter in recompute(outcome, draws):
             yield replace(chapter, title=f"Outcome '{name}': {chapter.title}") if name else chapter
     for name, control in record.controls.items():
         yield Chapter(f"Control '{name}'", list(_control(record, control)))
@@ -75,22 +84,24 @@ def _control(whole: WholeRecord, control: ControlResult) -> Iterator[Finding]:
     yield from study_findings(record, "new", control.new, sample)
     shown = []
     for part in control.parts:
-        row = _row(record, part)
-        shown.append(Witness(sample).shows(row, whole.interval_alpha))
+        row, study = _row(record, part), Witness(sample)
+        if part.sites:
+            yield from site_findings(record, [part.sites], sample)
+            study = Witness(over_sites(record, [part.sites], sample))
+        shown.append(study.shows(row, whole.interval_alpha))
         if part.new:
             yield equal(f"{part.text}: shown", part.new, "shown", shown[-1], minor=False)
-            yield from _test(whole, part.text, part.new, row, Witness(sample))
+            yield from _test(whole, part.text, part.new, row, study)
     yield equal("passed", control, "passed", all(shown), minor=False)
 
 
 def _row(record: Record, part: ControlPart) -> Row:
-    """A bound on one proportion or correlation is tested on the scale of the analysis."""
+    """A bound on one proportion, correlation or ratio is tested on the scale of the analysis."""
+    if record.original.given:
+        return Row(np.ones(1), 0.0, False, 1.0)  # its one comparison, as a log odds ratio
     weights, bound = weights_of(record, part.weights), part.bound
-    weight = float(weights.sum())
-    if len(part.weights) == 1 and record.design == "counts":
-        bound = weight * 2 * asin(sqrt(bound / weight))
-    elif record.design == "correlation":
-        bound = weight * atanh(bound / weight)
+    if len(part.weights) == 1:
+        bound = weights.sum() * _ANALYSED.get(record.design, float)(bound / weights.sum())
     return Row(weights, bound, part.kind == "d", multiple_of(list(part.weights.values())))
 
 

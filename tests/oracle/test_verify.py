@@ -17,6 +17,7 @@ from replicheck.result.replication import ReplicationResult
 from replicheck.verify.recompute import recompute
 from replicheck.verify.record import Record
 from replicheck.verify.unchecked import not_checked, words_for
+from replicheck.verify.whole import WholeRecord, recompute_whole
 from support import FISCHER, ROOT, groups, reference
 
 H = ("hypotheses", 0)
@@ -51,8 +52,9 @@ def verify(command):
 
 @cache
 def recomputed(name):
-    record = Record.model_validate(example(name))
-    return record, list(recompute(record, 2**15))
+    result = example(name)
+    record = (WholeRecord if "outcomes" in result else Record).model_validate(result)
+    return record, list(recompute_whole(record, 2**15))
 
 
 @pytest.mark.parametrize("name", EXAMPLES)

@@ -24,21 +24,22 @@ _ALPHA = 0.05
 
 
 def heterogeneity(
-    comparison: Comparison, original: Evidence, new: Evidence, pooled: Evidence
+    comparison: Comparison, original: Evidence | None, new: Evidence, pooled: Evidence
 ) -> Heterogeneity:
-    """`pooled` is the new study as the conclusion takes it."""
+    """`pooled` is the new study as the conclusion takes it. A control has no original."""
+    named = original or new
     effects, constraint = SiteEffects.of(comparison, new), comparison.constraint
     is_raw = new.kind.has_sd and not effects.as_size
     is_directional = constraint.relation != "=" and len(comparison.rows) == 1
     entry = Heterogeneity(
-        comparison=comparison.label(original),
-        kind=ESTIMATES.effect if is_raw else comparison.kind(original),
-        weights=weights_as_typed(constraint, original.names),
+        comparison=comparison.label(named),
+        kind=ESTIMATES.effect if is_raw else comparison.kind(named),
+        weights=weights_as_typed(constraint, named.names),
         direction=constraint.sign if is_directional else 0,
         as_size=effects.as_size,
         null=effects.null,
         is_odds_ratio=new.names == ("OR",),
-        original=_of_study(effects, original),
+        original=_of_study(effects, original) if original else None,
         sites={
             site: _described(Pooled(y, sqrt(v), inf), count(new.sites[site].total_n))
             for site, y, v in zip(effects.sites, effects.y, effects.v, strict=True)

@@ -5,6 +5,7 @@ from typing import Any
 
 from ... import formatting as fmt
 from ...result.whole import ControlPart, ControlResult, WholeResult
+from ...studies.scales import IDENTITY
 from .prose import serial
 from .raw_files import stage_words
 
@@ -31,6 +32,29 @@ def control_claim(control: ControlResult) -> str:
     return serial(control_part(part, control) for part in control.parts)
 
 
+def control_symbol(part: ControlPart, control: ControlResult) -> str:
+    """What stands before the size of one of its parts."""
+    kind = control.kind
+    if part.new and part.new.in_sds:
+        return kind.words.difference
+    if kind.name == "ratios" and len(part.weights) > 1:
+        return "OR"
+    symbols = {"correlation": "r", "correlations": "r", "estimates": "b"}
+    return "M" if kind.has_sd else symbols.get(kind.name, kind.words.one)
+
+
+def control_size(part: ControlPart, control: ControlResult) -> list[str]:
+    """Its estimate and the ends of its interval, none rounded across the bound."""
+    assert part.new
+    size, scale, spread = part.new.size, control.kind.scale, 1.0
+    if part.new.in_sds:
+        scale, bound = IDENTITY, part.bound * (part.kind == "d")
+    else:
+        spread, total = size.high - size.low, sum(part.weights.values())
+        bound = part.bound / total if total else scale.shown(0)
+    return [scale.text(value, spread, bound) for value in (size.estimate, size.low, size.high)]
+
+
 def flow_rows(whole: WholeResult) -> dict[str, list[int]]:
     """Each step in words, with its participants in each of the `flows`."""
     flows = list(whole.flows.values())
@@ -41,5 +65,6 @@ def flow_rows(whole: WholeResult) -> dict[str, list[int]]:
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
-    function.__name__: function for function in (control_part, control_claim, flow_rows)
+    function.__name__: function
+    for function in (control_part, control_claim, control_symbol, control_size, flow_rows)
 }

@@ -54,9 +54,9 @@ def _with_two_each(site: Evidence) -> Evidence:
 
 
 def random_or_fixed(study: Evidence, source: Sited, context: Context) -> Evidence:
-    """The study with how its sites are taken. Only an outcome's are random by default."""
+    """The study with how its sites are taken. Only a new study's are random by default."""
     assert study.source
-    count, is_new = len(study.sites), context.original is not None
+    count, is_new = len(study.sites), context.claims is not None
     for key in ACROSS_SITES:
         if getattr(source, key) and not count:
             raise refuse(f"'{key}' needs sites", "Name their column under 'site'.", key)
@@ -66,9 +66,7 @@ def random_or_fixed(study: Evidence, source: Sited, context: Context) -> Evidenc
         message = f"random sites need two or more, and this study has {counted(count, 'site')}"
         raise refuse(message, "Check 'site' and 'where'.", "across_sites")
     default: AcrossSites = "random" if is_new and count >= FEWEST_RANDOM_SITES else "fixed"
-    # A control asks whether the method worked at these very sites.
-    is_control = not is_new and context.claims is not None
-    across_sites = default if is_control else source.across_sites or default
+    across_sites = source.across_sites or default
     study = replace(study, source=replace(study.source, across_sites=across_sites))
     if not study.has_random_sites:
         return study
