@@ -221,7 +221,8 @@ def prior_predictive_check(
     """
     replication, question = _prepared(original, h_rf, new=_study(new), **settings)
     assert replication.new is not None
-    return _picked(Check, tested(replication, question, replication.new).to_dict())
+    entry, _ = tested(replication, question, replication.new)
+    return _picked(Check, entry.to_dict())
 
 
 def power(

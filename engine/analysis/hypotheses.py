@@ -32,8 +32,10 @@ from .prepare import Question, Replication
 from .site_effects import over_sites
 
 
-def tested(replication: Replication, question: Question, given: Evidence) -> HypothesisResult:
-    """The check and conclusion of a finished study, with their sensitivity and caveats."""
+def tested(
+    replication: Replication, question: Question, given: Evidence
+) -> tuple[HypothesisResult, Evidence]:
+    """The check and conclusion with their caveats, and the new study as it was judged."""
     compared = comparisons(question.hypothesis)
     new = over_sites(given, compared)
     checked, key = check_of(replication, question, new.study), replication.key_parts[question]
@@ -45,17 +47,15 @@ def tested(replication: Replication, question: Question, given: Evidence) -> Hyp
     entry.sensitivity.conclusions = other_conclusions(entry, key, original, new, seed)
     of_sites = site_caveats(compared, given, new, key.standards.tail)
     entry.notes = [*of_sites, *caveats(replication, question, entry)]
-    return entry
+    return entry, new
 
 
 def tested_in_full(
     replication: Replication, question: Question, given: Evidence
 ) -> HypothesisResult:
     """With all that a report adds, none of which changes the conclusion or its caveats."""
-    compared = comparisons(question.hypothesis)
-    new = over_sites(given, compared)
-    entry, original = tested(replication, question, given), replication.original
-    key = replication.key_parts[question]
+    entry, new = tested(replication, question, given)
+    original, key = replication.original, replication.key_parts[question]
     entry.companions = companions(question.hypothesis, key.standards, original, new)
     # Where more is sampled than people, their number says little of what would decide.
     has_a_size = not (given.has_random_sites or given.raw.mixed)
@@ -71,6 +71,7 @@ def tested_in_full(
     add_powers(entry, Assumptions.of(replication, key), units, design)
     if new.sites:
         entry.sites = site_checks(replication, question, new)
+        compared = comparisons(question.hypothesis)
         entry.heterogeneity = [heterogeneity(one, original, given, new) for one in compared]
     return entry
 

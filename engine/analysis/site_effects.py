@@ -56,8 +56,8 @@ def hedges_g(comparison: Comparison, site: Study) -> tuple[float, float]:
     df = effect.people - (len(set(sharing.group[named])) if sharing else named.sum())
     # With one df the mean of d is infinite, so the correction for two stands in.
     half = max(df, 2) / 2
-    g = effect.size * exp(lgamma(half) - lgamma(half - 0.5)) / sqrt(half)
-    return g, effect.size_se**2 + g**2 / (2 * effect.people)
+    g = effect.times(exp(lgamma(half) - lgamma(half - 0.5)) / sqrt(half))
+    return g.size, g.size_variance
 
 
 def over_sites(new: Evidence, compared: Sequence[Comparison]) -> Evidence:

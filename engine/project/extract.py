@@ -11,7 +11,8 @@ from .summaries import CHECK, EffectPair, HypothesisSummary, ResultSummary, Stud
 
 # The notes that put a conclusion itself in doubt.
 _DOUBTS = DOUBTS | {
-    *("units_differ", "scales_differ", "borderline", "rounding", "unequal_variances", "not_normal"),
+    *("borderline", "rounding", "unequal_variances", "not_normal"),
+    *("column_overlooked", "site_dominates"),
     *("few_events", "small_counts", "proportion_impossible", "slopes_differ", "covariance_differs"),
 }
 

@@ -93,26 +93,26 @@ def has_precision(printed: Printed, estimate: Reported) -> bool:
 
 def se_from_interval(of: Reported, df: float = inf) -> Rounded:
     """(high − low)/2z. Its range allows for an interval that was made with t on `df`."""
-    from scipy.special import ndtri
-
     assert of.interval
     value, (low, high) = on_its_scale(of), _ends(of)
     if not low.low <= value.high or not value.low <= high.high:
         hint = "Check the three numbers and their minus signs."
         raise mistake(f"{of} lies outside its interval", hint, of.span)
     level = of.interval.level or 95
-    normal = 2 * float(ndtri((100 + level) / 200))
-    student = normal * t_over_z(level, df)
+    normal, student = 2 * _critical(level, inf), 2 * _critical(level, df)
     narrowest, widest = max(high.low - low.high, 0), high.high - low.low
     return Rounded((high.value - low.value) / normal, narrowest / student, widest / normal)
 
 
 def t_over_z(level: float, df: float) -> float:
     """How many times wider a t interval is than a normal one. `level` is a percentage."""
-    from scipy.special import ndtri, stdtrit
+    return _critical(level, df) / _critical(level, inf)
 
-    tail = (100 + level) / 200
-    return float(stdtrit(df, tail) / ndtri(tail)) if df < inf else 1.0
+
+def _critical(level: float, df: float) -> float:
+    from ..stats.inference.t_tests import critical_t
+
+    return critical_t(df, (100 - level) / 200)
 
 
 def _ends(of: Reported) -> tuple[Rounded, Rounded]:

@@ -8,10 +8,10 @@ from .printed import Printed, Reported
 
 def t_behind(p: Reported, df: float, one_tailed: bool) -> Rounded:
     """Without a sign. A one-tailed p above .5 is of an effect that went the other way."""
-    from scipy.special import stdtrit
+    from ..stats.inference.t_tests import critical_t
 
     tail = p.rounded.times(1 if one_tailed else 0.5).within(0, 1)
-    return tail.through(lambda area: -float(stdtrit(df, area))).size()
+    return tail.through(lambda area: critical_t(df, area)).size()
 
 
 def p_misfits(printed: Printed, source: Reported, t: Rounded, dfs: list[float]) -> list[Note]:
@@ -33,9 +33,9 @@ def p_misfits(printed: Printed, source: Reported, t: Rounded, dfs: list[float]) 
 
 
 def _tail(t: Rounded, df: float) -> Rounded:
-    from scipy.special import stdtr
+    from ..stats.inference.t_tests import chance_below
 
-    return t.through(lambda x: float(stdtr(df, -x)))
+    return t.through(lambda x: chance_below(-x, df, 0.0))
 
 
 def _fits(p: Reported, possible: Rounded) -> bool:

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from math import ceil, inf, log, sqrt
 
 import numpy as np
-from scipy.special import chdtrc, fdtrc, stdtr, stdtrit
+from scipy.special import chdtrc, fdtrc
 
 from ..arrays import Floats
+from .inference.t_tests import t_interval, two_sided_p
 
 # The ratio between neighbouring total variances in the search for τ².
 _GRID_RATIO = 1.1
@@ -29,12 +30,11 @@ class Pooled:
 
     @property
     def p_value(self) -> float:
-        return float(2 * stdtr(self.df, -abs(self.estimate) / self.se))
+        return two_sided_p(self.estimate / self.se, self.df)
 
     def interval(self, alpha: float, tau2: float = 0.0) -> tuple[float, float]:
         """With `tau2`, the prediction interval for the true effect at a new site."""
-        margin = -float(stdtrit(self.df, alpha / 2)) * sqrt(self.se**2 + tau2)
-        return self.estimate - margin, self.estimate + margin
+        return t_interval(self.estimate, sqrt(self.se**2 + tau2), self.df, alpha).ends
 
 
 @dataclass(frozen=True, eq=False)

@@ -78,11 +78,6 @@ class Design:
         return self.has_groups and independent and isclose(self.df, self.group_df.sum())
 
     @property
-    def uses_welch(self) -> bool:
-        """Whether it is of independent groups that are each tested with their own variance."""
-        return self.pools_groups and not self.equal_variances and self.df_terms is None
-
-    @property
     def samples(self) -> int:
         """Of a design with groups, how many separate sets of participants it has."""
         return self.sharing.samples if self.sharing else len(self.covariance)

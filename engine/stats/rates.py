@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from math import sqrt
 
 import numpy as np
-from scipy.special import ndtri, stdtrit
+from scipy.special import ndtri
+
+from .inference.t_tests import t_interval
 
 
 def wilson_interval(count: int, total: int) -> tuple[float, float]:
@@ -37,6 +39,5 @@ def shrinkage(pairs: Sequence[tuple[float, float]]) -> Shrinkage:
     if count > 1:
         # The ratio estimator's standard error is SD(new − ratio·original) / (√count · mean).
         se = np.std(new - ratio * original, ddof=1) / (sqrt(count) * original.mean())
-        half = float(stdtrit(count - 1, 0.975) * se)
-        interval = (ratio - half, ratio + half)
+        interval = t_interval(ratio, float(se), count - 1, 0.05).ends
     return Shrinkage(count, float(original.mean()), float(new.mean()), ratio, interval)

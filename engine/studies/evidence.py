@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
@@ -62,8 +63,6 @@ class Evidence:
     published: Published | None = None
     own_test: OwnTest | None = None
     reduced: Reduced | None = None
-    # False where the means were worked back from that effect, and are in SDs.
-    has_raw_units: bool = True
     # Whether its names are stand-ins, such as r, and not the user's.
     anonymous: bool = False
     # What its one value is the effect of, where the claim has names of its own.
@@ -78,6 +77,11 @@ class Evidence:
             return self.reduced.study.total_n
         known = self.published.converted.sample.n if self.published else None
         return known or self.kind.design.total(self.n.tolist())
+
+    @property
+    def has_raw_units(self) -> bool:
+        """False where its means were worked back from an effect, and are in SDs."""
+        return not (self.kind.has_sd and self.form in ("statistic", "effects"))
 
     @property
     def has_random_sites(self) -> bool:
@@ -106,7 +110,7 @@ class Evidence:
         errors: Floats = self.study.scale * np.sqrt(np.diag(self.study.design.covariance))
         return errors
 
-    @property
+    @cached_property
     def observed(self) -> Observed:
         """The study with its test, which is the printed one if it comes from a statistic."""
         # Imported late, so that validating a spec does not wait for SciPy.

@@ -31,11 +31,11 @@ def test_results_old_and_new_follow_the_printed_schema(command):
 
 
 def test_the_python_functions_return_the_caveats_of_the_report():
-    original, new = groups(a=(90, 1, 1), b=(90, 0, 1)), groups(a=(90, 1, 9), b=(90, 0, 9))
+    original, new = groups(a=(90, 1, 1), b=(90, 0, 1)), groups(a=(90, 1, 1.5), b=(90, 0, 1.5))
     whole = replicheck.run({"original": original, "new": new, "h_rf": "a > b + 0.1"}).to_dict()
     notes = replicheck.prior_predictive_check(original, new, "a > b + 0.1").notes
     assert notes == whole["hypotheses"][0]["notes"]
-    assert "scales_differ" in [note["code"] for note in notes]
+    assert "one_scale_assumed" in [note["code"] for note in notes]
     inside = {"h_a": {"means": {"a": 1, "b": 0}}}
     for found in (
         replicheck.power(original, 20, "a > b", **inside),

@@ -100,8 +100,8 @@ def _describe(entry: Companion, role: str, effect: Effect) -> None:
     keys += ["t"] if entry.kind == "two_group" else []
     values: list[object] = [None] * 5
     if not flaw_of(effect):
-        ends = effect.size_interval(ALPHA)
-        values = [ends.estimate, effect.size_variance, (ends.low, ends.high), effect.p, effect.t]
+        size = effect.size_interval(ALPHA)
+        values = [size.estimate, effect.size_variance, size.ends, effect.p, effect.t]
     for key, value in zip(keys, values, strict=False):
         setattr(entry, f"{role}_{key}", value)
 

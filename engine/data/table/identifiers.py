@@ -21,8 +21,7 @@ _LOCAL = re.compile(
     rf"|({_KIND}|case|record|run|part|submission|student|child|infant)(id|nr|number)"
 )
 # As often something else, such as the part of a study.
-_SHARED = "part|case|observer|rater|sessionid"
-_POSSIBLE = re.compile(rf"p|ss?|name|initials|email|child|{_SHARED}")
+_POSSIBLE = re.compile("p|ss?|name|initials|email|child|part|case|observer|rater|sessionid")
 _TRIAL = re.compile(r"trial(index|nr|no|num|number)?|.+this(trial)?n")
 # What software leaves where an ID was never passed on, or was removed; and a survey's own ID.
 _PLACEHOLDER = re.compile(
@@ -36,11 +35,6 @@ def is_identifier(column: str) -> bool:
 
 def may_be_identifier(column: str) -> bool:
     return is_identifier(column) or bool(_POSSIBLE.fullmatch(letters(column)))
-
-
-def may_be_shared(column: str) -> bool:
-    """Whether several people may well have one, as they have a rater or a session."""
-    return bool(re.fullmatch(_SHARED, letters(column)))
 
 
 def is_universal(column: str) -> bool:

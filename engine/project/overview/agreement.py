@@ -7,7 +7,7 @@ from ...result.part import Part
 from ..summaries import CHECK
 
 
-class Share(Part):
+class Proportion(Part):
     count: int
     of: int
     share: float | None
@@ -15,8 +15,8 @@ class Share(Part):
 
 class CriterionAgreement(Part):
     name: str
-    met: Share
-    agrees_with: dict[str, Share]
+    met: Proportion
+    agrees_with: dict[str, Proportion]
 
 
 class Agreement(Part):
@@ -56,5 +56,6 @@ def agreement(hypotheses: Sequence[dict[str, bool]]) -> Agreement:
     )
 
 
-def _share(cases: list[bool]) -> Share:
-    return Share(count=sum(cases), of=len(cases), share=sum(cases) / len(cases) if cases else None)
+def _share(cases: list[bool]) -> Proportion:
+    met, total = sum(cases), len(cases)
+    return Proportion(count=met, of=total, share=met / total if total else None)

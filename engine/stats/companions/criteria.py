@@ -128,5 +128,4 @@ def _gap(original: Effect, new: Effect) -> tuple[float, float]:
 
 
 def _ends(value: float, se: float, alpha: float = ALPHA) -> Ends:
-    interval = t_interval(value, se, math.inf, alpha)
-    return interval.low, interval.high
+    return t_interval(value, se, math.inf, alpha).ends

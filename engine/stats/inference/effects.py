@@ -90,9 +90,9 @@ class Effect(_Estimated[float]):
         """Its distance from a value other than zero."""
         return replace(self, estimate=self.estimate - null)
 
-    def times(self, sign: float) -> Effect:
-        """As it is, or with the other sign."""
-        return replace(self, estimate=sign * self.estimate, correction=sign * self.correction)
+    def times(self, factor: float) -> Effect:
+        """With its estimate turned round or shrunk, and its precision as it is."""
+        return replace(self, estimate=factor * self.estimate, correction=factor * self.correction)
 
     @property
     def t(self) -> float:

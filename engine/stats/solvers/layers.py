@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Flags, Floats, Indices
-from ...hypothesis.matrices import Rows
+from ...hypothesis.matrices import Rows, is_pair
 
 # Past this spread, in standard errors, laying draws end to end would cost too many digits.
 _WIDEST = 1e5
@@ -25,8 +25,7 @@ def find_layers(rows: Rows, covariance: Floats) -> list[Layers] | None:
     from scipy.sparse.csgraph import connected_components
 
     A, variances = rows.A, np.diag(covariance)
-    pairs = ((A != 0).sum(axis=1) == 2).all() and not A.sum(axis=1).any()
-    if not pairs or (covariance != np.diag(variances)).any():
+    if not all(map(is_pair, A.tolist())) or (covariance != np.diag(variances)).any():
         return None
     # Constants can be absorbed into the means only when the rows are independent.
     if rows.b.any() and np.linalg.matrix_rank(A) < len(A):

@@ -84,7 +84,6 @@ class EffectFile(TableForm):
             (kind.words.symbol or "effect",),
             np.array([n]),
             Study(np.array([value]), design, np.ones(1)),
-            has_raw_units=not kind.has_sd,
             anonymous=True,
         )
 

@@ -205,7 +205,7 @@ def _sd(group: Group, n: int) -> float:
     if group.ci is None or group.mean is None:
         require_spread_fits(n, group.sd or group.se or 0.0, "sd" if group.se is None else "se")
         return group.sd or (group.se or 0.0) * sqrt(n)
-    from scipy.special import stdtrit
+    from ...stats.inference.t_tests import critical_t
 
     low, high = group.ci
     if n < 2:
@@ -214,4 +214,4 @@ def _sd(group: Group, n: int) -> float:
     if abs(float(group.mean) - (low + high) / 2) > (high - low) / 10 + 2 * half_unit([group.mean]):
         hint = "Check the three numbers. An interval that is not symmetric gives no SD."
         raise refuse("the mean is not in the middle of this interval", hint, "ci")
-    return (high - low) / 2 / float(stdtrit(n - 1, 0.975)) * sqrt(n)
+    return (high - low) / 2 / critical_t(n - 1, 0.025) * sqrt(n)

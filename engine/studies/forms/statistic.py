@@ -229,7 +229,6 @@ def _means(result: Converted, sizes: Mapping[str, float], shares: Floats) -> Evi
         n=n,
         study=Study.of_groups(n, result.effect.value * shares, np.ones(len(n))),
         rounding=Box(ends.min(axis=0), ends.max(axis=0)),
-        has_raw_units=False,
         own_test=None if isclose(result.df, (n - 1).sum()) else OwnTest(result.df),
     )
 

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import stdtr
 
 from ... import limits
 from ...arrays import Floats, Indices
@@ -15,7 +14,7 @@ from ...errors import refuse
 from ...formatting import counted
 from ...spec.analyses import factors
 from ...spec.sources import RawData
-from ...stats.inference.t_tests import t_interval
+from ...stats.inference.t_tests import t_interval, two_sided_p
 from ...stats.regression import Fit, first_dependent
 from ..fitted import Coefficient
 
@@ -94,8 +93,7 @@ def coefficient(fit: Fit, weights: Floats) -> Coefficient:
     """Of a weighted sum of the fit's values."""
     value, se = float(weights @ fit.values), float(weights @ fit.covariance @ weights) ** 0.5
     interval = t_interval(value, se, fit.df, 0.05)
-    p = float(2 * stdtr(fit.df, -abs(value) / se))
-    return Coefficient(value, se, (interval.low, interval.high), p)
+    return Coefficient(value, se, interval.ends, two_sided_p(value / se, fit.df))
 
 
 def slopes(fit: Fit, terms: Sequence[Regressor]) -> dict[str, Coefficient]:
