@@ -9,8 +9,8 @@ from ..spec.sources import RawData, SummaryTable
 from .cells import Filter, Provenance, Stage, StageKind
 from .questions.answers import leave_out
 from .steps.grouping import Partition
-from .steps.moderators import read_moderators
 from .steps.selection import Selection
+from .steps.site_column import read_moderators
 
 MOST_PROBLEMS = 10
 _SITE_READABLE = "the site's rows can be read"
@@ -77,13 +77,15 @@ class Ledger:
         if self._reasons:
             filtered += (Filter(_SITE_READABLE, int(given_up.sum())),)
         unassigned = ~self.assigned & ~given_up
-        is_raw = isinstance(self.source, RawData)
-        if lost := np.count_nonzero(
-            unassigned & (selection.have_outcome[selection.rows] | (not is_raw))
-        ):
+        lost = unassigned
+        if isinstance(self.source, RawData):
+            lost = unassigned & selection.have_outcome[selection.rows]
+        if lost.any():
             lacking = ["group", "site"] if self.has_sites else ["group"]
             lacking += ["participant"] if getattr(self.source, "identifiers", ()) else []
-            selection.notes.append(Note.of("rows_unassigned", rows=int(lost), lacking=lacking))
+            selection.notes.append(
+                Note.of("rows_unassigned", rows=int(lost.sum()), lacking=lacking)
+            )
         return Provenance(
             file=selection.table.shown,
             sha256=selection.table.sha256,

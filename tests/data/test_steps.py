@@ -168,7 +168,7 @@ def test_a_fault_among_several_files(people, save, second, cause):
 @pytest.mark.parametrize(
     ("text", "keys", "cause"),
     [
-        (ITEMS, {"outcome": ["q1", "q2"]}, "(?s)'conditions: .*'scores: "),
+        (ITEMS, {"outcome": ["q1", "q2"]}, "(?s)Write conditions: .*scores: "),
         (ITEMS, {"file": "*.tsv"}, r"no file matches \*\.tsv"),
         (ITEMS, {"scores": {"s": {"mean": "q3..q1"}}}, "'q3' comes after 'q1'"),
         (ITEMS, {"scores": {"s": {"mean": "q1..q4"}}}, "no column 'q4'"),

@@ -9,7 +9,7 @@ import numpy as np
 from ...arrays import Flags
 from ...errors import refuse, within
 from ...notes import Note
-from ...spec.formulas import parse
+from ...spec.formulas import OVER_SAMPLE, parse
 from ...spec.sources import DataRules
 from ...text import name_key
 from ..steps.people import People
@@ -32,11 +32,17 @@ def inputs(rules: DataRules) -> Iterator[tuple[str, Wanted]]:
 def file_columns(rules: DataRules, wanted: Sequence[Wanted]) -> list[Wanted]:
     """What must be read for the `wanted` columns. In its own formula, a name is the file's."""
     derived = set(map(name_key, [*rules.scores, *rules.compute]))
-    return [
-        use
-        for user, use in (*(("", use) for use in wanted), *inputs(rules))
-        if name_key(use.name) not in derived - {name_key(user)}
-    ]
+    uses = [use for use in wanted if name_key(use.name) not in derived]
+    uses += [x for user, x in inputs(rules) if name_key(x.name) not in derived - {name_key(user)}]
+    uses += [Wanted(name, ("recode", name), several=True) for name in rules.recode]
+    if isinstance(rules.missing, dict):
+        uses += [Wanted(name, ("missing", name), several=True) for name in rules.missing]
+    return uses
+
+
+def over_sample(rules: DataRules) -> set[str]:
+    """The keys of the formulas that use `centre` or `z`."""
+    return {name_key(name) for name, x in rules.compute.items() if parse(x).calls(OVER_SAMPLE)}
 
 
 def depends_on(rules: DataRules, names: Sequence[str]) -> set[str]:
@@ -49,37 +55,42 @@ def depends_on(rules: DataRules, names: Sequence[str]) -> set[str]:
 
 
 class Derived:
-    """`table` has the file's columns and, under each of their `spellings`, the derived ones.
+    """`table` has the columns of `inputs` and, under each of their `spellings`, the derived ones.
 
     `facts` has, by key, the own rows of each column that was copied to a person's other rows. It
-    gains the derived columns that are made of such columns alone.
+    gains the derived columns that are made of such columns alone. `centre` and `z` go by the
+    rows of `sample`.
     """
 
     def __init__(
         self,
-        table: Table,
+        inputs: Table,
         rules: DataRules,
         spellings: Sequence[str],
         people: People,
         facts: Mapping[str, Flags],
         sample: Flags,
     ) -> None:
-        self._read, self._rules, self._people, self._sample = table, rules, people, sample
+        self.inputs, self.people, self.input_facts, self.facts = inputs, people, facts, dict(facts)
+        self._rules, self._sample = rules, sample
         self._names = {name_key(name): name for name in (*rules.scores, *rules.compute)}
         self._made: dict[str, Column] = {}
         self._making: list[str] = []
-        self.facts = dict(facts)
         self.scales: list[ItemScores] = []
         self.notes: list[Note] = []
         names = [x for x in (*self._names.values(), *spellings) if name_key(x) in self._names]
-        self.table = replace(
-            table, columns={**table.columns, **{x: self._column(x) for x in names}}
-        )
+        made = {name: self._column(name) for name in names}
+        self.table = replace(inputs, columns={**inputs.columns, **made})
+
+    def centred_on(self, sample: Flags) -> Table:
+        """The table with `centre` and `z` taken over these rows."""
+        names = list(self.table.columns)
+        return Derived(self.inputs, self._rules, names, self.people, self.input_facts, sample).table
 
     def _column(self, name: str) -> Column:
         key = name_key(name)
         if key not in self._names or self._making[-1:] == [key]:
-            return self._read.columns[name]
+            return self.inputs.columns[name]
         if key in self._making:
             hint = "Give the result a name that the file does not have."
             name = self._names[key]
@@ -92,30 +103,25 @@ class Derived:
         return self._made[key]
 
     def _make(self, name: str, position: int) -> Column:
-        table, rules = self._read, self._rules
+        rules = self._rules
         used = [
             member
             for user, use in inputs(rules)
             if user == name
-            for member in table.ranges.get(use.name, [use.name])
+            for member in self.inputs.ranges.get(use.name, [use.name])
         ]
-        columns = {member: self._column(member) for member in used}
+        table = replace(self.inputs, columns={member: self._column(member) for member in used})
         own = self._own_rows(used)
         if name in rules.scores:
             with within("scores", name):
-                column, scale = scored(name, position, replace(table, columns=columns), rules)
+                column, scale = scored(name, position, table, rules)
             self.scales.append(scale)
         else:
-            column = Calculator(
-                name,
-                table,
-                columns.__getitem__,
-                self._own_rows,
-                rules.missing_codes,
-                self._people,
-                self._sample,
-                self.notes,
-            ).computed(parse(rules.compute[name]), position)
+            missing = rules.missing_codes
+            calculator = Calculator(
+                name, table, self._own_rows, missing, self.people, self._sample, self.notes
+            )
+            column = calculator.computed(parse(rules.compute[name]), position)
         self.facts.pop(name_key(name), None)
         if own is not None:
             self.facts[name_key(name)] = own

@@ -11,7 +11,7 @@ from ...spec.sources import RawData
 from ...text import name_key
 from ..steps.facts import answered
 from ..steps.people import people_columns
-from ..steps.selection import derive
+from ..steps.reading import read_columns
 from ..table.table import Wanted
 from .columns import depends_on
 
@@ -42,12 +42,12 @@ def first_values(source: RawData, locate: Locate, name: str, most: int = 5) -> F
     wanted = [Wanted(x, ("compute", name)) for x in (name, *inputs)] + list(people_columns(source))
     wanted += [Wanted(x, ("within",)) for x in source.within]
     wanted += [Wanted(source.site, ("site",))] if source.site else []
-    read = derive(source, locate, wanted, frozenset())
-    table, result = read.derived.table, read.derived.table.columns[name]
+    derived = read_columns(source, locate, wanted).derived
+    result = derived.table.columns[name]
     rows = np.flatnonzero(answered(replace(result, fault=None)))
     if result.fault and not len(rows):
         raise InputError(result.fault.problem(int(result.fault.rows.argmax())))
     own = name_key(name)
-    columns = [(read.inputs if name_key(x) == own else table).columns[x] for x in inputs]
+    columns = [(derived.inputs if name_key(x) == own else derived.table).columns[x] for x in inputs]
     cells = (tuple(x.text(row) for x in (*columns, result)) for row in rows[:most].tolist())
     return FirstValues(tuple(inputs), tuple(cells))

@@ -11,7 +11,6 @@ from functools import reduce
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from ... import limits
 from ...arrays import Flags, Floats, Indices
@@ -20,6 +19,7 @@ from ...notes import Note
 from ...spec.formulas import OVER_PERSON, OVER_SAMPLE, RELATIONS, Node, spelt
 from ..steps.people import People
 from ..table.columns import Column, Fault
+from ..table.combinations import combined
 from ..table.table import Table
 from .values import Values, any_fault, equal, faults_in
 
@@ -88,15 +88,14 @@ _TEXT: dict[str, Callable[..., str]] = {
 
 @dataclass
 class Calculator:
-    """`column` gives the column of a name, and `own_rows` the rows that hold a formula's inputs.
+    """Works out the formula called `name`, from the columns of `table`.
 
-    Those are fewer than all if a person's one answer has been copied to their other rows.
-    `sample` marks the rows that `centre` and `z` go by.
+    `own_rows` gives the rows that hold some inputs, if a person's one answer has been copied to
+    their other rows. `sample` marks the rows that `centre` and `z` go by.
     """
 
     name: str
     table: Table
-    column: Callable[[str], Column]
     own_rows: Callable[[Sequence[str]], Flags | None]
     missing: Sequence[str]
     people: People
@@ -130,7 +129,7 @@ class Calculator:
         if node.kind == "text":
             return Values.of_words(np.zeros(size, dtype=np.intp), [node.word], None)
         if node.kind == "column":
-            column = self.column(node.word)
+            column = self.table.columns[node.word]
             faults = self._mark(*column.fault) if column.fault else None
             return Values.of_column(column, self.missing, faults)
         if node.word in OVER_PERSON:
@@ -194,10 +193,11 @@ class Calculator:
 
     def _text(self, node: Node, given: Sequence[Values]) -> Values:
         """Worked out once for each distinct combination of arguments."""
-        codes = np.zeros(len(self.table.lines), dtype=np.intp)
-        for argument, values in zip(node.arguments, given, strict=True):
-            if argument.kind not in ("number", "text"):
-                codes = pd.factorize(codes * (len(values.words[1]) + 1) + values.words[0] + 1)[0]
+        arguments = zip(node.arguments, given, strict=True)
+        varying = [
+            x.words[0] for argument, x in arguments if argument.kind not in ("number", "text")
+        ]
+        codes = combined(varying or [given[0].words[0]])
         rows = np.zeros(codes.max() + 1, dtype=np.intp)
         rows[codes] = np.arange(len(codes))
         columns = [[x.words[1][code] for code in x.words[0][rows].tolist()] for x in given]
@@ -216,11 +216,8 @@ class Calculator:
         given = [self._values(argument) for argument in node.arguments]
         if node.word == "person_count":
             # It counts the rows that meet a test, or that have an answer.
-            for index, argument in enumerate(node.arguments[:1]):
-                if not self._is_test(argument, given[index]):
-                    given[index] = Values(
-                        np.where(given[index].absent, 0.0, 1.0), faults=given[index].faults
-                    )
+            if given and not _is_test(node.arguments[0], given[0]):
+                given[0] = Values(np.where(given[0].absent, 0.0, 1.0), faults=given[0].faults)
             inputs = 0
         given = [self._numeric(values, node) for values in given]
         person, rows = self.people.of_row, self.people.of_row >= 0
@@ -242,11 +239,6 @@ class Calculator:
             faults = worst[person]
         return Values(each[person], faults=faults)
 
-    def _is_test(self, node: Node, values: Values) -> bool:
-        """Whether it is only true or false, as a comparison or a column such as correct is."""
-        is_binary = bool(np.isin(values.numbers[~values.absent], (0, 1)).all())
-        return is_binary or node.word in RELATIONS
-
     def _impossible(self, rows: Flags, node: Node, why: str) -> Indices | None:
         message = f"in '{self.name}', {spelt(node)} {why} in this row"
         hint = (
@@ -265,11 +257,18 @@ class Calculator:
         return np.where(rows, (len(self._causes) - 1) * len(rows) + np.arange(len(rows)), -1)
 
 
+def _is_test(node: Node, values: Values) -> bool:
+    """Whether it is only true or false, as a comparison or a column such as correct is."""
+    is_binary = bool(np.isin(values.numbers[~values.absent], (0, 1)).all())
+    return is_binary or node.word in RELATIONS
+
+
 def _connected(settles: bool, left: Values, right: Values) -> Values:
     """`settles` is the truth of one side that decides: true for `or`, and false for `and`."""
-    settled = reduce(
-        np.logical_or, (np.abs(x.numbers) > 0 if settles else x.numbers == 0 for x in (left, right))
-    )
+    if settles:
+        settled = (np.abs(left.numbers) > 0) | (np.abs(right.numbers) > 0)
+    else:
+        settled = (left.numbers == 0) | (right.numbers == 0)
     otherwise = np.where(left.absent | right.absent, np.nan, not settles)
     faults = faults_in(~settled, any_fault(left.faults, right.faults))
     return Values(np.where(settled, float(settles), otherwise), faults=faults)

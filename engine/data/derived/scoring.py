@@ -48,7 +48,10 @@ class ItemScores:
 
 
 def odd_ranges(table: Table, score: Score) -> Iterator[tuple[str, Sequence[str]]]:
-    """Q1..Q9 goes by the file's order, which may take in a timer, or put Q10 next to Q1."""
+    """The ranges of a score whose columns are not what their ends suggest, with those columns.
+
+    Q1..Q9 goes by the file's order, which may take in a timer, or put Q10 next to Q1.
+    """
     for span in score.items:
         names = table.ranges.get(span, [])
         numbered = [re.fullmatch(r"(.*?)([0-9]+)_?r?", name_key(name)) for name in names]
@@ -103,6 +106,5 @@ def _scale(name: str, score: Score, table: Table, source: DataRules) -> tuple[It
             row, item, fault, hint, [as_missing(source, item.name, item.text(row))]
         )
 
-    return ItemScores(name, score, items, answers, list(reversed_.values())), Fault(
-        np.any(bad, axis=0), problem
-    )
+    scale = ItemScores(name, score, items, answers, list(reversed_.values()))
+    return scale, Fault(np.any(bad, axis=0), problem)

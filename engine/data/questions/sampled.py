@@ -9,6 +9,7 @@ from ...arrays import Indices
 from ...spec.sources import RawData
 from ...text import letters, name_key
 from ..cells import Overlooked
+from ..table.combinations import combined
 from ..table.table import Table
 
 _SITES = "site|lab|laboratory|centre|center|university|institution|country|location"
@@ -45,8 +46,8 @@ def overlooked_columns(
             is_open = not answered[key] and name_key(name) not in map(name_key, used)
             if not (is_open and pattern.fullmatch(letters(name))):
                 continue
-            values, level = np.unique(column.identities()[rows], return_inverse=True)
-            pairs = len(np.unique(person.astype(np.int64) * len(values) + level))
+            level = column.identities()[rows]
+            values, pairs = np.unique(level), len(np.unique(combined([person, level])))
             varies_in_people = pairs > len(np.unique(person))
             is_shared = pairs >= 1.5 * len(values) and len(values) >= _FEWEST[key]
             if is_shared and varies_in_people == (key == "stimulus"):

@@ -18,6 +18,7 @@ from ...text import level_key, listing, suggest
 from ..questions.answers import keep_level, keep_only, leave_out
 from ..questions.totals import TOTAL, totals_question
 from ..table.columns import Column, Level
+from ..table.combinations import combined, first_places
 from ..table.numbers import NO_VALUE
 from ..table.table import Wanted
 from .level_names import Namer, twin_of
@@ -81,9 +82,13 @@ def find_groups(
 
     table = selection.table
     columns = [table.columns[name] for name in source.group]
-    for name in source.group if known is None else ():
-        ask_about_na(source, selection, name, "group")
-    of_row, first_rows = _combinations(columns, selection.rows)
+    if known is None:
+        for name in source.group:
+            ask_about_na(source, selection, name, "group")
+    of_row = combined([column.codes[selection.rows] for column in columns])
+    if of_row.max() >= _MOST_SPELLINGS:
+        raise _too_many(columns)
+    first_rows = selection.rows[first_places(of_row)].tolist()
     namer = Namer(source.rename, known or ())
     spelt = namer.spelt | (selection.named & NO_VALUE)
     missing_keys = {level_key(code) for code in missing}
@@ -162,7 +167,7 @@ def strays(source: Grouped, selection: Selection, levels: Partition) -> list[int
     of_row = levels.of_row
     if source.identifiers:
         person = selection.people.of_row[selection.rows]
-        of_row = of_row[np.unique(person * (len(levels.names) + 1) + of_row, return_index=True)[1]]
+        of_row = of_row[first_places(combined([person, of_row]))]
     sizes = np.bincount(of_row + 1, minlength=len(levels.names) + 1)[1:]
     if sizes.max(initial=0) < _REAL_SIZE:
         return []
@@ -196,20 +201,6 @@ def is_absent(level: Level, spelt: frozenset[str] | set[str], missing: set[str])
     if level.name and not spelt.isdisjoint(level.keys):
         return False
     return level.blank or level.declared_missing or not missing.isdisjoint(level.keys)
-
-
-def _combinations(columns: Sequence[Column], rows: Indices) -> tuple[Indices, list[int]]:
-    """Number the combinations of levels as they first appear, and give the first row of each."""
-    of_row = None
-    for column in columns:
-        codes = column.codes[rows]
-        if of_row is not None:
-            codes = codes + of_row * len(column.values)
-        of_row, distinct = pd.factorize(codes)
-        if len(distinct) > _MOST_SPELLINGS:
-            raise _too_many(columns)
-    assert of_row is not None
-    return of_row, [int(rows[np.argmax(of_row == index)]) for index in range(len(distinct))]
 
 
 def _in_order(columns: Sequence[Column], first_rows: Sequence[int]) -> list[tuple[int, int]]:

@@ -11,6 +11,8 @@ from ...arrays import Flags, Floats, Indices
 from ...errors import Answer, InputError, Problem, refuse
 from ...spec.sources import DataRules
 from ..table.columns import Column
+from ..table.combinations import combined as combined
+from ..table.combinations import distinct_in as distinct_in
 from ..table.identifiers import is_identifier, is_placeholder, is_universal
 from ..table.table import Table, Wanted
 
@@ -83,48 +85,37 @@ def people_columns(source: DataRules) -> Iterator[Wanted]:
 
 
 def identify(table: Table, source: DataRules, columns: Sequence[str]) -> People:
-    """An ID in these `columns` names a person within one file and site."""
+    """The people that these `columns` name. An ID holds within one file and site."""
     if not columns:
         return People(np.arange(len(table.lines)), counts=_counts(table, source))
     named = [x for x in columns if x in table.columns and (x != "file" or _names_people(table))]
     parts = [_for_whole_session(_ids(table.columns[name]), table.session_of_row) for name in named]
     lacking = np.any([part < 0 for part in parts], axis=0)
+    parts = parts or [np.zeros(len(table.lines), dtype=np.intp)]
     if not any(map(is_universal, columns)):
-        by_file = table.file_of_row is not None and not has_a_file_per_condition(table, source)
-        if table.file_of_row is not None and (by_file or len(named) < len(columns)):
+        if table.file_of_row is not None and (
+            len(named) < len(columns) or not has_a_file_per_condition(table, source)
+        ):
             parts.append(table.file_of_row)
         if source.site:
-            person = combined(parts or [np.zeros(len(table.lines), dtype=np.intp)])
-            parts.append(_for_whole_session(table.columns[source.site].identities(), person))
-    person = combined(parts or [np.zeros(len(table.lines), dtype=np.intp)])
-    return People(np.where(lacking, -1, person), identified=True)
+            sites = table.columns[source.site].identities()
+            parts.append(_for_whole_session(sites, combined(parts)))
+    return People(np.where(lacking, -1, combined(parts)), identified=True)
 
 
 def with_nameless(table: Table, people: People, filled: Flags) -> People:
+    """The same people, with a count of the sessions in which no row has an ID."""
     if table.session_of_row is None or not people.identified:
         return people
     named = pd.unique(table.session_of_row[filled & (people.of_row >= 0)])
     return replace(people, nameless=table.sessions - len(named))
 
 
-def combined(parts: Sequence[Indices]) -> Indices:
-    """A number for each combination of these codes, which start at -1."""
-    whole = np.zeros(len(parts[0]), dtype=np.intp)
-    for part in parts:
-        whole = pd.factorize(whole * (part.max(initial=0) + 2) + part + 1)[0]
-    return whole
-
-
-def distinct_in(part: Indices, codes: Indices) -> Indices:
-    """How many different codes each part has, not counting -1."""
-    rows = (codes >= 0) & (part >= 0)
-    width = codes.max(initial=0) + 1
-    pairs = pd.unique(part[rows] * width + codes[rows])
-    return np.bincount(pairs // width, minlength=part.max(initial=0) + 1)
-
-
 def has_a_file_per_condition(table: Table, source: DataRules) -> bool:
-    """Then an ID in two files is one person: nobody could meet two conditions otherwise."""
+    """Whether most people meet only one of the `within` conditions in a file.
+
+    Then an ID in two files is one person, since nobody could meet two conditions otherwise.
+    """
     if not source.within or table.file_of_row is None:
         return False
     ids = [table.columns[x].identities() for x in source.identifiers if x in table.columns]
@@ -151,7 +142,7 @@ def _ids(column: Column) -> Indices:
 
 
 def _for_whole_session(codes: Indices, session: Indices | None) -> Indices:
-    """A code that stands in only some of a session's rows, if no session has two."""
+    """Copy each session's code to its blank rows, unless some session has two codes."""
     if session is None or codes.min(initial=0) >= 0 or distinct_in(session, codes).max() > 1:
         return codes
     own = np.full(session.max() + 1, -1)
@@ -191,6 +182,6 @@ def require_frequencies(table: Table, source: DataRules, people: People, rows: I
     if not source.frequencies or people.counts is None:
         return
     column = table.columns[source.frequencies]
-    for row in rows[column.numbers()[0][rows] != people.counts[rows]][:1].tolist():
+    if len(bad := rows[column.numbers()[0][rows] != people.counts[rows]]):
         hint = "'weight' takes frequencies, not survey weights."
-        raise InputError(table.bad_cell(row, column, "is not a whole number of people", hint))
+        raise InputError(table.bad_cell(bad[0], column, "is not a whole number of people", hint))

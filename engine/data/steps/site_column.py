@@ -1,4 +1,4 @@
-"""Which site each row belongs to."""
+"""Which site each row belongs to, and what its `moderator` columns say of each site."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,9 +8,12 @@ import pandas as pd
 
 from ...errors import InputError
 from ...notes import Note
-from ...spec.sources import Grouped
-from ...text import letters
+from ...spec.sources import DataRules, Grouped, Sited
+from ...text import letters, level_key
+from ..cells import SiteValue
 from ..questions.totals import TOTAL, totals_question
+from ..table.columns import Column
+from ..table.combinations import combined, first_places
 from ..table.numbers import is_number
 from .grouping import Partition, ask_about_na, is_absent, strays
 from .selection import Selection
@@ -55,3 +58,39 @@ def _lookalikes(sites: Sequence[str], shown: Sequence[str]) -> Iterator[Note]:
     for site, name in zip(sites, shown, strict=True):
         if (first := seen.setdefault(letters(site), name)) != name and not is_number(site):
             yield Note.of("similar_sites", first=first, second=name)
+
+
+def read_moderators(
+    source: Sited, selection: Selection, sites: Partition
+) -> dict[str, dict[str, SiteValue]]:
+    """Each column's value by site. A site whose rows are all blank there is absent."""
+    missing = source.missing_codes if isinstance(source, DataRules) else []
+    columns = (selection.table.columns[name] for name in source.moderator)
+    return {column.name: _by_site(column, selection, sites, missing) for column in columns}
+
+
+def _by_site(
+    column: Column, selection: Selection, sites: Partition, missing: list[str]
+) -> dict[str, SiteValue]:
+    rows, keys = selection.rows, {level_key(code) for code in missing}
+    absent = column.per_row(is_absent(level, selection.named, keys) for level in column.levels)
+    filled = np.flatnonzero(~absent[rows] & (sites.of_row >= 0))
+    pairs = combined([sites.of_row[filled], column.identities()[rows[filled]]])
+    first: dict[int, int] = {}
+    for index in filled[first_places(pairs)].tolist():
+        site, row = int(sites.of_row[index]), int(rows[index])
+        if first.setdefault(site, row) != row:
+            message = f"column '{column.name}' has several values at the site {sites.names[site]}"
+            hint = "A moderator describes a site as a whole, so all its rows need the same value."
+            raise InputError(selection.table.problem(message, hint, row, column))
+    numbers = column.numbers()[0]
+    # Codes that have labels are categories.
+    if not column.labels and np.isfinite(numbers[list(first.values())]).all():
+        return {sites.names[site]: float(numbers[row]) for site, row in first.items()}
+    if first and not column.labels and column.is_numeric(np.array(list(first.values()))):
+        row = next(row for row in first.values() if np.isnan(numbers[row]))
+        hint = "Correct the cell, or leave it blank if the value is unknown."
+        raise InputError(selection.table.not_a_number(row, column, hint))
+    levels = {site: column.levels[column.codes[row]] for site, row in first.items()}
+    spelt = {level.keys[0]: level.shown for level in levels.values()}
+    return {sites.names[site]: spelt[level.keys[0]] for site, level in levels.items()}
