@@ -53,8 +53,9 @@ def _printed(original: Evidence, new: Evidence | None) -> Iterator[Note]:
         if study and study.published:
             yield from study.published.converted.misfits
     # A test that stands for the claim's comparison, and has not become its separate groups.
-    is_test = original.published and original.published.needs_design and original.contrast
-    if new is None and is_test and (design := design_for(original, original.contrast)):
+    claim = original.contrast
+    is_test = original.published and original.published.needs_design and claim and claim.used[1:]
+    if new is None and is_test and (design := design_for(original, claim)):
         yield Note.of("plan_keeps_design", design=design)
 
 
@@ -88,7 +89,7 @@ def _data(original: Evidence, new: Evidence | None) -> Iterator[Note]:
     yield from (note for note in (new.notes if new else ()) if note.code in _DOUBTED)
     for note in original.notes:
         if note.code in _DOUBTED:
-            yield Note.of("original_file", text=note.text)
+            yield Note.of("original_file", note=note)
 
 
 def _fit(entry: HypothesisResult) -> Iterator[Note]:

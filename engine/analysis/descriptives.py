@@ -8,7 +8,15 @@ import numpy as np
 from ..data.disclosure import FEWEST_PEOPLE
 from ..hypothesis.parse import names_in
 from ..result.part import Size
-from ..result.studies import AsGiven, Descriptives, GroupResult, SiteDesign, StudyResult, Withheld
+from ..result.studies import (
+    AsGiven,
+    Descriptives,
+    GroupResult,
+    SiteDesign,
+    StandsFor,
+    StudyResult,
+    Withheld,
+)
 from ..stats.counts import of_counts, proportions_of
 from ..stats.model import Design, Study
 from ..stats.repeated import correlations
@@ -51,6 +59,7 @@ def describe(evidence: Evidence, label: str | None) -> StudyResult:
         shapes=list(evidence.raw.shapes),
         published=describe_published(evidence),
         given=_as_given(evidence.reduced, evidence.contrast) if evidence.reduced else None,
+        stands_for=_stands_for(evidence.contrast) if evidence.published else None,
         own_test=describe_own_test(evidence),
     )
 
@@ -116,15 +125,26 @@ def _as_given(reduced: Reduced, contrast: Contrast | None) -> AsGiven:
     # Its notes and its source stand with the study that it became.
     study = replace(reduced.study, notes=(), source=None)
     weights = dict(zip(study.names, reduced.weights.tolist(), strict=True))
-    # In the claim's own order, as a constraint's are.
-    typed = list(map(name_key, names_in([contrast.text]))) if contrast else []
-    order = sorted(weights, key=lambda name: [*typed, name_key(name)].index(name_key(name)))
     return AsGiven(
         design=study.kind.name,
         study=describe(study, None),
-        weights={name: weights[name] for name in order},
+        weights=_as_typed(weights, contrast) if contrast else weights,
         offset=reduced.offset,
     )
+
+
+def _stands_for(contrast: Contrast | None) -> StandsFor | None:
+    if contrast is None:
+        return None
+    weights = dict(zip(contrast.used, contrast.over(contrast.used).tolist(), strict=True))
+    return StandsFor(weights=_as_typed(weights, contrast), bound=contrast.bound)
+
+
+def _as_typed(weights: dict[str, float], contrast: Contrast) -> dict[str, float]:
+    """In the claim's own order, as a constraint's are."""
+    typed = list(map(name_key, names_in([contrast.text])))
+    order = sorted(weights, key=lambda name: [*typed, name_key(name)].index(name_key(name)))
+    return {name: weights[name] for name in order}
 
 
 def count(n: float) -> float:

@@ -26,6 +26,8 @@ class Significance(Part):
     one_sided_p: float | None = None
     # Where an expected count is under 5: Fisher's, or the exact binomial's, with as many sides.
     exact_p: float | None = None
+    # Of a claim of equalities alone: the larger p of the two one-sided tests of its margin.
+    equivalence_p: float | None = None
 
     @property
     def reported_p(self) -> float:

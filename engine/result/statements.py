@@ -153,7 +153,7 @@ class Statements:
             said.append(Statement("not_the_minimum"))
         if len(inequalities) < len(self.constraints):
             said.append(Statement("equality_missed" if grounds.opposed else "equality_unshown"))
-        return said + [Statement("original_failed")] * self._original_failed
+        return said + [self._of_the_original] * self._original_failed
 
     def _what_is_shown(self) -> Iterator[Statement]:
         grounds, shown, unshown = self.grounds, self._shown, self._unshown
@@ -190,7 +190,7 @@ class Statements:
     def _what_is_excused(self) -> Iterator[Statement]:
         inequalities = [c for c in self.constraints if c.relation != "="]
         if not self.grounds.original_showed:
-            yield Statement("original_failed")
+            yield self._of_the_original
         else:
             if excused := [c for c in inequalities if not c.key_part and not c.is_broken]:
                 yield Statement("need_only_hold", excused)
@@ -239,6 +239,11 @@ class Statements:
     @property
     def _original_failed(self) -> bool:
         return bool(self.grounds.key_parts) and not self.grounds.original_showed
+
+    @property
+    def _of_the_original(self) -> Statement:
+        """One that did not show an upper limit may well have been significant."""
+        return Statement("original_failed" if self.grounds.claims_an_effect else "original_unshown")
 
     @property
     def _is_reversed(self) -> bool:

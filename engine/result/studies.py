@@ -92,6 +92,8 @@ class StudyResult(Part):
     published: PublishedResult | None = None
     # Where studies of different kinds are compared as r.
     given: "AsGiven | None" = None
+    # Of a published result of one value: the comparison that the claim takes it to have tested.
+    stands_for: "StandsFor | None" = None
     # Where the study's own test is not the normal test of its values.
     own_test: OwnTestResult | None = None
 
@@ -135,6 +137,13 @@ class StudyResult(Part):
         design = {"design": self.given.design} if self.given else {}
         update = {"groups": list(own.groups), "original": own, "new": None}
         return result.model_copy(update=update | design)
+
+
+class StandsFor(Part):
+    """The claim `weights · values > bound`."""
+
+    weights: dict[str, float]
+    bound: float
 
 
 class AsGiven(Part):

@@ -16,4 +16,4 @@ def test_notes_on_the_data_reach_the_terminal_and_the_first_screen(command):
     report = Path("reports/s.md").read_text("utf-8")
     for text in (" ".join(ran.out.split()), report[: report.index("study was read")]):
         assert "- Left out for having no group: 1 row." in text
-        assert "In the original study's data: The rule on 'x' names 'late'" in text
+        assert "In the original study's data: The rule on “x” names 'late'" in text

@@ -111,6 +111,8 @@ def check_one_value(record, row, line, page):
             assert all(map(is_printed_as, (size.estimate, size.low, size.high), texts))
             if effect in h.statements.paper_effects:
                 assert "= {}, 95% CI [{}, {}]".format(*texts) in paragraph
+        if (p := effect.test.equivalence_p) is not None:
+            assert (p < record.alpha) == h.constraints[effect.constraints[0]].shown
         null = 0 if effect.in_sds else effect.test.null
         assert effect.test.significant == (not effect.new.low <= null <= effect.new.high)
 

@@ -10,10 +10,11 @@ from kinds import KINDS, spec_of
 from scipy import stats
 
 import replicheck
+from replicheck.analysis.caveats import _DOUBTED
 from replicheck.pipeline import compute
 from replicheck.report.figures.row_labels import fitted
 from replicheck.report.render import Renderer
-from replicheck.resources import examples
+from replicheck.resources import examples, packaged
 from replicheck.spec.document import Document
 from support import groups
 
@@ -184,3 +185,54 @@ def test_a_click_selects_the_paragraph_and_a_table_copies_cleanly(page, tmp_path
     assert not details.locator("img").is_visible()
     details.locator("summary").click()
     assert details.locator("img").is_visible()
+
+
+ODDS = {"statistic": {"test": "OR = 2.98, 95% CI [1.98, 4.48]", "n": 400}}
+COUNTS = {"groups": {"a": {"n": 1000, "events": 58}, "b": {"n": 1000, "events": 20}}}
+PAIRED_T = {"statistic": "paired t(23) = 3.1"}
+ONE_SAMPLE_T = {"statistic": "one-sample t(23) = -3.1"}
+
+
+@pytest.mark.parametrize(
+    ("original", "new", "claim", "words"),
+    [
+        (ODDS, COUNTS, "a > b", "the proportion is higher for “a” than for “b.”"),
+        (ODDS, None, "a > b", "the proportion is higher for “a” than for “b.”"),
+        (PAIRED_T, None, "a - b > c - d", "“a” and “b” is larger than that between “c” and “d.”"),
+        (PAIRED_T, TWO["new"] | {"within": {"correlation": 0.5}}, "a > b", "“b” was significant"),
+        (ONE_SAMPLE_T, None, "score < 50", "the mean for “score” is below 50"),
+    ],
+)
+def test_a_published_value_is_worded_as_its_comparison(original, new, claim, words, tmp_path):
+    if new and "within" in new:
+        new = new | groups(a=(80, 5.4, 1.1), b=(80, 5.0, 0.9))
+    spec = {"original": original, "h_rf": claim} | ({"new": new} if new else {})
+    text = " ".join(report(spec, tmp_path).text.split())
+    assert words in text
+    assert not re.search("is above 1|from 1,|“the contrast|the contrast [^.]*? = ", text)
+
+
+@pytest.mark.parametrize(("difference", "verb"), [(0.17, "showed"), (-0.2, "did not show")])
+def test_an_equality_has_its_test_of_equivalence(difference, verb, tmp_path):
+    new = groups(a=(400, 5 + difference, 1), b=(400, 5.0, 1))
+    spec = TWO | {"original": groups(a=(50, 5.1, 1), b=(50, 5, 1)), "new": new, "h_rf": "a = b"}
+    spec["equivalence_margin"] = 0.3
+    p = stats.nct.cdf(abs(difference) * sqrt(200), 798, 0.3 * sqrt(200))
+    assert own_test(spec)["equivalence_p"] == pytest.approx(p)
+    assert f"{verb} equivalence within 0.3 SD, p = .{p * 1000:03.0f}" in paragraph(spec, tmp_path)
+
+
+def test_an_original_that_missed_an_upper_limit_is_not_called_insignificant(tmp_path):
+    studies = (groups(a=(n, mean, 1), b=(n, 5.0, 1)) for n, mean in ((500, 5.25), (900, 5.1)))
+    spec = dict(zip(("original", "new"), studies, strict=True)) | {"h_rf": "d(a, b) < 0.3"}
+    text = " ".join(report(spec, tmp_path).select_one(".verdict").text.split())
+    assert "did not itself show the claim" in text
+    assert not re.search("itself (was not )?significant", text)
+
+
+def test_no_caveat_takes_advice_or_spec_syntax_into_the_paragraph():
+    codes = _DOUBTED | {"numbers_misfit", "p_misfit", "interval_lopsided", "one_scale_assumed"}
+    for code in codes:
+        source = (packaged("templates") / "notes" / f"{code}.txt").read_text("utf-8")
+        finding = source.partition("{{ advice }}")[0]
+        assert not re.search(r"\b(Check|Giving|To leave)\b|(?<!\w)'[^']+'(?!\w)", finding), code

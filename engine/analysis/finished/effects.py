@@ -30,6 +30,8 @@ def describe_effects(
     described = [_describe(one, key.standards, original, new) for one in compared]
     shortfalls = list(_shortfalls(key, ruling, new))
     for comparison, entry in zip(compared, described, strict=True):
+        if entry.test and len(ruling.equivalent):
+            entry.test.equivalence_p = _equivalence_p(comparison, key.standards, new)
         origins = filter(None, (key.origins[row] for row in comparison.rows))
         if (origin := next(origins, None)) and key.open_ended[origin.part]:
             row = key.directions.A[origin.part]
@@ -81,6 +83,16 @@ def _describe(
             exact_p=exact_p(sign * comparison.weights, sign * null, new, sides),
         ),
     )
+
+
+def _equivalence_p(comparison: Comparison, standards: Standards, new: Evidence) -> float:
+    effect, centre = comparison.effect(new), comparison.bounds[0]
+    margin = (standards.equivalence_margin or 0) * (
+        1 if new.kind.has_groups else comparison.multiple
+    )
+    if comparison.constraint.kind != "d":
+        effect, centre = effect.beyond(centre), 0.0
+    return max(effect.p_below(margin + centre), effect.times(-1).p_below(margin - centre))
 
 
 def _statistic(effect: Effect, new: Evidence, alpha: float) -> tuple[float, float]:

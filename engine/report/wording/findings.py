@@ -2,16 +2,21 @@
 
 from collections.abc import Mapping
 from math import isclose
+from typing import TypeVar
 
 from ... import formatting as fmt
 from ...hypothesis.matrices import first_difference, is_level, typed_multiple
 from ...result.conclusions import ComparisonResult, EffectSize
 from ...result.constraints import ConstraintResult
+from ...result.part import Part
 from ...result.replication import ReplicationResult
+from ...studies.kinds import COUNTS, MEANS
 from .words import group
 
 # A contrast of more groups is unreadable in words.
 _MOST_NAMED = 4
+
+Weighted = TypeVar("Weighted", bound=Part)
 
 
 def is_interaction(weights: Mapping[str, float]) -> bool:
@@ -32,9 +37,48 @@ def compares_averages(
     return is_size or isclose(typed_multiple(typed), 1)
 
 
+def as_claimed(
+    entry: Weighted, result: ReplicationResult
+) -> tuple[Weighted, ReplicationResult, float] | None:
+    """Of studies that are one value each: the comparison behind it, in the names of the claim.
+
+    With it come a result that has those names, and the number that the comparison is to exceed.
+    """
+    for study in (result.new, result.original):
+        if study and study.given and not study.published and len(study.given.study.groups) > 1:
+            alone, weights = study.alone_in(result), study.given.weights
+            bound = alone.kind.scale.of(weights.values()).as_typed(study.given.offset)
+            weights = {name: weight for name, weight in weights.items() if weight}
+            return entry.model_copy(update={"weights": weights}), alone, bound
+    original, claim = result.original, result.original.stands_for
+    is_of_counts = original.published and original.published.symbol in ("OR", "RR")
+    if not claim or not (result.kind.has_sd or is_of_counts) or len(result.groups) > 1:
+        return None
+    unlabelled = original.groups[result.groups[0]].model_copy(update={"label": None})
+    groups = dict.fromkeys(claim.weights, unlabelled)
+    named = {
+        "design": (COUNTS if is_of_counts else MEANS).name,
+        "groups": list(groups),
+        "original": original.model_copy(
+            update={"groups": groups, "published": None, "stands_for": None}
+        ),
+        "new": None,
+    }
+    entry = entry.model_copy(update={"weights": claim.weights})
+    return entry, result.model_copy(update=named), claim.bound
+
+
 def listed_name(effect: ComparisonResult, result: ReplicationResult) -> str:
     """At the head of its line on the first screen."""
-    name = compared(effect, result) if effect.constraints else "the average of the key parts"
+    claimed, published = as_claimed(effect, result), result.original.published
+    if claimed and not is_level(claimed[0].weights.values()):
+        name = compared(*claimed[:2])
+        if result.kind.own_units and len(claimed[0].weights) == 2:
+            name = name.replace(" minus ", " against ", 1)
+    elif published and (claimed or result.groups in (["r"], [published.symbol])):
+        name = "the effect"
+    else:
+        name = compared(effect, result) if effect.constraints else "the average of the key parts"
     return name[0].upper() + name[1:] if name.startswith("the ") else name
 
 

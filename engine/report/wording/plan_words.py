@@ -156,13 +156,12 @@ def amount(found: Amount, constraint: ConstraintResult, result: ReplicationResul
     """Such as "d = 0.45" or "r = .31"."""
     if found.in_sds is not None:
         return f"{result.kind.words.difference} = {_texts(found, constraint, result)[-1]}"
-    return f"{labelled(constraint.label, result)} = {_texts(found, constraint, result)[0]}"
+    return f"{_name(constraint, result)} = {_texts(found, constraint, result)[0]}"
 
 
 def units(found: Amount, constraint: ConstraintResult, result: ReplicationResult) -> list[str]:
     """The heading of each way in which an amount is given."""
-    label = labelled(constraint.label, result)
-    named = ((found.value, label), (found.in_sds, result.kind.words.difference))
+    named = ((found.value, _name(constraint, result)), (found.in_sds, result.kind.words.difference))
     return [name for value, name in named if value is not None]
 
 
@@ -207,6 +206,11 @@ def rough_percent(chance: float) -> str:
     if chance > 0.995:
         return "> 99%"
     return f"{round(200 * chance) / 2:g}%" if chance < 0.05 else f"{chance:.0%}"
+
+
+def _name(constraint: ConstraintResult, result: ReplicationResult) -> str:
+    """A value that stands for a comparison goes by its own symbol, such as r or OR."""
+    return constraint.label if result.original.stands_for else labelled(constraint.label, result)
 
 
 def _distance(first: Amount, second: Amount) -> float:

@@ -14,7 +14,7 @@ from ...result.hypotheses import HypothesisResult
 from ...result.replication import ReplicationResult
 from ...result.studies import StudyResult
 from ...text import name_key
-from .findings import compares_averages, is_interaction, listed_name, symbol
+from .findings import as_claimed, compares_averages, is_interaction, listed_name, symbol
 from .labels import labelled
 from .words import group
 
@@ -37,11 +37,11 @@ def constraint_words(
     """Such as: the mean is higher for “Organic” than for “Control”."""
     bound = entry.bound if bound is None else bound
     is_nil = bound == result.kind.scale.of(entry.weights.values()).as_typed(0)
-    if is_nil and (study := _converted(result)) and study.given:
-        alone = study.alone_in(result)
-        bound = alone.kind.scale.of(study.given.weights.values()).as_typed(study.given.offset)
-        entry = entry.model_copy(update={"weights": _named(study.given.weights)})
-        result = alone
+    if is_nil and (claimed := as_claimed(entry, result)):
+        entry, result, bound = claimed
+        if list(entry.weights.values()) == [-1]:
+            turned = {"weights": dict.fromkeys(entry.weights, 1.0), "relation": "<"}
+            entry, bound = entry.model_copy(update=turned), 0.0 - bound
     elif not bound and entry.relation != "=" and subject(entry, result) == _ONLY_AN_EFFECT:
         return "there is an effect in the direction that the original reported"
     ups, downs = _sides(entry, result)
@@ -69,12 +69,11 @@ def shown_words(entry: ConstraintResult, result: ReplicationResult) -> str:
 
 def subject(entry: Weighted, result: ReplicationResult) -> str:
     """Such as: the difference between “Organic” and “Control”."""
-    if (study := _converted(result)) and study.given:
-        entry = entry.model_copy(update={"weights": _named(study.given.weights)})
-        result = study.alone_in(result)
+    if claimed := as_claimed(entry, result):
+        entry, result, _ = claimed
     kind, sizes = result.kind, sorted(entry.weights.values())
     ups, downs = _sides(entry, result)
-    if sizes == [1]:
+    if sizes == [1] or (claimed and sizes == [-1]):
         return _one_value(next(iter(entry.weights)), result)
     if is_interaction(entry.weights):
         return "the interaction (the difference {} minus that {})".format(
@@ -108,10 +107,16 @@ def that(
 def is_against_a_value(effect: ComparisonResult, result: ReplicationResult) -> bool:
     """Whether its test is of something other than a difference, or an estimate, of zero."""
     has_value = result.kind.has_groups or bool(effect.test and effect.test.null)
-    if (study := _converted(result)) and study.given and result.kind.scale.shown(0):
-        # The ratio of two groups is tested as their difference is.
-        return is_level(study.given.weights.values()) and has_value
-    return is_level(effect.weights.values()) and has_value
+    weights = (claimed[0] if (claimed := as_claimed(effect, result)) else effect).weights
+    return is_level(weights.values()) and has_value
+
+
+def tested_value(effect: ComparisonResult, result: ReplicationResult) -> str:
+    """What it `is_against`."""
+    if (claimed := as_claimed(effect, result)) and claimed[2]:
+        entry, named, bound = claimed
+        return bound_text(bound / sum(entry.weights.values()), entry, named)
+    return bound_text(effect.test.null if effect.test else 0.0, effect, result)
 
 
 def adjusted_for(hypothesis: HypothesisResult, result: ReplicationResult) -> list[str]:
@@ -181,14 +186,6 @@ def bound_text(bound: float, entry: Weighted, result: ReplicationResult) -> str:
     return fmt.level(bound) if is_bounded and bound else fmt.plain(bound)
 
 
-def _converted(result: ReplicationResult) -> StudyResult | None:
-    """A study that was converted, and whose own groups or estimates say what its effect is of."""
-    for study in (result.new, result.original):
-        if study and study.given and not study.published and len(study.given.study.groups) > 1:
-            return study
-    return None
-
-
 def _named(weights: dict[str, float]) -> dict[str, float]:
     return {name: weight for name, weight in weights.items() if weight}
 
@@ -239,6 +236,8 @@ def _two_differences(ups: list[str], downs: list[str]) -> tuple[str, str]:
 
 
 def _quoted(name: str, result: ReplicationResult) -> str:
+    if result.original.stands_for and result.original.published and len(result.groups) == 1:
+        return group(name, result)
     if result.original.published and result.groups == ["first", "second"]:
         return f"the {name} group"
     return f"“{group(name, result)}”"
@@ -312,7 +311,15 @@ FILTERS: dict[str, Callable[..., Any]] = {
     function.__name__: function
     for function in (
         *(constraint_words, shown_words, subject, is_ordering, bound_text),
-        *(tested_subject, that, is_against_a_value, uses_welch, constraint_unit, reference_size),
+        *(
+            tested_subject,
+            tested_value,
+            that,
+            is_against_a_value,
+            uses_welch,
+            constraint_unit,
+            reference_size,
+        ),
         *(serial, full_stop, comma, spelt_out, italic_symbols),
         *(in_brackets, measure, degrees, percentage, listed_name, adjusted_for),
     )
