@@ -41,16 +41,16 @@ def too_small_d(result: Converted) -> Reported | None:
         # Under Welch's test, d/t depends on the groups' SDs.
         return None
     ratio = _d_per_t(result)
-    return _printed_d(result) if ratio and ratio.high < _FAR_BELOW_BETWEEN else None
+    return printed_d(result) if ratio and ratio.high < _FAR_BELOW_BETWEEN else None
 
 
-def _printed_d(result: Converted) -> Reported | None:
+def printed_d(result: Converted) -> Reported | None:
     sizes = (term for term in result.printed.having(Role.DIFFERENCE) if term.measure in (D, G))
     return next((term for term in sizes if term.is_exact and term != result.lead), None)
 
 
 def _d_per_t(result: Converted) -> Rounded | None:
-    d, t = _printed_d(result), result.t_range.size()
+    d, t = printed_d(result), result.t_range.size()
     if d is None or not t.low:
         return None
     size, root_n = d.rounded.size(), sqrt(result.residual_df + 1.5)

@@ -29,7 +29,7 @@ WORDS: dict[str, dict[str, str]] = {
         "StudyPlan": "sampling chosen locked attrition smallest_effect",
     },
     "how a published result was read, and how studies of different kinds became r": {
-        "StudyResult": "published given own_test",
+        "StudyResult": "published given stands_for own_test",
     },
     "the fit of the mixed model, whose estimates and their precision are taken as stored": {
         "StudyResult": "mixed of_participants df_terms",
@@ -47,7 +47,7 @@ WORDS: dict[str, dict[str, str]] = {
         "Significance": "null opposite",
     },
     "the statistics that are given for the paper": {
-        "Significance": "statistic df p_value one_sided_p exact_p significant",
+        "Significance": "statistic df p_value one_sided_p exact_p equivalence_p significant",
         "ControlTest": "statistic df p_value in_sds size shown",
         "Shortfall": "size statistic df p_value",
     },

@@ -220,3 +220,10 @@ def test_welchs_few_df_do_not_make_its_d_too_small():
         replicheck.run(spec(printed(text), TWO))
     result = replicheck.run(spec(printed(text, n={"a": 20, "b": 60}), TWO)).to_dict()
     assert result["original"]["published"]["effect"] == pytest.approx(2.9 * sqrt(1 / 20 + 1 / 60))
+
+
+@pytest.mark.parametrize(("d", "differs"), [(0.87, True), (0.57, False)])
+def test_a_printed_d_that_welchs_t_does_not_give_is_a_caveat(d, differs):
+    original = printed(f"Welch's t(21.3) = 2.2, d = {d}", n={"a": 20, "b": 60})
+    (entry,) = replicheck.run(spec(original, TWO)).to_dict()["hypotheses"]
+    assert ("welch_d_differs" in [note["code"] for note in entry["notes"]]) == differs

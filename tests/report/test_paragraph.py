@@ -99,7 +99,7 @@ def test_twelve_groups_take_a_few_sentences_and_numbered_constraints(tmp_path):
     assert len(re.findall(r"\.”? [A-Z]", text)) < 12
     assert "The pattern as a whole" in text and "t(98)" in text
     assert not re.search(r"g\d+ [<>]|&", text)
-    assert html.select(".stacked tbody th")[10].text.split()[0] == "11."
+    assert html.select(".stacked:not(.by-study) tbody th")[10].text.split()[0] == "11."
 
 
 def test_a_difference_score_and_exclusions_are_put_in_words(tmp_path):
@@ -189,6 +189,7 @@ def test_a_click_selects_the_paragraph_and_a_table_copies_cleanly(page, tmp_path
 
 ODDS = {"statistic": {"test": "OR = 2.98, 95% CI [1.98, 4.48]", "n": 400}}
 COUNTS = {"groups": {"a": {"n": 1000, "events": 58}, "b": {"n": 1000, "events": 20}}}
+REPEATED = groups(a=(80, 5.4, 1.1), b=(80, 5.0, 0.9)) | {"within": {"correlation": 0.5}}
 PAIRED_T = {"statistic": "paired t(23) = 3.1"}
 ONE_SAMPLE_T = {"statistic": "one-sample t(23) = -3.1"}
 
@@ -197,15 +198,14 @@ ONE_SAMPLE_T = {"statistic": "one-sample t(23) = -3.1"}
     ("original", "new", "claim", "words"),
     [
         (ODDS, COUNTS, "a > b", "the proportion is higher for “a” than for “b.”"),
-        (ODDS, None, "a > b", "the proportion is higher for “a” than for “b.”"),
+        (ODDS, None, "a > b", "The proportion is higher for “a” than for “b.”"),
         (PAIRED_T, None, "a - b > c - d", "“a” and “b” is larger than that between “c” and “d.”"),
-        (PAIRED_T, TWO["new"] | {"within": {"correlation": 0.5}}, "a > b", "“b” was significant"),
+        (PAIRED_T, REPEATED, "a > b", "“b” was significant"),
+        (PAIRED_T, None, "a > b", "by a paired t test"),
         (ONE_SAMPLE_T, None, "score < 50", "the mean for “score” is below 50"),
     ],
 )
 def test_a_published_value_is_worded_as_its_comparison(original, new, claim, words, tmp_path):
-    if new and "within" in new:
-        new = new | groups(a=(80, 5.4, 1.1), b=(80, 5.0, 0.9))
     spec = {"original": original, "h_rf": claim} | ({"new": new} if new else {})
     text = " ".join(report(spec, tmp_path).text.split())
     assert words in text

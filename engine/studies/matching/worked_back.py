@@ -7,9 +7,11 @@ import numpy as np
 
 from ...errors import Answer, InputError, Problem, refuse
 from ...formatting import plain
+from ...notes import Note
 from ...published.converted import Converted, ReadAs
 from ...published.designs import BETWEEN, PAIRED
 from ...published.figures import Rounded
+from ...published.implied import printed_d
 from ...text import listing, name_key
 from ..contrast import Contrast
 from ..evidence import Evidence
@@ -46,6 +48,9 @@ def in_cells(study: Evidence, claim: Contrast) -> Evidence:
     if not claim.is_pair:
         cells = claim
     d = _t(result).times(sqrt((cells.over(list(sizes)) ** 2 / n).sum()) / cells.multiple)
+    if result.df % 1 and (own := printed_d(result)) and not own.rounded.size().overlaps(d.size()):
+        note = Note.of("welch_d_differs", printed=str(own), d=abs(d.value))
+        result = replace(result, misfits=(*result.misfits, note))
     result = _reread(result, ReadAs.TWO_GROUPS, d, BETWEEN)
     return from_published(replace(published, converted=result, cells=cells), sizes)
 
