@@ -76,7 +76,8 @@ class ReplicationResult(Part):
             return "sites"
         if self.has_mixed_model:
             return "mixed_model"
-        if self.kind.has_sd and (claim := self.original.stands_for) and len(claim.weights) > 1:
+        claim = self.original.stands_for
+        if claim and self.kind.has_sd and len(claim.weights) > len(self.groups) == 1:
             return "paired"
         return name_of_test(self.kind, self.variances == "pooled", self.has_covariates)
 
