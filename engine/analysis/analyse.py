@@ -8,12 +8,12 @@ from .descriptives import describe
 from .finished.proportions import counted_pairs
 from .hypotheses import tested_in_full
 from .planned.plans import describe_planned
-from .planned.sample_size import Needs
+from .planned.sample_size import RequiredSizes
 from .prepare import Replication
 
 
 def analyse(
-    replication: Replication, planned: tuple[StudyPlan, list[Needs]] | None = None
+    replication: Replication, planned: tuple[StudyPlan, list[RequiredSizes]] | None = None
 ) -> ReplicationResult:
     """`planned` has the size of a study that is still to be run, and what each claim needs."""
     spec, new, questions = replication.spec, replication.new, replication.questions

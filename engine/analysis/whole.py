@@ -7,7 +7,7 @@ from ..result.whole import WholeResult
 from .analyse import analyse
 from .control_tests import describe_control
 from .outcomes import WholeStudy, common_sizes
-from .planned.sample_size import LockedSize, Needs, study_plan
+from .planned.sample_size import LockedSize, RequiredSizes, study_plan
 
 
 def analyse_whole(study: WholeStudy, locked: Mapping[str, LockedSize]) -> WholeResult:
@@ -30,11 +30,13 @@ def planned_sizes(study: WholeStudy) -> dict[str, dict[str, int] | None]:
 
 def _plans(
     study: WholeStudy, locked: Mapping[str, LockedSize]
-) -> dict[str, tuple[StudyPlan, list[Needs]]]:
+) -> dict[str, tuple[StudyPlan, list[RequiredSizes]]]:
     outcomes = study.outcomes
-    needs = {name: [Needs.of(x, q) for q in x.questions] for name, x in outcomes.items()}
-    alone = {name: study_plan(x, needs[name]).n for name, x in outcomes.items()}
-    common = common_sizes(outcomes, alone) if len(outcomes) > 1 else None
+    needs = {name: [RequiredSizes.of(x, q) for q in x.questions] for name, x in outcomes.items()}
+    common = None
+    if len(outcomes) > 1:
+        alone = {name: study_plan(x, needs[name]).n for name, x in outcomes.items()}
+        common = common_sizes(outcomes, alone)
     return {
         name: (study_plan(x, needs[name], locked.get(name), (common or {}).get(name)), needs[name])
         for name, x in outcomes.items()

@@ -10,7 +10,7 @@ from scipy.optimize import brentq
 
 from .numerics.observed import violated
 from .numerics.samples import Constraints, Sample, cancels
-from .numerics.t_tests import Row, Witness
+from .numerics.t_tests import Row, TestedSample
 
 CONCLUSIONS = {
     "rejected": "not_replicated",
@@ -35,7 +35,7 @@ class Rule:
     margin: float | None
     smallest_effect: float | None
     # A row is shown by the interval that covers 1 less this: α, or 2α for a one-sided test.
-    showing: float
+    interval_alpha: float
 
     @cached_property
     def inequalities(self) -> list[Row]:
@@ -48,11 +48,11 @@ class Rule:
     @cached_property
     def shown_by_original(self) -> dict[int, Row]:
         """Each inequality that the original shows, or else its direction."""
-        witness, shown = Witness(self.original), {}
+        tested, shown = TestedSample(self.original), {}
         for index, row in enumerate(self.inequalities):
-            if witness.shows(row, self.showing):
+            if tested.shows(row, self.interval_alpha):
                 shown[index] = row
-            elif witness.shows(self.direction(row), self.showing):
+            elif tested.shows(self.direction(row), self.interval_alpha):
                 shown[index] = self.direction(row)
         return shown
 
@@ -76,11 +76,15 @@ class Rule:
         opposed = (np.allclose(row.weights, -other.weights, 0, 1e-9) for other in self.inequalities)
         return not is_upper_limit and not any(opposed)
 
-    def falls_short(self, part: Row, new: Witness) -> dict[str, bool]:
+    def falls_short(self, part: Row, new: TestedSample) -> dict[str, bool]:
         """By each test that applies to this key part."""
         if not self.is_open_ended(part):
             return {}
-        direction, k, original = self.direction(part), len(self.key_parts), Witness(self.original)
+        direction, k, original = (
+            self.direction(part),
+            len(self.key_parts),
+            TestedSample(self.original),
+        )
         (before, first), (after, second) = original.size(direction), new.size(direction)
         df, dfs = inf, (original.test(direction)[1], new.test(direction)[1])
         if self.original.has_groups:
@@ -101,7 +105,7 @@ class Rule:
 
     def _detectable(self, row: Row) -> float:
         """The size at which the original's two-sided test has a power of one third."""
-        original = Witness(self.original)
+        original = TestedSample(self.original)
         se, df = original.test(row)
         critical = stats.t.isf(self.alpha / 2, df)
 
@@ -115,25 +119,25 @@ class Rule:
             float(brentq(lambda x: power(x) - 1 / 3, 0, 2 * critical)) * se / original.unit(row)[0]
         )
 
-    def shows_overall(self, new: Witness) -> bool | None:
+    def shows_overall(self, new: TestedSample) -> bool | None:
         """None if the claim has no overall contrast."""
         parts = [self.direction(part) for part in self.key_parts if self.is_open_ended(part)]
         if len(parts) == 1:
-            return new.shows(parts[0], self.showing)
+            return new.shows(parts[0], self.interval_alpha)
         weights = np.sum([row.weights / row.multiple for row in parts], axis=0)
         if np.allclose(weights, 0, atol=1e-12):
             return None
         bound = sum(row.bound / row.multiple for row in parts)
-        return new.shows(Row(weights.round(12), bound), self.showing)
+        return new.shows(Row(weights.round(12), bound), self.interval_alpha)
 
-    def is_equivalent(self, equality: Row, new: Witness) -> bool | None:
+    def is_equivalent(self, equality: Row, new: TestedSample) -> bool | None:
         """None unless the claim has nothing but equalities, and a margin."""
         if self.inequalities or self.margin is None:
             return None
         sides = equality, equality.mirrored()
         return all(new.shows(side, 2 * self.alpha, self.margin) for side in sides)
 
-    def line(self, new: Witness, rejects: bool) -> str:
+    def line(self, new: TestedSample, rejects: bool) -> str:
         """The first line of the rule that applies."""
         if rejects:
             return "rejected"
@@ -149,17 +153,17 @@ class Rule:
             return "negligible"
         smaller = any(any(tests.values()) for tests in short)
         broken = violated(self.claim, new.sample)[: len(self.inequalities)].any()
-        if not broken and all(new.shows(part, self.showing) for part in self.key_parts):
+        if not broken and all(new.shows(part, self.interval_alpha) for part in self.key_parts):
             return "shown_smaller" if smaller else "shown"
         if self.shows_overall(new) or any(self._signals(part, new) for part in self.key_parts):
             return "partly_shown"
         return "smaller" if smaller else "open"
 
-    def _signals(self, part: Row, new: Witness) -> bool:
+    def _signals(self, part: Row, new: TestedSample) -> bool:
         """An upper limit, or one side of a range of means, holds with no effect at all."""
         needs_an_effect = self.is_open_ended(part) or (self._is_effect(part) and part.bound >= 0)
         return needs_an_effect and new.shows(
-            self.direction(part), self.showing / len(self.key_parts)
+            self.direction(part), self.interval_alpha / len(self.key_parts)
         )
 
     def _is_effect(self, row: Row) -> bool:

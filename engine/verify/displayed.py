@@ -13,7 +13,7 @@ from .formulas import Unreadable, read_constraints
 from .grounds import interval_findings
 from .numerics.observed import shortfall, tie_allowance, violated
 from .numerics.samples import Constraints, Sample
-from .numerics.t_tests import Row, Witness, multiple_of
+from .numerics.t_tests import Row, TestedSample, multiple_of
 from .reading import in_matrix_order, shown_as, weights_of
 from .record import Record
 
@@ -63,8 +63,8 @@ def _measured(
     weights = weights_of(record, constraint.weights)
     as_d = constraint.kind == "d" or (_has_a_statistic(record) and not constraint.bound)
     row = Row(weights, 0.0, constraint.kind == "d", multiple_of([*constraint.weights.values()]))
-    witness = Witness(sample)
-    recomputed = (witness.size_interval if as_d else witness.interval)(row, record.interval_alpha)
+    tested = TestedSample(sample)
+    recomputed = (tested.size_interval if as_d else tested.interval)(row, record.interval_alpha)
     yield from interval_findings(quantity, stored, recomputed, shown_as(record, weights))
     includes = stored.low <= constraint.bound <= stored.high
     yield equal(f"{quantity}, includes its bound", stored, "interval_includes_bound", includes)

@@ -13,7 +13,7 @@ from .conclusion import CONCLUSIONS, Rule
 from .findings import Finding, equal, holds, number
 from .numerics.intervals import Interval
 from .numerics.samples import Sample
-from .numerics.t_tests import Row, Witness, multiple_of
+from .numerics.t_tests import Row, TestedSample, multiple_of
 from .reading import in_matrix_order, shown_as, weights_of
 from .record import Record
 
@@ -24,7 +24,7 @@ def conclusion(record: Record, test: CheckResult, rule: Rule, new: Sample | None
         return equal("conclusion", test, "conclusion", None)
     if not record.has_present_rule:
         return holds("there is a conclusion", test.conclusion is not None)
-    line = rule.line(Witness(new), test.decides)
+    line = rule.line(TestedSample(new), test.decides)
     grounds = test.grounds if isinstance(test, HypothesisResult) else None
     expected = "undecided" if grounds and grounds.no_fair_test else CONCLUSIONS[line]
     return equal("conclusion", test, "conclusion", expected, minor=False)
@@ -35,23 +35,23 @@ def grounds_findings(
 ) -> Iterator[Finding]:
     if not record.has_present_rule:
         return
-    witness = Witness(new) if new else None
+    tested = TestedSample(new) if new else None
     rows = dict(zip(in_matrix_order(stored), rule.rows, strict=False))
     for index, position in enumerate(rows):
         constraint = stored.constraints[position]
-        for name, value in _marks(index, rule, witness).items():
+        for name, value in _marks(index, rule, tested).items():
             yield equal(f"{constraint.text}: {name}", constraint, name, value)
     yield holds("the conclusion has its grounds", (stored.grounds is None) == (new is None))
-    if stored.grounds and witness:
+    if stored.grounds and tested:
         own = stored.sensitivity and stored.sensitivity.unequal_variances
         is_set_aside = own and own.p_value >= record.alpha and record.variances != "pooled"
         yield equal(
             "the check is set aside", stored, "set_aside", bool(stored.rejects and is_set_aside)
         )
-        yield from _grounds(stored.grounds, stored.decides, rule, witness)
-        yield from _extent(stored.grounds, rows, rule, witness)
+        yield from _grounds(stored.grounds, stored.decides, rule, tested)
+        yield from _extent(stored.grounds, rows, rule, tested)
         for effect in stored.grounds.effects:
-            yield from _effect(record, effect, rows, rule, witness)
+            yield from _effect(record, effect, rows, rule, tested)
 
 
 def interval_findings(
@@ -65,7 +65,7 @@ def interval_findings(
         yield number(f"{quantity}, {name}", part, name, value, unit)
 
 
-def _marks(index: int, rule: Rule, new: Witness | None) -> dict[str, bool | None]:
+def _marks(index: int, rule: Rule, new: TestedSample | None) -> dict[str, bool | None]:
     row, part = rule.rows[index], rule.asked.get(index)
     marks: dict[str, bool | None] = dict.fromkeys(("shown", "direction_shown", "smaller"))
     marks["key_part"] = part is not None
@@ -73,13 +73,13 @@ def _marks(index: int, rule: Rule, new: Witness | None) -> dict[str, bool | None
     if new and index >= len(rule.inequalities):
         marks["shown"] = rule.is_equivalent(row, new)
     elif new:
-        marks["shown"] = new.shows(part or row, rule.showing)
-        marks["direction_shown"] = new.shows(rule.direction(row), rule.showing)
+        marks["shown"] = new.shows(part or row, rule.interval_alpha)
+        marks["direction_shown"] = new.shows(rule.direction(row), rule.interval_alpha)
         marks["smaller"] = any(rule.falls_short(part, new).values()) if part else None
     return marks
 
 
-def _grounds(stored: Grounds, rejects: bool, rule: Rule, new: Witness) -> Iterator[Finding]:
+def _grounds(stored: Grounds, rejects: bool, rule: Rule, new: TestedSample) -> Iterator[Finding]:
     expected = {
         "line": rule.line(new, rejects),
         "key_parts": len(rule.key_parts),
@@ -93,7 +93,9 @@ def _grounds(stored: Grounds, rejects: bool, rule: Rule, new: Witness) -> Iterat
         yield equal(f"grounds: {name}", stored, name, value)
 
 
-def _extent(stored: Grounds, rows: dict[int, Row], rule: Rule, new: Witness) -> Iterator[Finding]:
+def _extent(
+    stored: Grounds, rows: dict[int, Row], rule: Rule, new: TestedSample
+) -> Iterator[Finding]:
     """Which constraints are shown as typed, and which the new study is significantly against."""
     shown, opposed = [], []
     for index, (position, row) in enumerate(rows.items()):
@@ -101,9 +103,9 @@ def _extent(stored: Grounds, rows: dict[int, Row], rule: Rule, new: Witness) -> 
             shown.append(bool(rule.is_equivalent(row, new)))
             outside = [row, row.mirrored()]
         else:
-            shown.append(new.shows(row, rule.showing))
+            shown.append(new.shows(row, rule.interval_alpha))
             outside = [(rule.direction(row) if stored.claims_an_effect else row).mirrored()]
-        if not shown[-1] and any(new.shows(side, rule.showing) for side in outside):
+        if not shown[-1] and any(new.shows(side, rule.interval_alpha) for side in outside):
             opposed.append(position)
     yield equal("grounds: whole_claim_shown", stored, "whole_claim_shown", all(shown))
     yield equal("grounds: opposed", stored, "opposed", sorted(opposed))
@@ -114,7 +116,7 @@ def _effect(
     stored: ComparisonResult,
     rows: dict[int, Row],
     rule: Rule,
-    new: Witness,
+    new: TestedSample,
 ) -> Iterator[Finding]:
     weights, has_groups = weights_of(record, stored.weights), new.sample.has_groups
     if not weights.any():
@@ -127,8 +129,8 @@ def _effect(
     )
     in_sds = as_size and new.sample.has_sd
     yield equal(f"effect {stored.label} is in SDs", stored, "in_sds", in_sds)
-    for which, study in (("original", Witness(rule.original)), ("new", new)):
-        ends = (study.size_interval if as_size else study.interval)(row, rule.showing)
+    for which, study in (("original", TestedSample(rule.original)), ("new", new)):
+        ends = (study.size_interval if as_size else study.interval)(row, rule.interval_alpha)
         quantity, part = f"{which} effect {stored.label}", getattr(stored, which)
         for finding in interval_findings(quantity, part, ends, shown_as(record, weights)):
             yield finding.of(stored, "weights")
@@ -148,7 +150,7 @@ def _effect(
 
 
 def _test(
-    record: Record, of: str, stored: Significance, row: Row, sign: float, new: Witness
+    record: Record, of: str, stored: Significance, row: Row, sign: float, new: TestedSample
 ) -> Iterator[Finding]:
     """The t or z that the paragraph for a paper prints. `sign` is that of the claimed side."""
     p = 2 * float(stats.t.sf(abs(stored.statistic), stored.df or inf))

@@ -14,7 +14,7 @@ from ..result.part import Part
 from ..result.sites import Heterogeneity
 from .findings import Finding, arithmetic, holds, number
 from .numerics.samples import Layout, Sample, cancels
-from .numerics.t_tests import Row, Witness, multiple_of
+from .numerics.t_tests import Row, TestedSample, multiple_of
 from .reading import planned_layout, weights_of
 from .record import Record
 
@@ -43,7 +43,7 @@ def over_sites(record: Record, entries: list[Heterogeneity], new: Sample) -> Sam
     rows, nulls = [_row(record, entry) for entry in entries], [entry.null for entry in entries]
     W = np.array([row.weights for row in rows])
     units = [
-        Witness(new).unit(row)[0] if _is_size(entry, new) else 1.0
+        TestedSample(new).unit(row)[0] if _is_size(entry, new) else 1.0
         for entry, row in zip(entries, rows, strict=True)
     ]
     means, errors = np.array([(e.random_estimate, e.random_se) for e in entries], float).T * units
@@ -75,7 +75,7 @@ def planned_over_sites(
     layout = planned_layout(record, original.layout, at_each)
     dfs = weights_of(record, at_each) - 1
     own = None if original.groups is None else np.array([original.groups[0], dfs])
-    site = Witness(replace(original, layout=layout, given=None, groups=own, own_test=None))
+    site = TestedSample(replace(original, layout=layout, given=None, groups=own, own_test=None))
     if sites.in_log_odds:
         pair = [record.original.groups[record.groups[j]] for j in np.flatnonzero(rows[0].weights)]
         cells = np.array(
@@ -103,8 +103,8 @@ def _is_size(entry: Heterogeneity, sample: Sample) -> bool:
 def _site_effect(entry: Heterogeneity, row: Row, site: Sample) -> tuple[float, float]:
     value = float(row.weights @ site.means)
     if not _is_size(entry, site):
-        return value - entry.null, Witness(site).test(replace(row, is_d=False))[0] ** 2
-    pooled = Witness(replace(site, pools_variances=True))
+        return value - entry.null, TestedSample(site).test(replace(row, is_d=False))[0] ** 2
+    pooled = TestedSample(replace(site, pools_variances=True))
     (se, _), (unit, people) = pooled.test(row), pooled.unit(row)
     if people == inf:
         return value / unit, (se / unit) ** 2

@@ -16,7 +16,7 @@ from .conclusion import CONCLUSIONS
 from .descriptives import study_findings
 from .findings import Chapter, Finding, equal, holds, number
 from .grounds import interval_findings
-from .numerics.t_tests import Row, Witness, multiple_of
+from .numerics.t_tests import Row, TestedSample, multiple_of
 from .reading import DESIGNS, read_study, weights_of
 from .recompute import DRAWS, recompute
 from .record import Record
@@ -84,10 +84,10 @@ def _control(whole: WholeRecord, control: ControlResult) -> Iterator[Finding]:
     yield from study_findings(record, "new", control.new, sample)
     shown = []
     for part in control.parts:
-        row, study = _row(record, part), Witness(sample)
+        row, study = _row(record, part), TestedSample(sample)
         if part.sites:
             yield from site_findings(record, [part.sites], sample)
-            study = Witness(over_sites(record, [part.sites], sample))
+            study = TestedSample(over_sites(record, [part.sites], sample))
         shown.append(study.shows(row, whole.interval_alpha))
         if part.new:
             yield equal(f"{part.text}: shown", part.new, "shown", shown[-1], minor=False)
@@ -106,7 +106,7 @@ def _row(record: Record, part: ControlPart) -> Row:
 
 
 def _test(
-    whole: WholeRecord, of: str, stored: ControlTest, row: Row, study: Witness
+    whole: WholeRecord, of: str, stored: ControlTest, row: Row, study: TestedSample
 ) -> Iterator[Finding]:
     se, df = study.test(row)
     yield number(f"{of}, df", stored, "df", df if isfinite(df) else None)

@@ -11,8 +11,9 @@ from ...result.companions import CRITERIA, Companion
 from ...stats.companions import bayes, criteria
 from ...stats.companions.anova import Anova, replication_bayes_factor
 from ...stats.companions.hybrid import Hybrid, hybrid
-from ...stats.companions.limits import ALPHA, Undefined, computed, flaw_of
+from ...stats.companions.limits import ALPHA, Undefined, computed
 from ...stats.inference.effects import Effect, Observed
+from ...stats.inference.flaws import flaw_of
 from ...stats.inference.key_parts import Standards
 from ...stats.p_rep import p_pos, p_same
 from ...studies.evidence import Evidence

@@ -9,7 +9,7 @@ from ...arrays import Floats
 from ...data.cells import SiteValue
 from ...formatting import plain
 from ...result.sites import Heterogeneity, Moderation, ModeratorLevel, SiteEffect
-from ...stats.companions.limits import flaw_of
+from ...stats.inference.flaws import flaw_of
 from ...stats.inference.t_tests import two_sided_p
 from ...stats.meta_analysis import Pooled, cochran_q, i_squared, random_effects
 from ...studies.evidence import Evidence

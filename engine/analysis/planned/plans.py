@@ -11,7 +11,7 @@ from ..few_counts import exact_power
 from ..hypotheses import planned
 from ..prepare import Question, Replication
 from .powers import Units, add_outlook, add_powers, add_sizes
-from .sample_size import Needs
+from .sample_size import RequiredSizes
 from .sampling import sampling_notes
 from .sites import power_by_tau, sized_for
 
@@ -20,7 +20,7 @@ _NOTABLE_LOSS = 0.03
 
 
 def describe_planned(
-    replication: Replication, question: Question, needs: Needs, plan: StudyPlan
+    replication: Replication, question: Question, needs: RequiredSizes, plan: StudyPlan
 ) -> HypothesisResult:
     replication = sized_for(replication, question)
     sizes, key = list(plan.n.values()) if plan.n else None, needs.assumptions.power.key
@@ -45,7 +45,7 @@ def describe_planned(
 
 
 def _exact_power(
-    replication: Replication, needs: Needs, basis: Basis, sizes: list[int]
+    replication: Replication, needs: RequiredSizes, basis: Basis, sizes: list[int]
 ) -> float | None:
     key, truth = needs.assumptions.power.key, needs.assumptions.truths.get(basis)
     if truth is None or truth.uncertain or key.parts.standardised[0]:

@@ -16,7 +16,7 @@ from ...stats.planning.bases import leads
 from ...stats.planning.conclusion_rates import PlannedStudy
 from ...stats.planning.sampling_errors import typical
 from ..prepare import Question, Replication
-from .sample_size import Assumptions, Needs
+from .sample_size import Assumptions, RequiredSizes
 
 _CURVE_POINTS = 14
 
@@ -72,7 +72,7 @@ def add_powers(
             entry.assumed_effects[basis] = units.amount(_first_rows(key)[0], true[0])
 
 
-def add_sizes(entry: HypothesisResult, replication: Replication, needs: Needs) -> None:
+def add_sizes(entry: HypothesisResult, replication: Replication, needs: RequiredSizes) -> None:
     sizing, assumptions = replication.sizing, needs.assumptions
 
     def power(basis: Basis, n: int) -> float:

@@ -9,7 +9,7 @@ from ...result.plans import PlannedSampling, StudyPlan
 from ...spec.plan import Basis
 from ...stats.inference.key_parts import KeyParts
 from ...stats.model import Sizing
-from ...stats.planning.bases import Truth, truths
+from ...stats.planning.bases import TrueEffects, truths
 from ...stats.planning.check_power import PowerCurve
 from ...stats.planning.claim_power import ClaimPower, telescope_n
 from ...stats.planning.equivalence import EquivalencePower
@@ -28,7 +28,7 @@ class Assumptions:
     """One hypothesis's power to show its claim, and the true effects of each basis."""
 
     power: ClaimPower
-    truths: dict[Basis, Truth]
+    truths: dict[Basis, TrueEffects]
 
     @classmethod
     def of(cls, replication: Replication, key: KeyParts) -> Assumptions:
@@ -38,7 +38,7 @@ class Assumptions:
 
 
 @dataclass(frozen=True, eq=False)
-class Needs:
+class RequiredSizes:
     """The size of the smallest group that one hypothesis needs on each basis, if `max_n` allows."""
 
     assumptions: Assumptions
@@ -48,7 +48,7 @@ class Needs:
     n: dict[Basis, int | None]
 
     @classmethod
-    def of(cls, replication: Replication, question: Question) -> Needs:
+    def of(cls, replication: Replication, question: Question) -> RequiredSizes:
         replication = sized_for(replication, question)
         spec, sizing, key = replication.spec, replication.sizing, replication.key_parts[question]
         assumptions, equivalence = Assumptions.of(replication, key), None
@@ -87,7 +87,7 @@ class LockedSize:
 
 def study_plan(
     replication: Replication,
-    needs: list[Needs],
+    needs: list[RequiredSizes],
     locked: LockedSize | None = None,
     common: list[int] | None = None,
 ) -> StudyPlan:
@@ -130,7 +130,7 @@ def _sampling(sizing: Sizing) -> PlannedSampling | None:
 
 
 def _serving_all(
-    replication: Replication, needs: list[Needs], asked: Basis | None
+    replication: Replication, needs: list[RequiredSizes], asked: Basis | None
 ) -> tuple[list[int] | None, Basis | None]:
     answers = [answer for need in needs for answer in need.answers(asked)]
     if replication.spec.plan.sites and any(need.is_out_of_reach for need in needs) and not asked:

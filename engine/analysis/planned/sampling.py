@@ -9,12 +9,14 @@ from ...result.plans import StudyPlan
 from ...stats.numerics.integer_search import first_crossing
 from ...stats.planning.mixed_sizing import MixedSizing
 from ..prepare import Replication
-from .sample_size import Needs
+from .sample_size import RequiredSizes
 
 _DOUBLINGS = 10
 
 
-def sampling_notes(replication: Replication, needs: Needs, plan: StudyPlan) -> Iterator[Note]:
+def sampling_notes(
+    replication: Replication, needs: RequiredSizes, plan: StudyPlan
+) -> Iterator[Note]:
     """The number of clusters, and whether the stimuli leave the target within reach."""
     sizing, spec = replication.sizing, replication.spec
     for key in spec.plan.data.sampled if spec.plan.data else ():

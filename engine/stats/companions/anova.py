@@ -7,9 +7,9 @@ import numpy as np
 from scipy.special import fdtrc
 
 from ...arrays import Floats
+from ..inference.flaws import LARGEST_D, LARGEST_N, NO_SPREAD, NOT_FINITE, TOO_LARGE, TOO_MANY
 from .bayes import Replication
 from .likelihood import Likelihood, log_marginal
-from .limits import LARGEST_D, LARGEST_N, NO_SPREAD, NOT_FINITE, TOO_LARGE, TOO_MANY
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,7 +24,7 @@ _SAFEGUARD_TAIL = 0.2
 
 
 @dataclass(frozen=True, eq=False)
-class Truth:
+class TrueEffects:
     """The true margin of each key part: its distance from its bound, in raw units or as a d."""
 
     margins: Floats
@@ -37,7 +37,7 @@ class Truth:
         return bool((self.margins > 0).all())
 
 
-def truths(key: KeyParts, design: Design) -> dict[Assumption, Truth]:
+def truths(key: KeyParts, design: Design) -> dict[Assumption, TrueEffects]:
     """Each basis that applies to studies that are tested as `design` is."""
     if not key.k:
         return {}
@@ -46,14 +46,14 @@ def truths(key: KeyParts, design: Design) -> dict[Assumption, Truth]:
     units = np.where(parts.standardised, effects.unit[:, 0], 1.0)
     observed = (effects.estimate - effects.correction)[:, 0]
     margins = np.where(original.ties(parts), 0.0, observed) / units
-    assumed = {basis: Truth(share * margins) for basis, share in _SHARES.items()}
-    assumed["safeguard"] = Truth(np.array([_lower_limit(key, part) for part in range(key.k)]))
-    assumed["predictive"] = Truth(margins, uncertain=True)
+    assumed = {basis: TrueEffects(share * margins) for basis, share in _SHARES.items()}
+    assumed["safeguard"] = TrueEffects(np.array([_lower_limit(key, part) for part in range(key.k)]))
+    assumed["predictive"] = TrueEffects(margins, uncertain=True)
     if (smallest := key.standards.smallest_effect) is not None and key.signals.any():
         unit = np.where(parts.standardised, 1.0, true_units(key, design))
         # The effect counts from no effect, so a minimum that must be shown comes off it.
         beyond_minimum = smallest * unit - (parts.b - key.directions.b)
-        assumed["smallest_effect"] = Truth(np.where(key.signals, beyond_minimum, margins))
+        assumed["smallest_effect"] = TrueEffects(np.where(key.signals, beyond_minimum, margins))
     return assumed
 
 
@@ -62,7 +62,7 @@ def true_units(key: KeyParts, design: Design) -> Floats:
     return typical(key.original, design).effects(key.parts).unit[:, 0]
 
 
-def leads(key: KeyParts, truth: Truth, design: Design) -> Floats:
+def leads(key: KeyParts, truth: TrueEffects, design: Design) -> Floats:
     """How far each true contrast lies beyond its raw bound, or a d's beyond 0, in raw units."""
     parts = key.parts
     as_d = (parts.b + truth.margins) * true_units(key, design)

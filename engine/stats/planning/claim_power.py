@@ -20,7 +20,7 @@ from ..model import Design, Sizing
 from ..numerics.integer_search import first_crossing
 from ..numerics.quadrature import chance_above
 from ..predictive.simulation import Claim
-from .bases import Truth, leads, truths
+from .bases import TrueEffects, leads, truths
 from .sampling_errors import SamplingErrors, typical
 
 # Enough for a standard error near .001 in power, which is a third of a percent in n.
@@ -35,7 +35,7 @@ class ClaimPower:
         self.key, self._seed = key, seed
         self._last: tuple[Design, Effects] | None = None
 
-    def at(self, design: Design, truth: Truth) -> float:
+    def at(self, design: Design, truth: TrueEffects) -> float:
         key, true_leads = self.key, leads(self.key, truth, design)
         if key.k == 1 and not design.least_error:
             return self._exact(design, float(true_leads[0]), truth.uncertain)
@@ -50,7 +50,7 @@ class ClaimPower:
         shown = replace(effects, estimate=estimates).above(minimums, key.standards.tail)
         return float(shown.all(axis=0).mean())
 
-    def smallest_n(self, sizing: Sizing, truth: Truth, target: float) -> int | None:
+    def smallest_n(self, sizing: Sizing, truth: TrueEffects, target: float) -> int | None:
         """The size of the smallest group; None if `max_n` does not reach the target."""
         if not truth.holds:
             return None
@@ -65,7 +65,7 @@ class ClaimPower:
             return _least(sizing, lambda n: gap(n) >= 0)
         return first_crossing(gap, self._scan(sizing, truth, target))
 
-    def _scan(self, sizing: Sizing, truth: Truth, target: float) -> Iterator[int]:
+    def _scan(self, sizing: Sizing, truth: TrueEffects, target: float) -> Iterator[int]:
         """Rising sizes, close from just below what the weakest part would need with a known σ."""
         key, largest = self.key, sizing.design(sizing.sizes(sizing.largest))
         effects = typical(key.original, largest).effects(key.parts)

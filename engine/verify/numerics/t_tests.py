@@ -33,7 +33,7 @@ def multiple_of(typed: list[float]) -> float:
 
 
 @dataclass(frozen=True, eq=False)
-class Witness:
+class TestedSample:
     """A study with the test that judges it."""
 
     sample: Sample
@@ -69,7 +69,7 @@ class Witness:
         """What gives the row a size, and the participants behind that."""
         sample, named = self.sample, row.weights != 0
         if sample.within_sites:
-            return Witness(sample.within_sites).unit(row)[0], inf
+            return TestedSample(sample.within_sites).unit(row)[0], inf
         if not sample.has_sd or sample.layout.df == inf:
             return row.multiple, inf
         if cells := sample.as_given.cells:
