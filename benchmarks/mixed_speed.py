@@ -23,7 +23,7 @@ from mixed_studies import Rows, with_stimuli
 
 from replicheck.stats.mixed.equations import Unit
 from replicheck.stats.mixed.fit import MixedFit
-from replicheck.stats.mixed.linear import fit_linear
+from replicheck.stats.mixed.reml import fit_linear
 
 LIMIT = 0.5
 PAIR = np.array([[1.0, -1]])

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.special import expit, logit
 
 from replicheck.stats.mixed.fit import MixedFit
-from replicheck.stats.mixed.linear import fit_linear
 from replicheck.stats.mixed.logistic import fit_logistic
+from replicheck.stats.mixed.reml import fit_linear
 from replicheck.stats.mixed.structure import random_terms, unit_of
 
 

@@ -7,7 +7,7 @@ from .errors import InputError
 from .version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from .analysis.p_rep import p_rep
+    from .analysis.p_rep_from_d import p_rep
     from .api import Result, parse_hypothesis, power, prior_predictive_check, run, sample_size
 
 __all__ = [
@@ -27,7 +27,8 @@ def __getattr__(name: str) -> Any:
     # Loaded on first use, so that `replicate --help` does not wait for NumPy.
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(".analysis.p_rep" if name == "p_rep" else ".api", __name__), name)
+    module = ".analysis.p_rep_from_d" if name == "p_rep" else ".api"
+    return getattr(import_module(module, __name__), name)
 
 
 def __dir__() -> list[str]:

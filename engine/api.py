@@ -9,10 +9,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
 
-from .analysis.hypotheses import at_size, tested
-from .analysis.outcomes import WholeStudy, prepare_whole
+from .analysis.hypothesis_entry import at_size, tested
 from .analysis.prepare import Question, Replication
-from .analysis.whole import analyse_whole
+from .analysis.whole_study.analyse_whole import analyse_whole
+from .analysis.whole_study.prepare_whole import WholeStudy, prepare_whole
 from .errors import refuse
 from .hypothesis.matrices import Hypothesis
 from .hypothesis.parse import parse

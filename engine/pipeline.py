@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from . import progress
-from .analysis.outcomes import prepare_whole
-from .analysis.overlooked import ask_about_overlooked, note_overlooked
-from .analysis.whole import analyse_whole
+from .analysis.finished.overlooked import ask_about_overlooked, note_overlooked
+from .analysis.whole_study.analyse_whole import analyse_whole
+from .analysis.whole_study.prepare_whole import prepare_whole
 from .errors import InputError
 from .registration.lock_file import lock_of
-from .registration.size import locked_sizes
+from .registration.locked_size import locked_sizes
 from .registration.whole_status import add_registration, with_locked_tests
 from .report.files.output import (
     Written,

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from replicheck.analysis.finished.companions import of_all_groups, with_criteria
+from replicheck.analysis.finished.other_criteria import of_all_groups, with_criteria
 from replicheck.result.companions import Companion
 from replicheck.stats.companions.anova import Anova
 from replicheck.stats.inference.effects import Effect

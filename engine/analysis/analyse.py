@@ -5,9 +5,9 @@ from ..result.registration import RegistrationResult
 from ..result.replication import ReplicationResult
 from ..version import FORMAT, GENERATOR, VERSION
 from .descriptives import describe
-from .finished.proportions import counted_pairs
-from .hypotheses import tested_in_full
-from .planned.plans import describe_planned
+from .finished.counted_pairs import counted_pairs
+from .hypothesis_entry import tested_in_full
+from .planned.plan_entry import describe_planned
 from .planned.sample_size import RequiredSizes
 from .prepare import Replication
 

@@ -4,13 +4,13 @@ from itertools import groupby
 from pathlib import Path
 
 from .. import formatting as fmt
-from ..analysis.outcomes import WholeStudy, prepare_whole
 from ..analysis.prepare import Question
+from ..analysis.whole_study.prepare_whole import WholeStudy, prepare_whole
 from ..errors import InputError
 from ..project.members import gather
 from ..project.problems import by_rows, site_left_out
-from ..registration.lock import lock_path
 from ..registration.lock_file import WholeLock, lock_of
+from ..registration.locked_plan import lock_path
 from ..spec.document import Document
 from .console import complain, say
 from .project_tables import describe_table

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from ..analysis.outcomes import prepare_whole
-from ..registration.lock import lock_path
+from ..analysis.whole_study.prepare_whole import prepare_whole
+from ..registration.locked_plan import lock_path
 from ..registration.locking import lock_plan
 from ..spec.document import Document
 from ..stored import file_error

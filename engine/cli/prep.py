@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from .. import formatting as fmt
-from ..analysis.p_rep import p_rep
+from ..analysis.p_rep_from_d import p_rep
 from ..stored import to_json
 from .console import say
 

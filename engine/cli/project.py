@@ -9,9 +9,9 @@ from pathlib import Path
 
 from .. import progress
 from ..project.build import Build
+from ..project.member_status import MemberStatus
 from ..project.members import gather
 from ..project.problems import by_rows
-from ..project.status import MemberStatus
 from ..project.worker import Settings
 from ..verdicts import CONCLUSION_NAMES
 from .console import complain, say

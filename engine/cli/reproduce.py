@@ -7,7 +7,7 @@ from .. import progress
 from ..report.files.output import write_document
 from ..report.files.owners import Owner
 from ..report.render import Page, Renderer
-from ..reproduce.papers import reproduce
+from ..reproduce.both_papers import reproduce
 from ..stored import Json
 from .console import complain, say
 

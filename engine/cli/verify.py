@@ -12,7 +12,7 @@ from ..text import listing
 from ..verify.findings import Chapter, Finding, Value
 from ..verify.record import Record
 from ..verify.unchecked import not_checked
-from ..verify.whole import read_record, recompute_whole
+from ..verify.whole_study import read_record, recompute_whole
 from .console import say
 
 _REMEDY = "Give the .json file that `replicate run` wrote, or run the spec again."

@@ -9,10 +9,10 @@ from ..report.render import Renderer
 from .cache import Cache, digest, program_digest, template_digests
 from .index import write_index
 from .inputs import input_digest, typed_as
+from .member_status import MemberStatus
 from .members import Member, Project
 from .names import SUMMARY
 from .pool import cores, spread
-from .status import MemberStatus
 from .worker import Attempt, Settings, work
 
 

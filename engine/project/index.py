@@ -8,9 +8,9 @@ from ..errors import InputError
 from ..report.files.output import Content, Written, write_document, write_output
 from ..report.render import Page, Renderer
 from .cache import Cache, Record, digest, output_files
+from .member_status import MemberStatus
 from .members import Project
 from .names import OVERVIEW, SUMMARY, printable
-from .status import MemberStatus
 from .summaries import TableSummary
 from .worker import Settings
 

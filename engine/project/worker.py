@@ -46,7 +46,7 @@ def work(settings: Settings, member: Member) -> Attempt:
 def _run(settings: Settings, member: Member) -> Attempt:
     # The parent imports this module too, and has no use for SciPy.
     from ..pipeline import compute, publish
-    from ..registration.lock import lock_path
+    from ..registration.locked_plan import lock_path
     from .extract import summarise
 
     record, lock, folder = Record(), lock_path(member.spec), member.spec.parent

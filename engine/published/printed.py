@@ -20,7 +20,7 @@ from .measures import (
     Role,
     measure_named,
 )
-from .syntax import EXAMPLE, Bounds, Statement, parse
+from .result_syntax import EXAMPLE, Bounds, Statement, parse
 
 ONE_TAILED = re.compile(r"(one|1)\W*(tailed|sided)", re.IGNORECASE)
 _USUAL = "t, F, z, χ², d, g, dz, r, η², R², b, β, OR and p"

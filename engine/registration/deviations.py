@@ -10,7 +10,7 @@ from ..result.lock import Deviation
 from ..studies.evidence import Evidence
 from ..text import name_key
 from .decisions import Decisions
-from .lock import LockedPlan
+from .locked_plan import LockedPlan
 from .rules import describe_rules, disclosure_of, in_words, layout
 
 _NONE = "none"

@@ -11,8 +11,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ..analysis.controls import Control
-from ..analysis.outcomes import WholeStudy
+from ..analysis.whole_study.controls import Control
+from ..analysis.whole_study.prepare_whole import WholeStudy
 from ..errors import InputError
 from ..hypothesis.matrices import settled
 from ..result.whole import UNNAMED
@@ -21,7 +21,7 @@ from ..studies.forms.raw_file import RawFile
 from ..text import name_key
 from ..version import GENERATOR, VERSION
 from .decisions import Stored, decide
-from .lock import LOCK_SUFFIX, LockedPlan, lock_path
+from .locked_plan import LOCK_SUFFIX, LockedPlan, lock_path
 from .rules import Rules, plain_rules
 
 _RESTORE = "Restore it from version control or from the deposited copy. Never edit a lock by hand."

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..analysis.outcomes import WholeStudy
-from ..analysis.whole import planned_sizes
+from ..analysis.whole_study.analyse_whole import planned_sizes
+from ..analysis.whole_study.prepare_whole import WholeStudy
 from ..result.lock import Deviation
 from ..text import name_key
 from .deviations import departures
-from .judges import other_parts
 from .lock_file import PlannedSizes, WholeLock, WholePlan, lock_of, write_lock
-from .size import locked_sizes
+from .locked_size import locked_sizes
+from .registered_rule import other_parts
 from .whole_status import sizes_without_search, with_locked_tests, with_the_controls
 
 

@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 
-from ..analysis.checks import describe_check, run_check
 from ..analysis.claims import read_claim, why_inapplicable
 from ..analysis.comparisons import comparisons, key_parts_of
-from ..analysis.finished.conclusions import conclude
+from ..analysis.finished.concluding import conclude
 from ..analysis.one_scale import (
     converted_hypothesis,
     converted_population,
     has_one_odds_ratio,
     one_contrast,
 )
+from ..analysis.predictive_check import describe_check, run_check
 from ..analysis.prepare import Replication
 from ..analysis.site_effects import over_sites
 from ..errors import refuse
@@ -28,13 +28,13 @@ from ..studies.matching.comparing import in_terms_of, on_one_scale
 from ..studies.matching.naming import against_a_value
 from ..studies.matching.pairing import read_new
 from ..text import name_key
-from .judges import (
+from .locked_plan import LockedPlan
+from .registered_rule import (
     registered_original,
     registered_parts,
     registered_standards,
     with_registered_test,
 )
-from .lock import LockedPlan
 from .rules import layout, plain_rules, rules_in_force
 
 

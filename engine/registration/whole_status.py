@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any, TypeVar
 
 from .. import formatting as fmt
-from ..analysis.outcomes import WholeStudy
+from ..analysis.whole_study.prepare_whole import WholeStudy
 from ..data.disclosure import Disclosure
 from ..errors import InputError
 from ..result.lock import Amendment, Deviation, LockResult, RegisteredAnalysis, RuleInWords
@@ -15,12 +15,12 @@ from ..spec.outcomes import in_words
 from ..studies.forms.raw_file import RawFile
 from ..text import name_key
 from .deviations import changes, differences, planned_without_search
-from .judges import other_wordings
-from .lock import with_locked_test
 from .lock_file import LockedControl, PlannedSizes, WholeLock, WholePlan
+from .locked_plan import with_locked_test
+from .plan_status import compare_with_plan
 from .reanalysis import registered_analysis
+from .registered_rule import other_wordings
 from .rules import Rules, describe_rules, layout, plain_rules
-from .status import compare_with_plan
 
 Listed = TypeVar("Listed", Deviation, RuleInWords)
 

@@ -17,7 +17,7 @@ from ..errors import InputError, Location, Problem
 from ..resources import packaged
 from ..stored import Json, file_error, to_json
 from .files.output import Content, formats_to_write, path_of
-from .formats.archive import zipped
+from .formats.zips import zipped
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -120,7 +120,7 @@ class Page:
 
             return to_pdf(self.html)
         if suffix == "docx":
-            from .formats.word.document import to_docx
+            from .formats.word.body import to_docx
 
             return to_docx(
                 self._fill(suffix, lambda name: _data_url("png", self._drawings[name].png))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ..api import power, run, sample_size
 from ..resources import examples
 from ..stored import Json
-from . import published
+from . import as_printed
 
 
 def named(means: Iterable[float]) -> dict[str, float]:
@@ -18,7 +18,7 @@ def study(means: Iterable[float], n: int, sd: float) -> Json:
 
 
 def worked_examples() -> Json:
-    results = {name: run(examples()[name]).to_dict() for name in published.EXAMPLES}
+    results = {name: run(examples()[name]).to_dict() for name in as_printed.EXAMPLES}
     worked = {name: _example(name, result) for name, result in results.items()}
     worked["monin"]["sample_size"] = _monin_sample_size(results["monin"])
     return worked
@@ -33,7 +33,7 @@ def _example(name: str, result: Json) -> Json:
     hypotheses = []
     for entry in result["hypotheses"]:
         ours = entry | {"at_zero": 1 - entry["alpha0"]}
-        quoted = published.EXAMPLES[name][entry["name"]]
+        quoted = as_printed.EXAMPLES[name][entry["name"]]
         hypotheses.append(
             {key: entry[key] for key in ("name", "h_rf", "verdict")}
             | {"quoted": {key: value.beside(ours[key]) for key, value in quoted.items()}}
@@ -55,8 +55,10 @@ def _monin_sample_size(result: Json) -> Json:
     smallest = sample_size(original, h_rf, target_power=target).n
     assert smallest is not None
     return {
-        "published_n": published.MONIN_N,
-        "power": published.MONIN_POWER_AT_N.beside(power(original, published.MONIN_N, h_rf).power),
+        "published_n": as_printed.MONIN_N,
+        "power": as_printed.MONIN_POWER_AT_N.beside(
+            power(original, as_printed.MONIN_N, h_rf).power
+        ),
         "target_power": target,
         "smallest_n": max(smallest.values()),
     }

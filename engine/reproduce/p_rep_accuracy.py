@@ -8,13 +8,13 @@ from scipy.integrate import quad
 from scipy.optimize import brentq
 from scipy.special import log_ndtr, ndtr
 
-from ..analysis.p_rep import p_rep
+from ..analysis.p_rep_from_d import p_rep
 from ..stats.p_rep import Bias, p_same
 from ..stored import Json
-from . import published
+from . import as_printed
 
 # Four times as fine as the paper's grid, so that the curves are smooth.
-_DELTAS = np.linspace(-published.LARGEST_DELTA, published.LARGEST_DELTA, 161).round(3).tolist()
+_DELTAS = np.linspace(-as_printed.LARGEST_DELTA, as_printed.LARGEST_DELTA, 161).round(3).tolist()
 _PLOTTED = (*(field.name for field in fields(Bias)), "p_close")
 _MEDIUM_EFFECT = 0.5
 # Standard errors beyond which the normal density adds nothing.
@@ -22,13 +22,13 @@ _REACH = 10
 
 
 def p_rep_accuracy() -> Json:
-    close = [_close(delta) for delta in published.CLOSE]
+    close = [_close(delta) for delta in as_printed.CLOSE]
     quoted = [cell for row in close for cell in row["cells"] if "published" in cell]
     return {
-        "draws": published.P_REP_DRAWS,
+        "draws": as_printed.P_REP_DRAWS,
         "deltas": _DELTAS,
-        "observed_positive": _observed_positive(published.FIGURE_1_N),
-        "curves": [_curves(n) for n in published.FIGURE_SIZES],
+        "observed_positive": _observed_positive(as_printed.FIGURE_1_N),
+        "curves": [_curves(n) for n in as_printed.FIGURE_SIZES],
         "close": close,
         "close_largest_difference": max(abs(cell["ours"] - cell["published"]) for cell in quoted),
         "worked": _worked(),
@@ -36,9 +36,9 @@ def p_rep_accuracy() -> Json:
 
 
 def misprinted_formula(accuracy: Json) -> Json:
-    as_printed = float(ndtr(published.WORKED_DELTA / sqrt(2 * published.WORKED_N)))
+    misprinted = float(ndtr(as_printed.WORKED_DELTA / sqrt(2 * as_printed.WORKED_N)))
     return {
-        "as_printed": published.WORKED["true_p_pos"].beside(as_printed),
+        "as_printed": as_printed.WORKED["true_p_pos"].beside(misprinted),
         "corrected": accuracy["worked"]["quoted"]["true_p_pos"],
     }
 
@@ -95,23 +95,26 @@ def _curves(n: int) -> Json:
 
 def _close(delta: float) -> Json:
     """One δ at every simulated size, beside the paper's share where its text gives one."""
-    quoted, cells = published.CLOSE[delta], []
-    for n in published.SIMULATED_SIZES:
+    quoted, cells = as_printed.CLOSE[delta], []
+    for n in as_printed.SIMULATED_SIZES:
         ours = p_rep(delta, n).p_close
         cells.append({"n": n} | (quoted[n].beside(ours) if n in quoted else {"ours": ours}))
     return {"delta": delta, "cells": cells}
 
 
 def _worked() -> Json:
-    worked, null = p_rep(published.WORKED_DELTA, published.WORKED_N), p_rep(0, published.WORKED_N)
+    worked, null = (
+        p_rep(as_printed.WORKED_DELTA, as_printed.WORKED_N),
+        p_rep(0, as_printed.WORKED_N),
+    )
     gap = worked.median_p_pos - worked.mean_p_pos
     return {
         "delta": worked.d,
         "n": worked.n,
         "quoted": {
-            **{key: value.beside(getattr(worked, key)) for key, value in published.WORKED.items()},
-            "median_minus_mean": published.WORKED_MEDIAN_MINUS_MEAN.beside(gap),
-            "mean_without_effect": published.P_POS_WITHOUT_EFFECT.beside(null.mean_p_pos),
-            "median_without_effect": published.P_POS_WITHOUT_EFFECT.beside(null.median_p_pos),
+            **{key: value.beside(getattr(worked, key)) for key, value in as_printed.WORKED.items()},
+            "median_minus_mean": as_printed.WORKED_MEDIAN_MINUS_MEAN.beside(gap),
+            "mean_without_effect": as_printed.P_POS_WITHOUT_EFFECT.beside(null.mean_p_pos),
+            "median_without_effect": as_printed.P_POS_WITHOUT_EFFECT.beside(null.median_p_pos),
         },
     }

@@ -4,36 +4,36 @@ from statistics import fmean
 
 from ..api import power, sample_size
 from ..stored import Json
-from . import published
+from . import as_printed
 from .examples import named, study
 
 # Rounding and three binomial standard errors make .02 for 10,000 draws. Each published cell also
 # rests on a simulated critical value, whose error passes into power.
 TOLERANCE = 0.04
 # Table 2's smallest original pattern, reversed. It has the f = .10 that the table states.
-H_A = published.H_A_AS_PRINTED | {2: published.ORIGINAL_MEANS[0.10][::-1]}
+H_A = as_printed.H_A_AS_PRINTED | {2: as_printed.ORIGINAL_MEANS[0.10][::-1]}
 
 Means = tuple[float, ...]
 
 
 def power_table() -> Json:
-    blocks = [_block(h_rf, h_a, H_A[h_a]) for h_rf, h_a in published.TABLE_3_BLOCKS]
+    blocks = [_block(h_rf, h_a, H_A[h_a]) for h_rf, h_a in as_printed.TABLE_3_BLOCKS]
     on_the_edge = [
         cell["ours"]
         for block in blocks
         for row in block["rows"]
         for cell in row["cells"]
-        if block["h_a"] == 1 and row["f"] <= published.MEDIUM_F
+        if block["h_a"] == 1 and row["f"] <= as_printed.MEDIUM_F
     ]
     return {
-        "source": published.TABLE_3_SOURCE,
-        "draws": published.TABLE_3_DRAWS,
+        "source": as_printed.TABLE_3_SOURCE,
+        "draws": as_printed.TABLE_3_DRAWS,
         "tolerance": TOLERANCE,
         **_agreement(blocks),
         "blocks": blocks,
         "quoted": {
-            "on_the_edge": published.POWER_ON_THE_EDGE.beside(max(on_the_edge)),
-            **{f"ceiling_{k}": q.beside(_ceiling(k)) for k, q in published.CEILINGS.items()},
+            "on_the_edge": as_printed.POWER_ON_THE_EDGE.beside(max(on_the_edge)),
+            **{f"ceiling_{k}": q.beside(_ceiling(k)) for k, q in as_printed.CEILINGS.items()},
         },
     }
 
@@ -41,7 +41,7 @@ def power_table() -> Json:
 def misprinted_alternative(table: Json) -> Json:
     """The half of Table 3 that depends on the second alternative, under both readings of it."""
     corrected = [block for block in table["blocks"] if block["h_a"] == 2]
-    printed = [_block(block["h_rf"], 2, published.H_A_AS_PRINTED[2]) for block in corrected]
+    printed = [_block(block["h_rf"], 2, as_printed.H_A_AS_PRINTED[2]) for block in corrected]
     return {
         reading: {
             "means": blocks[0]["h_a_means"],
@@ -54,20 +54,20 @@ def misprinted_alternative(table: Json) -> Json:
 
 
 def _block(h_rf: int, h_a: int, means: Means) -> Json:
-    column = published.TABLE_3_BLOCKS.index((h_rf, h_a))
+    column = as_printed.TABLE_3_BLOCKS.index((h_rf, h_a))
     rows = []
-    for (f, n), printed in published.TABLE_3.items():
-        original = study(published.ORIGINAL_MEANS[f], n, 1.0)
+    for (f, n), printed in as_printed.TABLE_3.items():
+        original = study(as_printed.ORIGINAL_MEANS[f], n, 1.0)
         cells = [
             _cell(original, new_n, h_rf, means, value)
-            for new_n, value in zip(published.NEW_SIZES, printed[column], strict=True)
+            for new_n, value in zip(as_printed.NEW_SIZES, printed[column], strict=True)
         ]
         rows.append({"f": f, "original_n": n, "cells": cells})
     return {"h_rf": h_rf, "h_a": h_a, "h_a_means": list(means), "rows": rows}
 
 
 def _cell(original: Json, new_n: int, h_rf: int, means: Means, printed: float) -> Json:
-    ours = power(original, new_n, published.H_RF[h_rf], h_a={"means": named(means)})
+    ours = power(original, new_n, as_printed.H_RF[h_rf], h_a={"means": named(means)})
     difference = ours.power - printed
     return {
         "new_n": new_n,
@@ -98,6 +98,6 @@ def _agreement(blocks: list[Json]) -> Json:
 
 def _ceiling(h_rf: int) -> float:
     """Where power against equal means levels off, for the table's most precise original."""
-    f, n = max(published.TABLE_3)
-    search = sample_size(study(published.ORIGINAL_MEANS[f], n, 1.0), published.H_RF[h_rf])
+    f, n = max(as_printed.TABLE_3)
+    search = sample_size(study(as_printed.ORIGINAL_MEANS[f], n, 1.0), as_printed.H_RF[h_rf])
     return search.peak_power

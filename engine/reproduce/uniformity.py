@@ -8,16 +8,16 @@ from scipy.optimize import isotonic_regression
 from ..api import power, prior_predictive_check, run
 from ..arrays import Floats
 from ..stored import Json
-from . import published
+from . import as_printed
 from .examples import distribution, study
 
 # The printed variance, read as an SD.
-SD = published.UNIFORMITY_VARIANCE_AS_PRINTED
+SD = as_printed.UNIFORMITY_VARIANCE_AS_PRINTED
 CHECKED = 60
 
-_N = published.UNIFORMITY_N
-_H_RF = published.H_RF[2]
-_ORIGINAL = study(published.UNIFORMITY_MEANS, _N, SD)
+_N = as_printed.UNIFORMITY_N
+_H_RF = as_printed.H_RF[2]
+_ORIGINAL = study(as_printed.UNIFORMITY_MEANS, _N, SD)
 _BINS_TO_ALPHA0 = 20
 _LEVELS = (0.01, 0.05, 0.10, 0.25, 0.40)
 
@@ -25,19 +25,19 @@ _LEVELS = (0.01, 0.05, 0.10, 0.25, 0.40)
 def uniformity(rng: np.random.Generator) -> Json:
     spec = {"original": {"groups": _ORIGINAL}, "h_rf": _H_RF, "plan": {"n": _N}}
     (hypothesis,) = run(spec).to_dict()["hypotheses"]
-    p = p_values(*new_studies(rng, published.UNIFORMITY_STUDIES))
+    p = p_values(*new_studies(rng, as_printed.UNIFORMITY_STUDIES))
     # With an edge at α₀, no bin is only partly filled.
     width = hypothesis["alpha0"] / _BINS_TO_ALPHA0
     counts, edges = np.histogram(p[p < 1], np.arange(0, 1 + width, width))
     return {
-        "means": list(published.UNIFORMITY_MEANS),
+        "means": list(as_printed.UNIFORMITY_MEANS),
         "sd": SD,
         "n": _N,
         "studies": p.size,
         "checked": CHECKED,
         "quoted": {
-            "alpha0": published.UNIFORMITY_ALPHA0.beside(hypothesis["alpha0"]),
-            "at_zero": published.UNIFORMITY_AT_ZERO.beside(1 - hypothesis["alpha0"]),
+            "alpha0": as_printed.UNIFORMITY_ALPHA0.beside(hypothesis["alpha0"]),
+            "at_zero": as_printed.UNIFORMITY_AT_ZERO.beside(1 - hypothesis["alpha0"]),
         },
         "p": {
             "edges": edges.tolist(),
@@ -50,10 +50,10 @@ def uniformity(rng: np.random.Generator) -> Json:
 
 
 def misprinted_variance(example: Json) -> Json:
-    sd = sqrt(published.UNIFORMITY_VARIANCE_AS_PRINTED)
-    rule = power(study(published.UNIFORMITY_MEANS, _N, sd), _N, _H_RF)
+    sd = sqrt(as_printed.UNIFORMITY_VARIANCE_AS_PRINTED)
+    rule = power(study(as_printed.UNIFORMITY_MEANS, _N, sd), _N, _H_RF)
     return {
-        "as_printed": {"sd": sd, **published.UNIFORMITY_ALPHA0.beside(rule.alpha0)},
+        "as_printed": {"sd": sd, **as_printed.UNIFORMITY_ALPHA0.beside(rule.alpha0)},
         "corrected": {"sd": SD, **example["quoted"]["alpha0"]},
     }
 
@@ -63,11 +63,11 @@ def new_studies(rng: np.random.Generator, count: int) -> tuple[Floats, Floats]:
 
     They are drawn without the engine. Its own draws would give a uniform p even if they were wrong.
     """
-    groups = len(published.UNIFORMITY_MEANS)
+    groups = len(as_printed.UNIFORMITY_MEANS)
     df = groups * (_N - 1)
     sigma = SD * np.sqrt(df / rng.chisquare(df, count))
     error = sigma[:, None] / sqrt(_N)
-    true_means = rng.normal(published.UNIFORMITY_MEANS, error)
+    true_means = rng.normal(as_printed.UNIFORMITY_MEANS, error)
     return rng.normal(true_means, error), sigma * np.sqrt(rng.chisquare(df, count) / df)
 
 

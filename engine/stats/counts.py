@@ -5,8 +5,8 @@ from math import log, sqrt
 import numpy as np
 
 from ..arrays import Floats
+from .fixed_sites import pool
 from .model import Design, Study
-from .sites import pool
 
 
 def corrected_arcsine(n: Floats, proportions: Floats) -> Floats:

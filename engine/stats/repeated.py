@@ -6,8 +6,8 @@ import numpy as np
 
 from ..arrays import Floats
 from .cell_layout import Sharing
+from .fixed_sites import pool
 from .model import Design, Study
-from .sites import pool
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,7 +18,7 @@ from ..text import name_key, suggest
 from .contrast import Contrast
 from .fitted import FromRows, Histograms
 from .kinds import StudyKind
-from .published import OwnTest, Published
+from .printed_result import OwnTest, Published
 
 if TYPE_CHECKING:
     from ..stats.inference.effects import Observed

@@ -9,8 +9,8 @@ from scipy import stats
 from scipy.optimize import brentq
 
 from .numerics.observed import violated
+from .numerics.own_tests import Row, TestedSample
 from .numerics.samples import Constraints, Sample, cancels
-from .numerics.t_tests import Row, TestedSample
 
 CONCLUSIONS = {
     "rejected": "not_replicated",

@@ -8,12 +8,12 @@ import numpy as np
 from ..arrays import Floats
 from ..result.constraints import ConstraintResult, Measured
 from ..result.hypotheses import HypothesisResult
+from .displayed_formulas import Unreadable, read_constraints
 from .findings import Finding, equal, holds
-from .formulas import Unreadable, read_constraints
 from .grounds import interval_findings
 from .numerics.observed import shortfall, tie_allowance, violated
+from .numerics.own_tests import Row, TestedSample, multiple_of
 from .numerics.samples import Constraints, Sample
-from .numerics.t_tests import Row, TestedSample, multiple_of
 from .reading import in_matrix_order, shown_as, weights_of
 from .record import Record
 

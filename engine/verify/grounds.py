@@ -12,8 +12,8 @@ from ..result.hypotheses import HypothesisResult
 from .conclusion import CONCLUSIONS, Rule
 from .findings import Finding, equal, holds, number
 from .numerics.intervals import Interval
+from .numerics.own_tests import Row, TestedSample, multiple_of
 from .numerics.samples import Sample
-from .numerics.t_tests import Row, TestedSample, multiple_of
 from .reading import in_matrix_order, shown_as, weights_of
 from .record import Record
 

@@ -12,15 +12,15 @@ from ..result.checks import CheckResult
 from ..result.hypotheses import HypothesisResult
 from . import consistency
 from .conclusion import Rule
-from .descriptives import study_findings
 from .displayed import constraint_findings
 from .findings import Chapter, Finding, equal, number
 from .grounds import conclusion, grounds_findings
-from .numerics.quadrature import exact_p, is_one_comparison
+from .numerics.exact_p import exact_p, is_one_comparison
+from .numerics.own_tests import Row, multiple_of
 from .numerics.samples import Constraints, Layout, Sample
 from .numerics.simulate import Simulated, Simulator
-from .numerics.t_tests import Row, multiple_of
 from .numerics.tolerances import Tolerances, compare_f_bar, promised_p_se
+from .random_sites import over_sites, planned_over_sites, site_findings
 from .reading import (
     DESIGNS,
     as_predicted,
@@ -30,7 +30,7 @@ from .reading import (
     with_sampling,
 )
 from .record import Record
-from .sites import over_sites, planned_over_sites, site_findings
+from .study_numbers import study_findings
 
 DRAWS = 2**19
 _FEWEST_DRAWS = 2**11

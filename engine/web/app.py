@@ -9,7 +9,7 @@ from ..errors import InputError, Problem
 from ..progress import Cancelled
 from ..resources import packaged
 from ..stored import Json
-from .api import create_api
+from .draft_api import create_api
 from .file_api import create_file_api
 from .files.workspace import Workspace
 from .form.feedback import describe

@@ -13,8 +13,8 @@ from ..result.whole import WholeResult
 from ..spec.document import Document, Locate
 from ..stored import Json
 from ..verdicts import CONCLUSION_NAMES
+from .draft_locks import lock_status
 from .form.offers import offers
-from .locking import lock_status
 
 # Each format's name and use, in the order of the menu.
 DOWNLOADS = {

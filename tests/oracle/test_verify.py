@@ -17,7 +17,7 @@ from replicheck.result.replication import ReplicationResult
 from replicheck.verify.recompute import recompute
 from replicheck.verify.record import Record
 from replicheck.verify.unchecked import not_checked, words_for
-from replicheck.verify.whole import WholeRecord, recompute_whole
+from replicheck.verify.whole_study import WholeRecord, recompute_whole
 from support import FISCHER, ROOT, groups, reference
 
 H = ("hypotheses", 0)

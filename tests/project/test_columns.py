@@ -5,7 +5,7 @@ import pytest
 from bs4 import BeautifulSoup
 from scipy.stats import binomtest
 
-from replicheck.stats.rates import shrinkage, wilson_interval
+from replicheck.stats.replication_rates import shrinkage, wilson_interval
 
 ROWS = """\
 id,ro,no,rr,nr,field,year,title,score

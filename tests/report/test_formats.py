@@ -16,7 +16,7 @@ from PIL import Image
 
 from replicheck.pipeline import compute
 from replicheck.report.formats.markdown import to_markdown
-from replicheck.report.formats.word.document import to_docx
+from replicheck.report.formats.word.body import to_docx
 from replicheck.report.render import Renderer
 from replicheck.report.wording.bibliography import cite, to_bibtex, works
 from replicheck.spec.document import Document

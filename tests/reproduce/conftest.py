@@ -1,6 +1,6 @@
 import pytest
 
-from replicheck.reproduce.papers import reproduce
+from replicheck.reproduce.both_papers import reproduce
 
 
 @pytest.fixture(scope="session")

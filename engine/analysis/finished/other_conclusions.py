@@ -14,7 +14,7 @@ from ...stats.inference.rule import RULE, apply_rule
 from ...studies.evidence import Evidence
 from ...verdicts import Conclusion
 from ..comparisons import key_parts_of
-from .conclusions import conclude
+from .concluding import conclude
 
 # The box is searched along the overall contrast and this many rows, those nearest to being shown.
 _MOST_ROWS = 4

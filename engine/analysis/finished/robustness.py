@@ -12,7 +12,7 @@ from ...stats.model import Box
 from ...stats.predictive import sensitivity
 from ...stats.predictive.rounding import f_bar_range, other_verdicts, possible_checks
 from ...studies.evidence import Evidence
-from ..checks import Checked, finite
+from ..predictive_check import Checked, finite
 from ..prepare import Question
 
 

@@ -16,7 +16,7 @@ from ...stats.planning.mixed_sizing import MixedSizing
 from ...stats.planning.site_sizing import SiteSizing
 from ...stats.repeated import Moments
 from ...text import name_key
-from ..controls import Control
+from ..whole_study.controls import Control
 
 
 def sampling_of(rules: DataRules, plan: StudyPlan | None) -> set[str]:

@@ -17,7 +17,7 @@ from ...stats.planning.mixed_sizing import MixedSizing
 from ...studies.smallest_effect import in_the_originals_unit
 from ..prepare import Question, Replication
 from .remedies import power_curve
-from .sites import planned_sites, sized_for
+from .site_plans import planned_sites, sized_for
 
 # Published effects shrink, so the original's own is no safe default.
 _DEFAULT_BASES: tuple[Basis, ...] = ("three_quarters", "equivalence", "check")

@@ -3,7 +3,7 @@
 from ...result.plans import CurvePoint, SearchResult
 from ...stats.planning.check_power import PowerCurve
 from ...stats.predictive.alternative import no_effect
-from ..checks import sizing_for_check
+from ..predictive_check import sizing_for_check
 from ..prepare import Question, Replication
 from .remedies import remedies
 

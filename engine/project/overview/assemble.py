@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from ...stats.sites import holm
+from ...stats.fixed_sites import holm
 from ...verdicts import CONCLUSION_NAMES, VERDICT_NAMES
 from ..summaries import Listing, ResultSummary, TableSummary
 from .agreement import agreement
-from .model import (
+from .content import (
     ConclusionCount,
     Counts,
     EffectCounts,
@@ -16,8 +16,8 @@ from .model import (
     Tallies,
     VerdictCount,
 )
+from .lines import Failure, Row, TestedRow, counted_under, tally
 from .rates import breakdowns, rate
-from .table import Failure, Row, TestedRow, counted_under, tally
 
 # Each replication, with its summary if it could be analysed.
 Replications = Sequence[tuple[Listing, ResultSummary | None]]

@@ -6,8 +6,8 @@ from math import copysign
 from statistics import fmean
 
 from ...result.part import Interval, Part
-from ...stats.rates import Shrinkage, shrinkage, wilson_interval
-from .table import TestedRow, by_value
+from ...stats.replication_rates import Shrinkage, shrinkage, wilson_interval
+from .lines import TestedRow, by_value
 
 # Fewer pairs give an interval too wide for a headline.
 _PAIRS_FOR_A_HEADLINE = 5

@@ -6,8 +6,8 @@ import re
 
 from ...formatting import plain
 from ...verdicts import CONCLUSION_NAMES
-from .model import Overview
-from .table import Failure, Row, TestedRow
+from .content import Overview
+from .lines import Failure, Row, TestedRow
 
 COLUMNS = (
     *("id", "hypothesis", "f_bar", "p_value", "power", "verdict", "error"),

@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import Floats
 from ..inference.effects import Effect
 from .likelihood import Likelihood, log_marginal
-from .limits import direction
+from .undefined import direction
 
 _CAUCHY_SCALE = math.sqrt(2) / 2
 

@@ -7,7 +7,7 @@ from scipy.special import ndtr
 
 from ..inference.effects import Effect
 from ..inference.t_tests import detectable_noncentrality, t_interval, two_sided_p
-from .limits import ALPHA, Undefined, direction
+from .undefined import ALPHA, Undefined, direction
 
 Ends = tuple[float, float]
 

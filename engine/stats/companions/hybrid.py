@@ -8,7 +8,7 @@ from scipy.special import erfcx, log_ndtr, ndtr
 from ..inference.effects import Effect
 from ..inference.t_tests import critical_t
 from ..numerics.calculus import rising_root
-from .limits import ALPHA, Undefined, direction
+from .undefined import ALPHA, Undefined, direction
 
 _ROOT_TWO = math.sqrt(2)
 

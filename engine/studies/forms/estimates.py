@@ -17,7 +17,7 @@ from ...stats.model import Box, Study
 from ...text import name_key, suggest
 from ..evidence import Evidence
 from ..kinds import ESTIMATES, RATIOS
-from ..published import OwnTest
+from ..printed_result import OwnTest
 from .estimated import Estimated, EstimateScale
 from .form import Context, Form, Named
 

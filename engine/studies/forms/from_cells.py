@@ -13,13 +13,13 @@ from ...formatting import series
 from ...notes import Note
 from ...spec.sources import Grouped
 from ...stats.counts import pool_counts
+from ...stats.fixed_sites import pool
 from ...stats.model import Box
-from ...stats.sites import pool
 from ..evidence import Evidence, of_groups
 from ..kinds import MEANS, kind_named
 from .by_site import by_site
-from .counts import from_proportions
 from .form import few_enough
+from .typed_counts import from_proportions
 
 _Site = dict[str, Cell]
 

@@ -17,9 +17,9 @@ from ...stats.model import Box
 from ..evidence import Evidence, of_groups
 from ..kinds import MEANS, kind_named
 from .correlation import in_groups
-from .counts import Events, Proportion, from_proportions, read_counts
 from .form import Context, Form, Named, check_interval
 from .repeated import Within, require_same_people
+from .typed_counts import Events, Proportion, from_proportions, read_counts
 
 
 class Group(Section):

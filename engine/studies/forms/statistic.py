@@ -23,7 +23,7 @@ from ...stats.model import Box, Study
 from ...text import name_key, suggest
 from ..evidence import Evidence
 from ..kinds import ESTIMATES, MEANS, ONE_MEAN, RATIOS
-from ..published import OwnTest, Published
+from ..printed_result import OwnTest, Published
 from .correlation import of_fisher_z
 from .form import Context, Form, Named
 

@@ -21,7 +21,7 @@ from ..contrast import Contrast
 from ..evidence import Evidence, Reduced
 from ..forms.correlation import of_fisher_z
 from ..kinds import CORRELATION, ONE_MEAN, StudyKind
-from ..published import OwnTest
+from ..printed_result import OwnTest
 
 _Conversion = Callable[[Evidence, Floats, float], Evidence]
 

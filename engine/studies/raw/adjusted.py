@@ -8,15 +8,15 @@ from ...errors import refuse
 from ...formatting import series
 from ...notes import Note
 from ...spec.sources import RawData
+from ...stats.fixed_sites import pool
 from ...stats.model import Design, Study
 from ...stats.regression import least_squares, p_of_unequal_slopes
-from ...stats.sites import pool
 from ..evidence import Evidence, require_computable
 from ..fitted import FittedModel, FromRows
 from ..forms.by_site import by_site
 from ..forms.form import few_enough
 from ..kinds import MEANS
-from .samples import from_file, in_the_study, rows_by_site, scores_by_cell, shape
+from .site_samples import from_file, in_the_study, rows_by_site, scores_by_cell, shape
 from .terms import independent_columns, model_terms, slopes
 
 # Parallel slopes are doubted only on clear evidence, as the test is run on every study.

@@ -16,10 +16,10 @@ from ..fitted import FromRows
 from ..forms.form import Context
 from ..forms.from_cells import from_cells, renaming
 from .adjusted import adjusted_means
-from .correlation import correlation
 from .expectations import require_event, require_new_study, require_same_question
-from .regression import regression
-from .samples import scores_by_cell, shape
+from .pearson import correlation
+from .predictors import regression
+from .site_samples import scores_by_cell, shape
 from .terms import wanted_terms
 from .within import repeated_measures
 

@@ -16,8 +16,8 @@ from ...notes import Note
 from ...spec.sources import RawData
 from ...stats.mixed.equations import Unit, entries_needed
 from ...stats.mixed.fit import MixedFit, NoMaximum
-from ...stats.mixed.linear import fit_linear
 from ...stats.mixed.logistic import fit_logistic
+from ...stats.mixed.reml import fit_linear
 from ...stats.model import Design, Study
 from ...stats.regression import logistic
 from ...text import name_key

@@ -12,7 +12,7 @@ from ..evidence import Evidence
 from ..forms.by_site import by_site
 from ..forms.form import few_enough
 from ..forms.repeated import from_moments
-from .samples import from_file, rows_by_site, scores_by_cell, shape
+from .site_samples import from_file, rows_by_site, scores_by_cell, shape
 
 
 def repeated_measures(form: str, people: Participants, key: str) -> Evidence:

@@ -9,8 +9,8 @@ from math import hypot, inf, isinf, sqrt
 from scipy.special import ndtri
 
 from ..findings import Finding
+from .exact_p import NEGLECTED
 from .observed import observed_f_bar, standard_errors, tie_allowance
-from .quadrature import NEGLECTED
 from .samples import Constraints, Sample
 from .simulate import Simulated
 

@@ -13,7 +13,7 @@ from typing import IO
 
 from ... import limits
 from ...errors import InputError, refuse
-from ...registration.lock import lock_path
+from ...registration.locked_plan import lock_path
 from ...spec.document import Document, Locate, spec_text
 from ...spec.patterns import expand, is_pattern
 from ..trees import file_keys, named_files, put

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ...errors import InputError
-from ...registration.lock import lock_path
+from ...registration.locked_plan import lock_path
 from ...spec.document import Document, read_text
 from ...spec.patterns import expand, is_pattern
 from ...stored import Json, file_error

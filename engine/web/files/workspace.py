@@ -12,7 +12,7 @@ from typing import IO
 from pydantic import BaseModel
 
 from ...errors import InputError, refuse
-from ...registration.lock import lock_path
+from ...registration.locked_plan import lock_path
 from ...resources import examples
 from ...spec.document import Document, Locate
 from ..trees import named_files

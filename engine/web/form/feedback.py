@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from ...analysis.outcomes import WholeValidation, validate_whole
 from ...analysis.prepare import Validation, validate
+from ...analysis.whole_study.prepare_whole import WholeValidation, validate_whole
 from ...errors import Location, Problem
 from ...formatting import plain
 from ...hypothesis.syntax import spell

@@ -7,8 +7,8 @@ from docx.document import Document
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.shared import Emu
 
+from .runs import add_text, clean, has_class, lines_of
 from .styles import TEXT_WIDTH, element
-from .text import add_text, clean, has_class, lines_of
 
 # A table with more rows may run over the end of a page.
 _MOST_KEPT_TOGETHER = 14

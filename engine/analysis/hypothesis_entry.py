@@ -13,21 +13,21 @@ from ..stats.predictive.simulation import Simulation
 from ..stats.solvers.projection import f_bar
 from ..studies.evidence import Evidence
 from .caveats import caveats
-from .checks import check_of, claim_of, describe_check, describe_rule, sizing_for_check
 from .comparisons import comparisons
-from .constraints import describe_constraints, forecasts
+from .constraint_estimates import describe_constraints, forecasts
 from .descriptives import count
-from .finished.companions import companions
-from .finished.conclusions import add_conclusion, deciding_sample, mark_key_parts
+from .finished.concluding import add_conclusion, deciding_sample, mark_key_parts
 from .finished.heterogeneity import heterogeneity
 from .finished.other_conclusions import other_conclusions
+from .finished.other_criteria import companions
 from .finished.robustness import robustness
 from .finished.site_caveats import site_caveats
-from .finished.sites import site_checks
+from .finished.site_checks import site_checks
 from .planned.powers import Units, add_powers
 from .planned.remedies import power_curve
 from .planned.sample_size import Assumptions
 from .planned.searches import describe_search
+from .predictive_check import check_of, claim_of, describe_check, describe_rule, sizing_for_check
 from .prepare import Question, Replication
 from .site_effects import over_sites
 

@@ -8,12 +8,12 @@ from ...result.plans import StudyPlan
 from ...spec.plan import Basis
 from ...stats.inference.key_parts import KeyParts
 from ..few_counts import exact_power
-from ..hypotheses import planned
+from ..hypothesis_entry import planned
 from ..prepare import Question, Replication
 from .powers import Units, add_outlook, add_powers, add_sizes
 from .sample_size import RequiredSizes
 from .sampling import sampling_notes
-from .sites import power_by_tau, sized_for
+from .site_plans import power_by_tau, sized_for
 
 # A key part's chance must cost this much before a reader is warned of it.
 _NOTABLE_LOSS = 0.03

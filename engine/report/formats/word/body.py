@@ -12,10 +12,10 @@ from bs4.element import NavigableString, PageElement, Tag
 from docx.shared import Pt
 from docx.text.paragraph import Paragraph
 
-from ..archive import zipped
+from ..zips import zipped
+from .runs import add_text, clean, has_class
 from .styles import TEXT_WIDTH, add_field, blank_document, turn_page
 from .tables import add_table
-from .text import add_text, clean, has_class
 
 _LEFT_OUT = "head, nav, script, [hidden], [aria-hidden], .only-in-markdown, .only-on-screen"
 _BY_TAG = {"h1": "Title", "h2": "Heading 1", "h3": "Heading 2", "h4": "Heading 3"}

@@ -6,10 +6,10 @@ from ..spec.sources import ACROSS_SITES
 from ..studies.forms.raw_file import RawFile
 from .decisions import words_of
 from .deviations import deviations, planned_without_search
-from .judges import concluded_otherwise, other_parts
-from .lock import RULE, LockedPlan
+from .locked_plan import RULE, LockedPlan
 from .named_later import without_its_names
 from .open_choices import open_choices
+from .registered_rule import concluded_otherwise, other_parts
 
 
 def compare_with_plan(

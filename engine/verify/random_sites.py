@@ -13,8 +13,8 @@ from ..arrays import Floats
 from ..result.part import Part
 from ..result.sites import Heterogeneity
 from .findings import Finding, arithmetic, holds, number
+from .numerics.own_tests import Row, TestedSample, multiple_of
 from .numerics.samples import Layout, Sample, cancels
-from .numerics.t_tests import Row, TestedSample, multiple_of
 from .reading import planned_layout, weights_of
 from .record import Record
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from ..stored import Json
 from ..version import FORMAT, GENERATOR, VERSION
+from .as_printed import EXAMPLE_DRAWS
 from .comparison import STANDARD_ERRORS
 from .examples import worked_examples
 from .p_rep_accuracy import misprinted_formula, p_rep_accuracy
 from .power_table import misprinted_alternative, power_table
-from .published import EXAMPLE_DRAWS
 from .uniformity import misprinted_variance, uniformity
 
 _SEED = 1

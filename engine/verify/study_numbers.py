@@ -7,8 +7,8 @@ import numpy as np
 
 from ..result.studies import Descriptives, GroupResult, StudyResult
 from .findings import Finding, arithmetic, holds, number
+from .numerics.own_tests import Row, TestedSample
 from .numerics.samples import Sample
-from .numerics.t_tests import Row, TestedSample
 from .reading import shown_as, site_tables
 from .record import Record
 

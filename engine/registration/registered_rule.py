@@ -12,7 +12,7 @@ import numpy as np
 
 from ..analysis.claims import read_constraints
 from ..analysis.comparisons import key_parts_of
-from ..analysis.finished.conclusions import conclude
+from ..analysis.finished.concluding import conclude
 from ..analysis.prepare import Replication
 from ..errors import InputError
 from ..hypothesis.matrices import settled
@@ -28,7 +28,7 @@ from ..studies.smallest_effect import unit_of
 from ..text import name_key
 from .canonical_rows import reduced
 from .decisions import decide
-from .lock import LockedPlan
+from .locked_plan import LockedPlan
 
 
 def registered_original(plan: LockedPlan, replication: Replication) -> Evidence:

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from ..result.plans import StudyPlan
-from ..result.whole import WholeResult
-from .analyse import analyse
+from ...result.plans import StudyPlan
+from ...result.whole import WholeResult
+from ..analyse import analyse
+from ..planned.sample_size import LockedSize, RequiredSizes, study_plan
 from .control_tests import describe_control
-from .outcomes import WholeStudy, common_sizes
-from .planned.sample_size import LockedSize, RequiredSizes, study_plan
+from .prepare_whole import WholeStudy, common_sizes
 
 
 def analyse_whole(study: WholeStudy, locked: Mapping[str, LockedSize]) -> WholeResult:

@@ -15,7 +15,7 @@ from ..evidence import Evidence
 from ..forms.by_site import by_site
 from ..forms.correlation import in_groups
 from ..kinds import CORRELATION
-from .samples import from_file, in_the_study, rows_by_site, shape
+from .site_samples import from_file, in_the_study, rows_by_site, shape
 
 
 def correlation(form: str, people: Participants, source: RawData) -> Evidence:

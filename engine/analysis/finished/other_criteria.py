@@ -11,7 +11,7 @@ from ...result.companions import CRITERIA, Companion
 from ...stats.companions import bayes, criteria
 from ...stats.companions.anova import Anova, replication_bayes_factor
 from ...stats.companions.hybrid import Hybrid, hybrid
-from ...stats.companions.limits import ALPHA, Undefined, computed
+from ...stats.companions.undefined import ALPHA, Undefined, computed
 from ...stats.inference.effects import Effect, Observed
 from ...stats.inference.flaws import flaw_of
 from ...stats.inference.key_parts import Standards

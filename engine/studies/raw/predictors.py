@@ -20,7 +20,7 @@ from ..fitted import FittedModel, FromRows
 from ..forms.by_site import by_site
 from ..forms.form import Context
 from ..kinds import ESTIMATES
-from .samples import from_file, in_the_study, rows_by_site, shape
+from .site_samples import from_file, in_the_study, rows_by_site, shape
 from .terms import coefficient, independent_columns, model_terms, slopes
 
 # With fewer events than this per coefficient, logistic estimates come out too large.

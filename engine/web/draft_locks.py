@@ -1,7 +1,7 @@
 """Locking and amending in the page. The lock goes back to the tab, which keeps and saves it."""
 
-from ..analysis.outcomes import prepare_whole
-from ..registration.lock import lock_path
+from ..analysis.whole_study.prepare_whole import prepare_whole
+from ..registration.locked_plan import lock_path
 from ..registration.locking import lock_plan
 from ..result.lock import LOCK_STATUS_NAMES
 from ..result.whole import WholeResult

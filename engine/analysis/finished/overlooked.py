@@ -6,18 +6,18 @@ The study is analysed with that column too. It matters only if a conclusion then
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from .. import progress
-from ..data.cells import Overlooked
-from ..errors import Answer, InputError, Problem
-from ..notes import Note
-from ..result.replication import ReplicationResult
-from ..studies.forms.raw_file import RawFile
-from ..verdicts import CONCLUSION_NAMES, Conclusion
-from .checks import check_of
-from .comparisons import comparisons
-from .finished.conclusions import conclude
-from .prepare import Replication, with_new_form
-from .site_effects import over_sites
+from ... import progress
+from ...data.cells import Overlooked
+from ...errors import Answer, InputError, Problem
+from ...notes import Note
+from ...result.replication import ReplicationResult
+from ...studies.forms.raw_file import RawFile
+from ...verdicts import CONCLUSION_NAMES, Conclusion
+from ..comparisons import comparisons
+from ..predictive_check import check_of
+from ..prepare import Replication, with_new_form
+from ..site_effects import over_sites
+from .concluding import conclude
 
 _PLURALS = {"stimulus": "stimuli", "cluster": "clusters", "site": "sites"}
 # A column that would lose more of the sample than this does not describe its design.

@@ -4,16 +4,16 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from math import ceil
 
-from ..errors import InputError, Problem, Problems, refuse, within
-from ..result.whole import UNNAMED
-from ..schema import Parts, WholeSpec
-from ..spec.claims import Claims
-from ..spec.document import Document, Locate
-from ..spec.outcomes import Correction, Overlay, control_of, outcome_of
-from ..studies.designs import groups_of_one_sample
-from ..text import name_key, suggest
+from ...errors import InputError, Problem, Problems, refuse, within
+from ...result.whole import UNNAMED
+from ...schema import Parts, WholeSpec
+from ...spec.claims import Claims
+from ...spec.document import Document, Locate
+from ...spec.outcomes import Correction, Overlay, control_of, outcome_of
+from ...studies.designs import groups_of_one_sample
+from ...text import name_key, suggest
+from ..prepare import Replication, Validation, validate
 from .controls import Control, read_control
-from .prepare import Replication, Validation, validate
 
 # A single replication does not know these keys, and so could not suggest them.
 _OF_THE_WHOLE = ("Did you mean 'outcomes'?", "Did you mean 'controls'?")

@@ -9,8 +9,8 @@ from ...verdicts import Conclusion, Verdict
 from ...version import FORMAT, GENERATOR, VERSION
 from ..summaries import TableSummary
 from .agreement import Agreement
+from .lines import Failure, Option, Row, Tally, TestedRow, column_filters
 from .rates import Breakdown, Rate
-from .table import Failure, Option, Row, Tally, TestedRow, column_filters
 
 # Laying out thousands of table rows for a PDF takes minutes and too much memory.
 _MOST_LINES_IN_A_PRINTED_TABLE = 250

@@ -4,22 +4,22 @@ from math import isfinite
 
 import numpy as np
 
-from ..hypothesis.matrices import Hypothesis, Rows
-from ..result.conclusions import EffectSize
-from ..result.whole import ControlPart, ControlResult, ControlTest, WholeResult
-from ..stats.inference.key_parts import Standards
-from ..stats.inference.t_tests import chance_below
-from ..studies.contrast import Contrast
-from ..studies.evidence import Evidence
-from ..studies.kinds import RATIOS, TestName, kind_named, name_of_test
-from ..studies.matching.conversion import as_log_ratio
-from .comparisons import comparisons
+from ...hypothesis.matrices import Hypothesis, Rows
+from ...result.conclusions import EffectSize
+from ...result.whole import ControlPart, ControlResult, ControlTest, WholeResult
+from ...stats.inference.key_parts import Standards
+from ...stats.inference.t_tests import chance_below
+from ...studies.contrast import Contrast
+from ...studies.evidence import Evidence
+from ...studies.kinds import RATIOS, TestName, kind_named, name_of_test
+from ...studies.matching.conversion import as_log_ratio
+from ..comparisons import comparisons
+from ..descriptives import describe
+from ..finished.heterogeneity import heterogeneity
+from ..one_scale import converted_hypothesis, has_one_odds_ratio
+from ..planned.control_power import control_power, is_paired, sampling_of
+from ..site_effects import over_sites
 from .controls import Control
-from .descriptives import describe
-from .finished.heterogeneity import heterogeneity
-from .one_scale import converted_hypothesis, has_one_odds_ratio
-from .planned.control_power import control_power, is_paired, sampling_of
-from .site_effects import over_sites
 
 
 def describe_control(control: Control, whole: WholeResult) -> ControlResult:

@@ -4,16 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..errors import InputError, refuse, within
-from ..hypothesis.matrices import Hypothesis, is_level
-from ..hypothesis.parse import names_in, parse
-from ..schema import ControlOnItsOwn
-from ..spec.document import Locate
-from ..spec.sources import DataRules
-from ..studies.evidence import Evidence
-from ..studies.forms.form import Context
-from ..text import name_key
-from .claims import about, read_constraints
+from ...errors import InputError, refuse, within
+from ...hypothesis.matrices import Hypothesis, is_level
+from ...hypothesis.parse import names_in, parse
+from ...schema import ControlOnItsOwn
+from ...spec.document import Locate
+from ...spec.sources import DataRules
+from ...studies.evidence import Evidence
+from ...studies.forms.form import Context
+from ...text import name_key
+from ..claims import about, read_constraints
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,13 +2,13 @@
 
 from ... import progress
 from ...result.sites import SiteResult, UntestedSite
-from ...stats.sites import holm
+from ...stats.fixed_sites import holm
 from ...studies.evidence import Evidence
-from ..checks import check_of, describe_check
 from ..claims import why_inapplicable
 from ..descriptives import count
+from ..predictive_check import check_of, describe_check
 from ..prepare import Question, Replication
-from .conclusions import conclude
+from .concluding import conclude
 
 
 def site_checks(

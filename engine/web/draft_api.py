@@ -11,10 +11,10 @@ from ..progress import Progress
 from ..report.files.output import FORMATS
 from ..spec.document import Document
 from ..stored import Json
+from .draft_locks import lock_draft
 from .files.workspace import Draft, Workspace
 from .form import feedback
 from .form.paste import Pasted, paste
-from .locking import lock_draft
 from .reports import Reports
 from .trees import packed, unpacked
 from .turns import Turns

@@ -1,13 +1,13 @@
 """A locked plan keeps its size, whatever a later version would work out."""
 
-from ..analysis.outcomes import WholeStudy
 from ..analysis.planned.sample_size import LockedSize
 from ..analysis.prepare import Replication
+from ..analysis.whole_study.prepare_whole import WholeStudy
 from ..text import name_key
 from .decisions import Decisions, decide
 from .deviations import planned_without_search
-from .lock import LockedPlan
 from .lock_file import WholeLock
+from .locked_plan import LockedPlan
 
 _SET_THE_SIZE = {"design", "original", "covariance", "planned_n", "alpha", "target_power"}
 _SETTINGS = (

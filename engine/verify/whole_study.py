@@ -13,14 +13,14 @@ from scipy import stats
 from ..result.whole import ControlPart, ControlResult, ControlTest, WholeResult
 from ..stored import read_json
 from .conclusion import CONCLUSIONS
-from .descriptives import study_findings
 from .findings import Chapter, Finding, equal, holds, number
 from .grounds import interval_findings
-from .numerics.t_tests import Row, TestedSample, multiple_of
+from .numerics.own_tests import Row, TestedSample, multiple_of
+from .random_sites import over_sites, site_findings
 from .reading import DESIGNS, read_study, weights_of
 from .recompute import DRAWS, recompute
 from .record import Record
-from .sites import over_sites, site_findings
+from .study_numbers import study_findings
 
 _ANALYSED: dict[str, Callable[[float], float]] = {
     "counts": lambda proportion: 2 * asin(sqrt(proportion)),

@@ -1,0 +1,1 @@
+"""A study of several outcomes and controls, as a layer over single replications."""
