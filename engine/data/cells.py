@@ -28,6 +28,7 @@ DOUBTS = frozenset(
         "sampling_ignored",
         "several_non_events",
         "similar_sites",
+        "tables_joined",
         "trimmed_by_group",
         "where_missing",
         "where_near_miss",

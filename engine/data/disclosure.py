@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..arrays import Indices
+from ..arrays import Floats, Indices
 from ..formatting import counted
 from ..text import level_key, name_key
 from .table.identifiers import is_identifier
@@ -29,8 +29,8 @@ _MOST_NEW_NAMES = 12
 _LONGEST_STOCK = 40
 
 _PERSONAL_COLUMN = re.compile(
-    r"(^|[\W_])(id|pid|name|code|ip|nr|token|initials)$|e-?mail|ipaddress|(first|last|sur)name"
-    r"|comment|feedback|remark"
+    r"(^|[\W_])(id|pid|name|code|ip|nr|token|initials)$|e-?mail|ipaddress|(first|last|sur|full|user|vor|nach)name"
+    r"|naam|^(pr[eé])?nom(bre|e)?$|comment|feedback|remark|kommentar|anmerkung|opmerking"
 )
 # Qualtrics' responses, Prolific's and MTurk's workers, addresses, and the time of a response.
 _PERSONAL_VALUE = re.compile(
@@ -46,6 +46,11 @@ _STOCK_WORDS = re.compile(
     r"|survey|preview|spam|test|pilot|practice|control|high|low|(dis)?agree|strongly|somewhat|slightly"
     r"|neither|n?or|neutral|definitely|probably|unsure|very|extremely|at|all|never|rarely"
     r"|sometimes|often|always|don.?t|do|know|prefer|to|say|answer|[^\W\d]"
+    r"|ja|nein|nicht|stimme|trifft|zu|gar|überhaupt|eher|voll|ganz|und|völlig|teils|weder|noch|sehr"
+    r"|nie|selten|manchmal|oft|immer|keine|angabe|wei(ss|ß)"
+    r"|nee|niet|helemaal|mee|(on)?eens|neutraal|nooit|zelden|soms|vaak|altijd"
+    r"|oui|non|pas|du|tout|à|fait|plutôt|d.accord|ni|jamais|rarement|parfois|souvent|toujours"
+    r"|s[ií]|de|en|(des)?acuerdo|totalmente|muy|nunca|veces|siempre"
 )
 
 
@@ -119,15 +124,20 @@ class Disclosure:
         return excluded and (len(keys) > 8 or coded or bool(_PERSONAL_COLUMN.search(column)))
 
 
-def people_per_text(columns: Iterable[Column], person: Indices | None) -> Counter[str]:
+def people_per_text(
+    columns: Iterable[Column], person: Indices | None, counts: Floats | None = None
+) -> Counter[str]:
     """How many people have each text in these columns, counted no further than matters.
 
-    `person` numbers each row's person, if people have several rows.
+    `person` numbers each row's person, if people have several rows, and `counts` says how many
+    people each row stands for.
     """
     people: Counter[str] = Counter()
     for column in (column for column in columns if not column.stores_numbers):
         rows = np.flatnonzero(column.numbers()[1])
-        codes, who = column.codes[rows], rows if person is None else person[rows]
+        if counts is not None:
+            rows = rows.repeat(np.minimum(counts[rows], FEWEST_PEOPLE).astype(np.intp))
+        codes, who = column.codes[rows], np.arange(len(rows)) if person is None else person[rows]
         for _ in range(FEWEST_PEOPLE):
             # Each round finds one more person for every text, and drops their rows with it.
             one = np.full(len(column.values), -2)

@@ -5,6 +5,7 @@ import re
 from collections import Counter, deque
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain, islice
 from operator import itemgetter
 
@@ -18,7 +19,7 @@ from ..questions.totals import TAIL_ROWS, find_totals
 from ..table.columns import Column
 from ..table.header import HEAD_ROWS, Grid, find_columns, is_blank, read_header, under_one_header
 from ..table.numbers import Mark, could_be_ticks, decimal_marks
-from ..table.table import Request, Table
+from ..table.table import MOST_HASHED, Request, Table, hash_row
 from .separators import find_separator
 
 # The default limit is below what one cell of a jsPsych export can hold.
@@ -38,8 +39,9 @@ def read_delimited(raw: bytes, request: Request) -> Table:
     header = read_header(grid, request.wanted)
     header_line, names, first = head[header.row][0], header.names, header.first
     body: Iterator[tuple[int, list[str]]] = chain(head[first:], rows)
+    later: list[int] = []
     if head[first:] and _may_repeat(grid[header.row], lines[head[first][0] - 1 :]):
-        body = under_one_header(body, grid, header, "")
+        body = under_one_header(body, grid, header, later)
     start = list(islice(body, HEAD_ROWS))
     sample = [cells for _, cells in start]
     if sample and len(sample[0]) == len(names) + 1 and _ROW_NAME.match(lines[start[0][0] - 1]):
@@ -53,12 +55,15 @@ def read_delimited(raw: bytes, request: Request) -> Table:
     # With a single place, itemgetter would give the cell itself and not a tuple.
     pick = itemgetter(*places) if len(places) > 1 else lambda cells: [cells[at] for at in places]
     tail: deque[list[str]] = deque(maxlen=TAIL_ROWS)
+    hashes: list[int] | None = [] if len(lines) <= MOST_HASHED else None
     for line, cells in chain(start, body):
         if len(cells) != width:
             raise _ragged(lines[line - 1], line, len(cells), width, separator, request)
         tail.append(cells)
         starts.append(line)
         kept += pick(cells)
+        if hashes is not None:
+            hashes.append(hash_row(cells))
     numeric = [name for w in request.wanted if w.numeric for name in ranges.get(w.name, [w.name])]
     mark = request.mark or _mark(
         sample, [positions[x] for x in numeric if x in positions], separator
@@ -68,7 +73,8 @@ def read_delimited(raw: bytes, request: Request) -> Table:
         for i, (name, at) in enumerate(positions.items())
     }
     totals = find_totals(sample, dict(enumerate(tail, len(starts) - len(tail))))
-    return Table(request.file, columns, ranges, np.array(starts, dtype=np.intp), totals)
+    table = Table(request.file, columns, ranges, np.array(starts, dtype=np.intp), totals)
+    return replace(table, hashes=np.array(hashes) if hashes else None).joined_at(later)
 
 
 def _may_repeat(names: Sequence[str], lines: list[str]) -> bool:

@@ -23,10 +23,11 @@ def read_frame(frame: Any, request: Request) -> Table:
     names = [str(name) for name in frame.columns]
     positions, ranges = find_columns(names, request, None)
     lines = np.arange(len(frame)) + 1
+    later: list[int] = []
     # Joined files that were read as one table have their headers among the rows, and no numbers.
     if _repeats_header(frame, names):
         rows = enumerate(_texts(frame), 1)
-        body = dict(under_one_header(rows, [names], Header(names, 0, 1), ""))
+        body = dict(under_one_header(rows, [names], Header(names, 0, 1), later))
         frame, lines = pd.DataFrame(list(body.values()), columns=names), np.array(list(body))
     columns = {
         name: Column(names[at].strip(), at, _cells(frame.iloc[:, at]), request.mark or Mark())
@@ -35,7 +36,7 @@ def read_frame(frame: Any, request: Request) -> Table:
     tail = _texts(frame.tail(TAIL_ROWS))
     last = dict(enumerate(tail, len(frame) - len(tail)))
     totals = find_totals(_texts(frame.head(50)), last)
-    return Table(request.file, columns, ranges, lines, totals)
+    return Table(request.file, columns, ranges, lines, totals).joined_at(later)
 
 
 def _repeats_header(frame: Any, names: list[str]) -> bool:

@@ -21,7 +21,7 @@ from ..table.header import (
     under_one_header,
 )
 from ..table.numbers import UNCALCULATED, Mark, Value, as_text
-from ..table.table import Request, Table, damaged
+from ..table.table import MOST_HASHED, Request, Table, damaged, hash_row
 from .markup import read_markup
 
 _MEASURED = ("outcome", "conditions", "scores", "correlate")
@@ -74,7 +74,8 @@ def read_workbook(raw: bytes, request: Request) -> Table:
             grid += ([""] for _ in range(len(grid), row + 1))
             grid[row] += [""] * (at + 1 - len(grid[row]))
             grid[row][at] = fault
-    body = dict(under_one_header(enumerate(grid[start:], start), sheet.head, sheet.header, ""))
+    later: list[int] = []
+    body = dict(under_one_header(enumerate(grid[start:], start), sheet.head, sheet.header, later))
     rows = [body.get(row, []) for row in range(len(grid))]
     cells = {
         at: np.array([_value(row[at]) if at < len(row) else "" for row in rows], dtype=object)
@@ -105,7 +106,10 @@ def read_workbook(raw: bytes, request: Request) -> Table:
         sheet.name,
         tuple(names),
         hidden=[row - start for row in markup.hidden_rows if start <= row < end],
-    )
+        hashes=np.array([hash_row(map(str, row)) for row in rows[start:end]])
+        if end <= MOST_HASHED
+        else None,
+    ).joined_at([row + 1 for row in later])
 
 
 def _value(cell: object) -> Value:

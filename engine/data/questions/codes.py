@@ -10,7 +10,7 @@ from ...errors import Answer, InputError, Problem
 from ...formatting import counted, series
 from ...notes import Note
 from ...spec.sources import DataRules
-from ...text import level_key, name_key
+from ...text import letters, level_key, name_key
 from ..table.columns import Column
 from ..table.numbers import as_text, is_number, plain_numbers
 from ..table.table import Table
@@ -29,6 +29,7 @@ _NO_ANSWER = re.compile(
 # No answer, unless it is how sure people are that the scale measures.
 _UNSURE = re.compile(r"not sure|unsure")
 _SURE = re.compile(r"sure|certain|confiden")
+_ACCURACY = re.compile(r"(is)?correct|acc(uracy)?|.*(resp|key).*corr")
 
 
 def check_codes(table: Table, column: Column, rows: Indices, source: DataRules) -> list[Note]:
@@ -39,7 +40,11 @@ def check_codes(table: Table, column: Column, rows: Indices, source: DataRules) 
     values = numbers[~np.isnan(numbers)]
     real = {level_key(code) for code in source.not_missing}
     labelled, (sure, odd) = _labelled(column, values), standing_apart(values)
-    for codes, why in ((labelled, "labelled as no answer"), (sure, "far outside its other values")):
+    for codes, why in (
+        (labelled, "labelled as no answer"),
+        (sure, "far outside its other values"),
+        (_third_value(column, values), "neither right nor wrong"),
+    ):
         if codes := [code for code in codes if as_text(code) not in real]:
             held, texts = rows[np.isin(numbers, codes)], list(map(as_text, codes))
             times = counted(len(held), "row")
@@ -115,6 +120,13 @@ def ask_about_categories(table: Table, column: Column, rows: Indices, source: Da
         ask_unless_confirmed(
             source, f"amounts in {column.name}", "They are amounts, as on a scale", problem
         )
+
+
+def _third_value(column: Column, values: Floats) -> list[float]:
+    """Beside 1 for right and 0 for wrong, it marks a missed trial."""
+    distinct = np.unique(values).tolist() if _ACCURACY.fullmatch(letters(column.name)) else []
+    others = [x for x in distinct if x not in (0, 1)]
+    return others if len(distinct) == 3 and len(others) == 1 and not others[0] % 1 else []
 
 
 def _labelled(column: Column, values: Floats) -> list[float]:

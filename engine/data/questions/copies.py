@@ -26,15 +26,10 @@ def ask_about_copies(
     """`values` are the measures of these `rows`. A design repeats, so only they are evidence."""
     if source.frequencies or (source.participant and not people.identified) or len(rows) < 2:
         return
-    measures = _joined(map(hash_array, values.T))
-    # Most files are cleared by their measures, which saves hashing every column.
-    if next(_copies(measures, measures, values[:, 0]), None) is None:
-        return
-    names = [name for name in table.columns if name not in source.identifiers]
-    whole = _joined(hash_array(table.columns[name].codes[rows]) for name in names)
-    for first, again in _copies(measures, whole, values[:, 0]):
-        # A person's own rows twice leave their average as it is.
+    for first, again in _suspects(table, source, people, rows, values):
+        # A person's own rows twice leave their average as it is, and show nothing about others.
         other = people.of_row[rows[first]] != people.of_row[rows[again]]
+        other &= 2 * np.count_nonzero(other) >= len(other)
         for earlier, row in zip(rows[first][other][:1], rows[again][other][:1], strict=True):
             place = f"line {table.line(earlier)}"
             if table.file_of_row is not None:
@@ -47,6 +42,28 @@ def ask_about_copies(
             ask_unless_confirmed(source, "repeated rows", "They are other people", problem)
 
 
+def _suspects(
+    table: Table, source: RawData, people: People, rows: Indices, values: Floats
+) -> Iterator[tuple[Indices, Indices]]:
+    measures = _joined(map(hash_array, values.T))
+    # Most files are cleared by their measures, which saves hashing every column.
+    if next(_copies(measures, measures, values[:, 0]), None) is not None:
+        names = [name for name in table.columns if name not in source.identifiers]
+        whole = _joined(hash_array(table.columns[name].codes[rows]) for name in names)
+        yield from _copies(measures, whole, values[:, 0])
+    # With a row per person the unused columns are evidence too. They may only number the rows,
+    # so the measures must still be unlikely to match.
+    is_per_person = table.hashes is not None and people.size(rows) == len(rows)
+    if is_per_person and _chance_of_a_match(measures) < 0.25:
+        whole = hash_array(table.hashes[rows]) + measures
+        yield from _copies(whole, whole, values[:, 0])
+
+
+def _chance_of_a_match(hashes: Any) -> float:
+    counts = np.unique(hashes[:10_000], return_counts=True)[1]
+    return float(np.square(counts / counts.sum()).sum())
+
+
 def _joined(hashes: Iterator[Any]) -> Any:
     return reduce(lambda a, b: a * _MULTIPLIER + b, hashes)
 
@@ -57,9 +74,8 @@ def _copies(measures: Any, rows: Any, values: Floats) -> Iterator[tuple[Indices,
     starts = np.flatnonzero(np.append(True, measures[1:] != measures[:-1]))
     lengths = np.diff(starts, append=len(rows))
     items = hash_array(measures[starts] + lengths.astype(np.uint64))
-    counts = np.unique(items[:10_000], return_counts=True)[1]
-    # The chance that two items match, doubled as neighbours are not independent.
-    chance = min(2 * np.square(counts / counts.sum()).sum(), 0.75)
+    # Doubled, as neighbours are not independent.
+    chance = min(2 * _chance_of_a_match(items), 0.75)
     size = max(ceil((2 * log(len(starts)) + _SURPRISE) / -log(chance)), 6)
     if size < len(starts):
         stretches = hash_array(np.add.reduceat(rows, starts) + items)

@@ -80,6 +80,10 @@ class _Gap:
         with chance (1 + g / T)^−k. Times and amounts have long upper tails, taken in logs.
         """
         step, is_above = self.step, self.value > self.high
+        # Amounts such as 0, 20, 50 and 100 go in steps of 10.
+        nearest = np.append(self.rest[:_TAIL], self.value)
+        if not (nearest % 1).any() and np.abs(nearest).max() < 1e15:
+            step = float(np.gcd.reduce(nearest.astype(np.int64)))
         if self.width < max((self.high - self.low) / (4 if is_above else 20), 2 * step):
             return 0
         tail = self.rest[:_TAIL].repeat(np.minimum(self.counts[:_TAIL], _TAIL))[:_TAIL]

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ...arrays import Indices
+from ...arrays import Flags, Indices
 from ...errors import Answer, InputError, Problem
 from ...formatting import counted
 from ...notes import Note
@@ -37,8 +37,11 @@ def check_identity(table: Table, source: RawData, people: People, rows: Indices)
     if people.identified:
         for name in counters:
             _ask_about_trial_numbers(table, source, people, rows, name)
-        if not counters:
+        if len(rows) and not counters:
             _ask_about_sizes(table, source, people, rows)
+        if source.identifiers == ["file"]:
+            for name in (x for x in own if is_identifier(x) and letters(x) != "id"):
+                _ask_about_files(table, source, people, rows, name)
         return _ids_in_several_files(table, source, people, rows)
     if source.frequencies:
         _ask_about_weights(table, source, people, rows)
@@ -53,6 +56,29 @@ def check_identity(table: Table, source: RawData, people: People, rows: Indices)
             hint = "Name the column that identifies people with 'participant'."
             raise InputError(Problem(message, hint, ("file",), answers=answers))
     return notes
+
+
+def check_joined(
+    table: Table, source: RawData, people: People, filled: Flags, rows: Indices
+) -> list[Note]:
+    """Under a repeated header is one person's export, more of the sample, or another study."""
+    if not table.headers or (part := table.part_of_row) is None or not len(rows):
+        return []
+    person = people.of_row[rows]
+    sizes = distinct_in(part[rows], person)
+    if (tables := int(np.count_nonzero(sizes))) < 2 or np.median(sizes[sizes > 0]) < 2:
+        return []
+    lines = np.where(filled, table.lines, 0)
+    # Exports that a program joined have no gap or title between them.
+    later = {row: line for row, line in table.headers.items() if row > rows[0]}
+    apart = [row for row, line in later.items() if line - 1 not in lines[:row][-2:]]
+    again = rows[distinct_in(person, part[rows])[person] > 1][-1:].tolist()
+    for row in (apart or again)[:1]:
+        message = "a second table starts here" if apart else "this ID is also in a table above"
+        hint = "If they are different studies, give each a file. For labs, add a column of sites."
+        label = "They are one sample" + (", in which an ID is one person" if again else "")
+        ask_unless_confirmed(source, "joined tables", label, table.problem(message, hint, row))
+    return [Note.of("tables_joined", tables=tables)]
 
 
 def _ask_about_weights(table: Table, source: RawData, people: People, rows: Indices) -> None:
@@ -110,15 +136,39 @@ def _across_files_if_copied(
 
 
 def _ask_about_sizes(table: Table, source: RawData, people: People, rows: Indices) -> None:
-    """Where most have the same number of rows, twice that many are two people's."""
-    sizes = np.bincount(people.of_row + 1, minlength=2)[1:]
-    usual, size = int(np.bincount(sizes).argmax()), sizes[people.of_row[rows]]
-    doubled = rows[(size > usual) & (size % max(usual, 1) == 0)]
-    if usual >= _FEWEST_PEOPLE and len(doubled) and np.mean(sizes == usual) > 0.7:
-        own = sizes[people.of_row[doubled[-1]]]
+    """Where most have about as many rows, in all and analysed, twice that many are two people's."""
+    person = people.of_row[rows]
+    in_all, analysed = np.bincount(people.of_row + 1)[1:], np.bincount(person)
+    usual, upper = np.quantile(in_all[np.flatnonzero(analysed)], [0.5, 0.7], method="lower")
+    has_more = analysed[person] > 1.3 * np.median(analysed[analysed > 0])
+    doubled = rows[has_more & (in_all[person] >= 1.7 * usual)]
+    is_even = np.count_nonzero(analysed) > _FEWEST_PEOPLE and 1 < upper <= 1.15 * usual
+    if len(doubled) and is_even:
+        own = in_all[people.of_row[doubled[-1]]]
         message = f"this participant has {own:,} rows, where most have {usual:,}"
         problem = table.problem(message, _TWO_IN_ONE, int(doubled[-1]))
         ask_unless_confirmed(source, "rows per participant", "Those rows are one person's", problem)
+
+
+def _ask_about_files(
+    table: Table, source: RawData, people: People, rows: Indices, name: str
+) -> None:
+    """Each file is said to be one person, and the column `name` holds IDs."""
+    person = people.of_row[rows]
+    ids = identify(replace(table, file_of_row=None), source, [name]).of_row[rows]
+    rows, person, ids = rows[ids >= 0], person[ids >= 0], ids[ids >= 0]
+    files = distinct_in(ids, person)
+    # IDs that mostly recur are a default that nobody changed, or each lab's own numbers.
+    is_restart = 2 * np.count_nonzero(files > 1) < np.count_nonzero(files)
+    for odd, message in (
+        (distinct_in(person, ids)[person] > 1, f"this file has several values of '{name}'"),
+        ((files[ids] > 1) & is_restart, f"this file has the same '{name}' as another"),
+    ):
+        for row in rows[odd][-1:].tolist():
+            answer = Answer(f"'{name}' identifies people", ("participant",), name)
+            hint = "With 'participant: file', each file is counted as one person."
+            problem = table.problem(message, hint, row, table.columns[name], [answer])
+            ask_unless_confirmed(source, f"{name} in files", "Each file is one person", problem)
 
 
 def _ask_about_trial_numbers(

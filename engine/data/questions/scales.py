@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ...arrays import Floats, Indices
-from ...errors import Answer, Problem
+from ...errors import Answer, KeyPath, Problem
 from ...formatting import plain, series
 from ...spec.sources import DataRules
 from ..derived.scoring import ItemScores
@@ -44,16 +44,28 @@ def ask_about_units(
         ask_unless_confirmed(source, f"scale of {column.name}", "It is the same scale", problem)
 
 
+def ask_about_columns(
+    source: DataRules, columns: Sequence[Column], rows: Indices, path: KeyPath
+) -> None:
+    """The key at `path` adds them up or compares them. An effect may move ratings, not units."""
+    if len(columns) < 2 or any(column.position < 0 for column in columns):
+        return
+    values = np.concatenate([x.numbers(source.missing_codes)[0][rows] for x in columns])
+    span = {"scores": 0, "compute": TOP_RATING}.get(str(path[0]))
+    odd, ranges = _unlike(values, np.arange(len(columns)).repeat(len(rows)), span, are_items=True)
+    if odd:
+        others = "other columns" if span is None else "other items"
+        message = f"'{columns[odd[0]].name}' seems to be on another scale than the {others}"
+        hint = f"Its values run {ranges}. Convert it with 'recode' or 'compute'."
+        problem = Problem(message, hint, path)
+        ask_unless_confirmed(source, f"scale of {path[-1]}", "It is meant so", problem)
+
+
 def ask_about_items(source: DataRules, scale: ItemScores, rows: Indices) -> None:
     answers, names = scale.answers[:, rows], [item.name for item in scale.items]
     path = ("scores", scale.name)
-    if not scale.score.range and all(item.position >= 0 for item in scale.items):
-        odd, ranges = _unlike(answers.ravel(), np.arange(len(names)).repeat(len(rows)), 0)
-        if odd:
-            message = f"'{names[odd[0]]}' seems to be on another scale than the other items"
-            hint = f"Its values run {ranges}. Give it their codes with 'recode'."
-            problem = Problem(message, hint, path)
-            ask_unless_confirmed(source, f"scale of {scale.name}", "It is meant so", problem)
+    if not scale.score.range:
+        ask_about_columns(source, scale.items, rows, path)
     if against := [names[index] for index in _against(scale.complete(rows))]:
         turned = [x for x in names if (x in against) != (x in scale.reversed)]
         ends = scale.score.range or [np.nanmin(answers), np.nanmax(answers)]
@@ -67,11 +79,14 @@ def ask_about_items(source: DataRules, scale: ItemScores, rows: Indices) -> None
         ask_unless_confirmed(source, f"direction in {scale.name}", "They are right so", problem)
 
 
-def _unlike(values: Floats, part: Indices, span: float | None) -> tuple[list[int], str]:
+def _unlike(
+    values: Floats, part: Indices, span: float | None, are_items: bool = False
+) -> tuple[list[int], str]:
     """The parts that are unlike the others, and in words how far the values of each kind run.
 
     Their units differ if all of the one kind are many times smaller. Their codes differ if a
     third of a part lies outside the usual part's ratings, and all together cover more than `span`.
+    Of items it is enough that codes leap out of those ratings, as in 1, 2, 3, 8, 9.
     """
     known = ~np.isnan(values) & (part >= 0)
     if not known.any() or part.max() < 1:
@@ -90,19 +105,31 @@ def _unlike(values: Floats, part: Indices, span: float | None) -> tuple[list[int
         gaps = np.flatnonzero(usual.to_numpy()[1:] > _OTHER_UNIT * upper.to_numpy()[:-1])
         if len(gaps):
             odd = min(usual.index[: gaps[0] + 1], usual.index[gaps[0] + 1 :], key=len).tolist()
-    rated = parts[parts["size"] >= _FEWEST_RATINGS].sort_values(["max", "min"])
+    fewest = _FEWEST if are_items and np.ptp(values) > TOP_RATING else _FEWEST_RATINGS
+    rated = parts[parts["size"] >= fewest].sort_values(["max", "min"])
     if not odd and span is not None and len(rated) > 1 and np.ptp(values) > span:
         low, high = rated["min"].quantile(0.5, "lower"), rated["max"].quantile(0.5, "lower")
         if 3 <= high - low < TOP_RATING and not (low % 1 or high % 1):
             outside = pd.Series((values < low) | (values > high)).groupby(part).mean()
             # An easy item may well use one point that the others leave out.
             beyond = rated[(rated["min"] < low - 1) | (rated["max"] > high + 1)]
-            odd = [index for index in beyond.index if outside[index] > 1 / 3]
+            odd = [
+                index
+                for index in beyond.index
+                if outside[index] > 1 / 3 or (are_items and _leaps(values[part == index], high))
+            ]
     if not odd:
         return [], ""
     own, others = values[part == odd[0]], values[~np.isin(part, odd)]
     ends = (plain(x) for x in (own.min(), own.max(), others.min(), others.max()))
     return list(odd), "from {} to {}, and the others' from {} to {}".format(*ends)
+
+
+def _leaps(values: Floats, high: float) -> bool:
+    """Whether several values lie above `high`, and three unused points from the others."""
+    above = values[values > high]
+    below = values[values <= high].max(initial=-np.inf)
+    return bool(len(above) >= _FEWEST and above.min() - below > 3)
 
 
 def _against(answers: Floats) -> list[int]:

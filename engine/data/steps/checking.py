@@ -1,13 +1,14 @@
 """The questions that are asked of the analysed rows, in their order."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from ...arrays import Indices
-from ...errors import Problem
+from ...errors import KeyPath, Problem
 from ...formatting import series
 from ...notes import Note
+from ...spec.formulas import Node, parse
 from ...spec.sources import RawData
 from ...text import name_key
 from ..cells import Reliability
@@ -20,7 +21,7 @@ from ..questions.codes import (
     ask_about_shared_codes,
     check_codes,
 )
-from ..questions.scales import ask_about_items, ask_about_units
+from ..questions.scales import ask_about_columns, ask_about_items, ask_about_units
 from ..table.columns import Column
 from .filters import filter_columns
 from .selection import Selection
@@ -32,7 +33,10 @@ def check_columns(
     """`names` are the columns that are analysed as numbers, and `sites` has each row's."""
     table, people = selection.table, selection.people
     measures = [table.columns[name] for name in names]
-    parts = {"file": table.file_of_row, "participant": people.of_row if people.identified else None}
+    parts = {
+        "file": table.part_of_row if table.headers else table.file_of_row,
+        "participant": people.of_row if people.identified else None,
+    }
     formulas = _inputs_of_formulas(source, selection, names, rows)
     # A formula that puts its column on one scale takes that column's name.
     for column in (
@@ -46,6 +50,9 @@ def check_columns(
             if part is not None:
                 ask_about_units(table, source, column, unlimited, noun, part[unlimited])
         ask_about_units(table, source, column, rows, "row", None)
+    for path, names_of_set in _alike(source):
+        alike = [table.columns[name] for name in names_of_set if name in table.columns]
+        ask_about_columns(source, alike, rows, path)
     items = [item for scale in selection.scales for item in scale.items]
     for column in items:
         ask_about_blanks(table, column, selection.rows, source)
@@ -76,6 +83,21 @@ def check_scores(source: RawData, selection: Selection, rows: Indices) -> tuple[
         if against := reliabilities[-1].against:
             selection.notes.append(Note.of("items_against", score=scale.name, items=against))
     return tuple(reliabilities)
+
+
+def _alike(source: RawData) -> Iterator[tuple[KeyPath, list[str]]]:
+    """Columns that are compared, or added up like the items of a score."""
+
+    def terms(node: Node) -> list[Node]:
+        is_sum = node.kind == "operator" and node.word == "+"
+        return [x for part in node.arguments for x in terms(part)] if is_sum else [node]
+
+    yield ("conditions",), list(source.conditions.values())
+    yield ("outcome",), list(source.outcome) if isinstance(source.outcome, dict) else []
+    for name, formula in source.compute.items():
+        for node in parse(formula).walk():
+            if len(added := [x.word for x in terms(node) if x.kind == "column"]) > 2:
+                yield ("compute", name), added
 
 
 def _rows_without_rule(selection: Selection, column: Column) -> Indices:

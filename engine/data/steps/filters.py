@@ -1,6 +1,7 @@
 """The rules of `where` and `where_any`."""
 
 from collections.abc import Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any
@@ -10,6 +11,7 @@ import numpy as np
 from ...arrays import Flags, Floats, Indices
 from ...errors import Answer, InputError, KeyPath, Problem, Problems
 from ...notes import Note
+from ...spec.formulas import parse
 from ...spec.sources import Condition, DataRules, Filtered, RawData, as_condition, plain_rule
 from ...text import level_key, name_key
 from ..disclosure import Disclosure, people_per_text
@@ -64,6 +66,13 @@ def _sets(source: Filtered) -> Iterator[tuple[KeyPath, Where]]:
     yield from ((("where_any", index), where) for index, where in enumerate(source.where_any))
 
 
+def _tested(formula: str) -> list[str]:
+    """The columns that a formula compares with a value."""
+    tests = (x for x in parse(formula).walk() if x.kind == "operator" and x.word in ("=", "!="))
+    pairs = (x for x in tests if len(x.columns) == 1)
+    return [x.word for test in pairs for x in test.arguments if x.kind == "column"]
+
+
 def _disclosure(table: Table, source: Filtered, as_read: Table, people: People) -> Disclosure:
     """What the file shows about the columns whose values the spec may quote."""
     if not isinstance(source, RawData):
@@ -75,12 +84,14 @@ def _disclosure(table: Table, source: Filtered, as_read: Table, people: People) 
         for name, rule in where.items()
         if as_condition(rule).listed or as_condition(rule).excluded
     ]
-    personal = [name for name in listing if table.columns[name].tells_rows_apart]
-    for name in (*source.recode, *(grouping if source.rename else ())):
-        if name in as_read.columns and as_read.columns[name].tells_rows_apart:
-            personal.append(name)
+    quoted = [table.columns[name] for name in listing]
+    mapped = [*source.recode, *(grouping if source.rename else ())]
+    mapped += [name for formula in source.compute.values() for name in _tested(formula)]
+    quoted += [as_read.columns[name] for name in mapped if name in as_read.columns]
     person = people.of_row if people.identified else None
-    texts = people_per_text(as_read.columns.values(), person) if people.counts is None else {}
+    personal = [x.name for x in quoted if x.tells_apart(person)]
+    computed = [x for x in quoted if x.position < 0]
+    texts = people_per_text([*as_read.columns.values(), *computed], person, people.counts)
     return Disclosure(tuple(dict.fromkeys([*source.identifiers[-1:], *personal])), grouping, texts)
 
 
@@ -110,6 +121,9 @@ class Sieve:
         self._problems.raise_any()
         for name, rule in where.items():
             self._ask_about_picking(name, rule)
+        for path, rules in _sets(source):
+            for name, typed in rules.items():
+                self._ask_about_idle_rule((*path, name), as_condition(typed))
         # Every mean and SD is of the same rows, so the order of the rules does not matter.
         base = self.kept
         for name, rule in where.items():
@@ -175,6 +189,36 @@ class Sieve:
             raise self._whom(name, f"the rule on '{name}' removes only rows without an outcome")
         if not _keeps_blanks(rule) and not (filled & rows.have_outcome).any():
             raise self._whom(name, f"column '{name}' is filled only in rows without an outcome")
+
+    def _ask_about_idle_rule(self, path: KeyPath, rule: Condition) -> None:
+        """So may one that speaks only of rows that other rules remove, such as catch trials."""
+        rows, name = self._rows, str(path[-1])
+        if not rows.people.identified or rule.removes or name_key(name) in rows.facts:
+            return
+        trials = self.kept & rows.have_outcome
+        if not _keeps_blanks(rule) or (answered(self._table.columns[name]) & trials).any():
+            return
+        failing = rows.filled & ~self._alone(path, rule)
+        # Of the rows that it removes, those that another rule keeps show that it is of use.
+        removable = rows.have_outcome & failing
+        for other, typed in self._source.where.items():
+            if ("where", other) != path:
+                removable &= self._alone(("where", other), as_condition(typed))
+        hit, everyone = (
+            rows.people.size(np.flatnonzero(x)) for x in (self._of_people(failing) & trials, trials)
+        )
+        if not removable.any() and 0 < hit < 0.9 * everyone:
+            message = f"the rule on '{name}' removes only rows that are not analysed anyway"
+            if path[0] == "where":
+                raise self._whom(name, message)
+            hint = "To remove their people, count those rows with person_count under 'compute'."
+            raise InputError(Problem(message, hint, path))
+
+    def _alone(self, path: KeyPath, rule: Condition) -> Flags:
+        """The rows that meet this rule, whatever the others do. It leaves no note."""
+        quiet = copy(self)
+        quiet._notes, quiet.faults = [], []
+        return quiet._meets(path, rule, self._rows.filled)
 
     def _ask_about_picking(self, name: str, rule: Condition) -> None:
         """If it stands in one of the rows that are averaged, it may be there to mark that row."""

@@ -16,7 +16,7 @@ from ..disclosure import Disclosure
 from ..ledger import Ledger
 from ..questions.codes import ask_about_blanks
 from ..questions.copies import ask_about_copies
-from ..questions.repeats import check_identity
+from ..questions.repeats import check_identity, check_joined
 from ..questions.sampled import overlooked_columns
 from ..table.table import Wanted
 from .averaging import Averager, Observations
@@ -131,6 +131,7 @@ def _participants(
     people = Averager(source, ledger, cells, np.all(present, axis=0))
     measures = np.column_stack([values, *numbers.values()])
     kept = rows[people.rows]
+    selection.notes.extend(check_joined(table, source, selection.people, selection.filled, kept))
     selection.notes.extend(check_identity(table, source, selection.people, kept))
     ask_about_copies(table, source, selection.people, kept, measures[people.rows])
     people.average(values, keeps_all=bool(per_row))

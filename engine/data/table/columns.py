@@ -157,16 +157,20 @@ class Column:
         keys = [None if x.blank or x.declared_missing else x.keys[0] for x in self.levels]
         return np.asarray(pd.factorize(np.array(keys, dtype=object))[0][self.codes])
 
-    @property
-    def tells_rows_apart(self) -> bool:
-        """Whether it holds another text in nearly every row, or numbers the rows."""
-        filled = [code for code, level in enumerate(self.levels) if not level.blank]
-        if len(filled) < max(_FEWEST_IDS, 0.8 * np.isin(self.codes, filled).sum()):
+    def tells_apart(self, person: Indices | None) -> bool:
+        """Whether nearly each person, or else row, has a text or a serial number of their own."""
+        held = self.per_row(not level.blank for level in self.levels)
+        codes = self.codes[held]
+        filled, people = pd.unique(codes), len(codes)
+        if person is not None:
+            people = len(pd.unique(person[held] * len(self.values) + codes))
+        if len(filled) < max(_FEWEST_IDS, 0.8 * people):
             return False
         numbers = self._floats[filled]
         if not np.isfinite(numbers).all():
             return True
-        return bool((numbers % 1 == 0).all() and np.ptp(numbers) < 1.5 * len(filled))
+        is_serial = np.ptp(numbers) < 1.5 * len(filled) or 1e4 <= numbers.min() > numbers.max() / 10
+        return bool((numbers % 1 == 0).all() and is_serial)
 
     def is_numeric(self, rows: Indices) -> bool:
         """Whether at least half of what these rows hold is numbers."""

@@ -33,7 +33,7 @@ def read_source(source: TableFile, locate: Locate, request: Request) -> Table:
     pattern = next(filter(is_pattern, typed), "")
     request = replace(request, pattern=pattern)
     tables: list[Table] = []
-    firsts: dict[str, Table] = {}
+    firsts: dict[str | bytes, Table] = {}
     cut_short: dict[str, InputError] = {}
     for name, raw in _contents(_names(typed, locate), locate, request):
         try:
@@ -43,7 +43,9 @@ def read_source(source: TableFile, locate: Locate, request: Request) -> Table:
                 raise
             cut_short[name] = error
             table = _of_a_dropout(raw, replace(request, file=name), error)
-        twin = firsts.setdefault(table.sha256, table)
+        # Saving a file again changes its bytes, and not its rows.
+        content = table.sha256 if table.hashes is None else table.hashes.tobytes()
+        twin = firsts.setdefault(content, table)
         if twin is not table and len(table.lines) > 1 and name not in cut_short:
             message, hint = f"{twin.file} and {name} are the same", "Remove one of the two."
             raise refuse(message, hint, "file", discreet="two of the files are the same")

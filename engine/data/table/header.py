@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, pairwise, zip_longest
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from ...errors import InputError, Problem, Problems, refuse
 from ...text import name_key, suggest, visible
@@ -118,11 +118,12 @@ def _is_header(row: Sequence[object], names: Sequence[str]) -> bool:
 
 
 def under_one_header(
-    rows: Iterable[tuple[int, list[Cell]]], head: Grid, header: Header, blank: Cell
+    rows: Iterable[tuple[int, list[Cell]]], head: Grid, header: Header, later: list[int]
 ) -> Iterator[tuple[int, list[Cell]]]:
     """The numbered rows of files that were joined with their headers, in the columns of `header`.
 
-    The later headers are left out. A row that does not fit its own comes with no cells.
+    The later headers are left out, and their numbers added to `later`. A row that does not fit
+    its own comes with no cells.
     """
     names = list(head[header.row])
     known = [name for name in names if name.strip()]
@@ -130,6 +131,7 @@ def under_one_header(
     further = [list(row) for row in head[header.row + 1 : header.first]]
     middle = known[len(known) // 2] if known else ""
     places: list[int] | None = None
+    blank: Any = ""
     width = previous = len(names)
     for number, cells in rows:
         # Only a quick look, since this runs for every row.
@@ -138,6 +140,7 @@ def under_one_header(
         if suspect and _is_header(cells, names):
             own, width = [name_key(str(cell)) for cell in cells], len(cells)
             keys = list(map(name_key, names))
+            later.append(number)
             places = None if own == keys else [own.index(x) if x in own else -1 for x in keys]
         elif further and cells in further:
             continue

@@ -38,6 +38,7 @@ def stack(tables: Sequence[Table], name: str, cut_short: Collection[str] = ()) -
         np.full(len(x.lines), start) if x.session_of_row is None else start + x.session_of_row
         for x, start in zip(tables, earlier, strict=False)
     ]
+    hashes = [table.hashes for table in tables if len(table.lines)]
     return Table(
         name,
         columns,
@@ -51,6 +52,8 @@ def stack(tables: Sequence[Table], name: str, cut_short: Collection[str] = ()) -
         file_of_row=np.repeat(np.arange(len(tables)), sizes),
         sessions=int(earlier[-1]),
         session_of_row=np.concatenate(sessions),
+        headers={at + row: x for at, table in starts.items() for row, x in table.headers.items()},
+        hashes=None if any(x is None for x in hashes) else np.concatenate(hashes or [[]]),
     )
 
 

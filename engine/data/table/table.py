@@ -1,14 +1,19 @@
 """What every file format is read into, and what is asked of it."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from ...arrays import Indices
 from ...errors import Answer, InputError, KeyPath, Location, Problem
 from .columns import FIRST_NESTED, Column
 from .numbers import Mark, decimal_marks, is_ambiguous, is_number, readings
+
+# Longer files are of trials, whose own measures show a copy.
+MOST_HASHED = 100_000
 
 _MARKS = {".": "point", ",": "comma"}
 _OTHER_MARKS = {".": "comma", ",": "point"}
@@ -80,10 +85,27 @@ class Table:
     # The files, or lists of trials in one, and each row's. Some may have no rows.
     sessions: int = 1
     session_of_row: Indices | None = None
+    # The lines on which the header stands again, where tables were joined, by the row below each.
+    headers: Mapping[int, int] = field(default_factory=dict)
+    # Of each row in all its cells, also those of columns that are not read.
+    hashes: Any = None
     # What reports call the file, and its hash.
     shown: str = "DataFrame"
     sha256: str = ""
     pattern: str = ""
+
+    @property
+    def part_of_row(self) -> Indices | None:
+        """Numbers the sessions, and within them the tables that were joined."""
+        if not self.headers:
+            return self.session_of_row
+        above = np.searchsorted(sorted(self.headers), np.arange(len(self.lines)), "right")
+        return above if self.session_of_row is None else above + self.session_of_row
+
+    def joined_at(self, lines: Sequence[int]) -> "Table":
+        """With the header again on each of these lines."""
+        below = zip(np.searchsorted(self.lines, lines).tolist(), lines, strict=True)
+        return replace(self, headers={row: x for row, x in below if 0 < row < len(self.lines)})
 
     def members(self, name: str) -> list[Column]:
         """The columns of a range, or the one column of any other name."""
@@ -144,6 +166,10 @@ class Table:
 
     def line(self, row: int) -> int:
         return int(self.lines[row])
+
+
+def hash_row(cells: Iterable[str]) -> int:
+    return hash("\t".join(cells).casefold())
 
 
 @contextmanager
