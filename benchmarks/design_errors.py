@@ -96,7 +96,7 @@ class Case:
     @property
     def kind(self) -> tuple[str, str]:
         study = self.study(np.random.default_rng(0), self.sizes[0], np.zeros(self.A.shape[1]))
-        is_pooled = study.design.sharing.is_one_difference_score(self.A)
+        is_pooled = study.design.cells.is_one_difference_score(self.A)
         return self.design, POOLED if is_pooled else self.claim
 
     def study(self, rng: np.random.Generator, n: np.ndarray, means: np.ndarray) -> Study:
@@ -120,7 +120,7 @@ class Case:
                 continue
             news = [self.study(rng, after, truth) for _ in range(each)]
             decides = _rejects(rows, original, news, Design.for_claim)
-            if original.design.sharing.is_one_difference_score(A):
+            if original.design.cells.is_one_difference_score(A):
                 decides &= _rejects(rows, original, news, Design.unpooled)
             rates.append(decides.mean() / ALPHA)
         return float(np.mean(rates)), float(np.std(rates, ddof=1) / sqrt(originals))

@@ -10,7 +10,7 @@ from ..notes import Note
 from ..result.checks import Sensitivity
 from ..result.hypotheses import HypothesisResult
 from ..stats.predictive.alternative import position
-from ..stats.predictive.check import Share
+from ..stats.predictive.check import Probability
 from ..studies.evidence import Evidence
 from ..studies.matching.designs import design_for
 from ..studies.matching.units import is_one_scale, needs_one_scale
@@ -102,23 +102,23 @@ def _fit(entry: HypothesisResult) -> Iterator[Note]:
 
 
 def _noise(entry: HypothesisResult, alpha: float, target: float) -> Iterator[Note]:
-    p = Share(entry.p_value or 1, entry.p_value_se or 0, bool(entry.p_value_is_bound))
+    p = Probability(entry.p_value or 1, entry.p_value_se or 0, bool(entry.p_value_is_bound))
     # A planned n is the first to clear the target, so being just above it is no news.
     matters = entry.p_value not in (None, 1) or (
         entry.verdict == "planned" and entry.power < target
     )
-    power_is_close = matters and Share(entry.power, entry.power_se).near(target)
+    power_is_close = matters and Probability(entry.power, entry.power_se).near(target)
     if p.near(alpha) or power_is_close:
         yield Note.of("borderline", p=p.near(alpha), power=power_is_close)
 
 
-def _sensitivity(found: Sensitivity, conclusion: Conclusion | None) -> Iterator[Note]:
-    others = found.conclusions
-    if found.rounding and (others.rounding or found.rounding.changes_verdict):
+def _sensitivity(sensitivity: Sensitivity, conclusion: Conclusion | None) -> Iterator[Note]:
+    others = sensitivity.conclusions
+    if sensitivity.rounding and (others.rounding or sensitivity.rounding.changes_verdict):
         yield Note.of(
             "rounding",
             conclusions=[CONCLUSION_NAMES[other] for other in others.rounding or ()],
-            verdicts=[VERDICT_NAMES[other] for other in found.rounding.other_verdicts],
+            verdicts=[VERDICT_NAMES[other] for other in sensitivity.rounding.other_verdicts],
         )
     if others.unequal_variances and others.unequal_variances != conclusion:
         yield Note.of("unequal_variances", conclusion=CONCLUSION_NAMES[others.unequal_variances])
@@ -133,7 +133,7 @@ def _error_rate(entry: HypothesisResult, alpha: float) -> Iterator[Note]:
         yield Note.of(
             "any_violation_rejects",
             alpha=alpha,
-            alpha0=None if Share(entry.alpha0, entry.alpha0_se).near(alpha) else entry.alpha0,
+            alpha0=None if Probability(entry.alpha0, entry.alpha0_se).near(alpha) else entry.alpha0,
             is_bound=entry.alpha0_is_bound,
         )
 
@@ -156,7 +156,7 @@ def _alternative(question: Question, original: Evidence) -> Iterator[Note]:
 
 
 def _plan(entry: HypothesisResult, target: float) -> Iterator[Note]:
-    short = entry.power < target and not Share(entry.power, entry.power_se).near(target)
+    short = entry.power < target and not Probability(entry.power, entry.power_se).near(target)
     if entry.verdict == "planned" and short:
         yield Note.of("planned_n_underpowered", power=entry.power, target=target)
 

@@ -163,20 +163,20 @@ def _df(design: Design) -> Size | None:
 def _correlations(evidence: Evidence) -> dict[str, dict[str, float]]:
     """Of each two conditions, pooled over the groups."""
     places, design = evidence.kind.design.places, evidence.study.design.of_participants
-    found: dict[str, dict[str, float]] = {}
-    if design.sharing:
+    by_pair: dict[str, dict[str, float]] = {}
+    if design.cells:
         matrix = correlations(design.pooled().covariance)
-        for i, j in combinations(np.flatnonzero(design.sharing.group == 0).tolist(), 2):
+        for i, j in combinations(np.flatnonzero(design.cells.group == 0).tolist(), 2):
             first, second = (places[evidence.names[cell]].condition for cell in (i, j))
-            found.setdefault(first, {})[second] = float(matrix[i, j])
-    return found
+            by_pair.setdefault(first, {})[second] = float(matrix[i, j])
+    return by_pair
 
 
 def _values(evidence: Evidence) -> dict[str, Descriptives]:
     study, variances = evidence.study, np.diag(evidence.study.design.covariance)
-    found = {}
+    by_name = {}
     for j, name in enumerate(evidence.names):
-        own = found[name] = Descriptives(n=count(evidence.n[j]), mean=study.centre[j], sd=None)
+        own = by_name[name] = Descriptives(n=count(evidence.n[j]), mean=study.centre[j], sd=None)
         if evidence.kind.has_sd:
             own.sd = float(study.sds[j])
         else:
@@ -184,10 +184,10 @@ def _values(evidence: Evidence) -> dict[str, Descriptives]:
         if study.adjustment is not None:
             own.proportion, own.events = float(proportions_of(study)[j]), _events(evidence, j)
         design = study.design.of_participants if evidence.raw.mixed else study.design
-        if (evidence.sites or evidence.raw.mixed) and (design.pools_groups or design.sharing):
-            n = design.sharing.n[j] if design.sharing else 1 / design.covariance[j, j]
+        if (evidence.sites or evidence.raw.mixed) and (design.pools_groups or design.cells):
+            n = design.cells.n[j] if design.cells else 1 / design.covariance[j, j]
             own.effective_n, own.df = float(n), count(design.group_df[j])
-    return found
+    return by_name
 
 
 def _events(evidence: Evidence, group: int) -> int | None:

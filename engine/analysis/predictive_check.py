@@ -7,7 +7,7 @@ from math import isfinite
 from ..hypothesis.matrices import Rows
 from ..result.checks import CheckResult
 from ..stats.model import Population, Sizing, Study
-from ..stats.predictive.check import Check, Power, Share, check, p_value
+from ..stats.predictive.check import Check, Power, Probability, check, p_value
 from ..stats.predictive.draws import Distribution
 from ..stats.predictive.sensitivity import p_with_own_variances, with_spreads_of
 from ..stats.predictive.simulation import Claim, Simulation
@@ -34,14 +34,14 @@ class Checked:
         return self.p_with_own_variances is None or self.p_with_own_variances.value < alpha
 
     @cached_property
-    def p_with_own_variances(self) -> Share | None:
+    def p_with_own_variances(self) -> Probability | None:
         """None where the check has pooled nothing.
 
         The groups need not vary in the new study as they did in the original. So a rejection with
         the original's SDs is tried again with the new study's, and the larger p counts.
         """
         rows, original, new = self.simulation.claim.rows, self.original, self.new
-        if (cells := new.design.sharing) and original.design.sharing:
+        if (cells := new.design.cells) and original.design.cells:
             if not cells.is_one_difference_score(rows.A):
                 return None
             original, new = (replace(s, design=s.design.unpooled(rows.A)) for s in (original, new))
@@ -59,10 +59,10 @@ class Checked:
         second = self._p_unpooled(with_spreads_of(original, new, rows), new)
         return max(first, second, key=lambda p: p.value)
 
-    def _p_unpooled(self, original: Study, new: Study) -> Share:
+    def _p_unpooled(self, original: Study, new: Study) -> Probability:
         claim, alpha = self.simulation.claim, self.check.alpha
         simulation = Simulation(Claim(claim.rows, original, claim.seed), new.design)
-        if new.design.sharing:
+        if new.design.cells:
             return p_value(simulation.predicted(), f_bar(claim.rows, new), alpha)
         return p_with_own_variances(simulation, self.check.f_bar, alpha)
 
@@ -105,7 +105,7 @@ def finite(value: float) -> float | None:
 
 
 def describe_rule(
-    rule: Power, verdict: Verdict, f_bar: float | None = None, p: Share | None = None
+    rule: Power, verdict: Verdict, f_bar: float | None = None, p: Probability | None = None
 ) -> CheckResult:
     """A plan has no F̄ or p."""
     return CheckResult(

@@ -52,8 +52,8 @@ def hedges_g(comparison: Comparison, site: Study) -> tuple[float, float]:
     effect = pooled.effect(comparison.weights, comparison.multiple, is_d=True)
     if not isfinite(effect.people):
         return effect.size, effect.size_variance
-    named, sharing = comparison.weights != 0, site.design.sharing
-    df = effect.people - (len(set(sharing.group[named])) if sharing else named.sum())
+    named, layout = comparison.weights != 0, site.design.cells
+    df = effect.people - (len(set(layout.group[named])) if layout else named.sum())
     # With one df the mean of d is infinite, so the correction for two stands in.
     half = max(df, 2) / 2
     g = effect.times(exp(lgamma(half) - lgamma(half - 0.5)) / sqrt(half))

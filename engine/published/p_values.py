@@ -33,9 +33,9 @@ def p_misfits(printed: Printed, source: Reported, t: Rounded, dfs: list[float]) 
 
 
 def _tail(t: Rounded, df: float) -> Rounded:
-    from ..stats.inference.t_tests import chance_below
+    from ..stats.inference.t_tests import t_cdf
 
-    return t.through(lambda x: chance_below(-x, df, 0.0))
+    return t.through(lambda x: t_cdf(-x, df, 0.0))
 
 
 def _fits(p: Reported, possible: Rounded) -> bool:

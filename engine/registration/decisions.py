@@ -126,8 +126,8 @@ class Decisions(Stored):
         )
         kind, covariance = self.kind, np.array(self.covariance)
         df = self.df or (float(group_df.sum()) if kind.has_sd else inf)
-        sharing = kind.design.sharing(self.groups, np.array(self.effective_n or n))
-        return Study(means, Design(covariance, df, group_df, kind.has_groups, sharing), sds)
+        layout = kind.design.cell_layout(self.groups, np.array(self.effective_n or n))
+        return Study(means, Design(covariance, df, group_df, kind.has_groups, layout), sds)
 
 
 def decide(replication: Replication, planned_n: dict[str, int] | None) -> Decisions:
@@ -170,7 +170,7 @@ def decide(replication: Replication, planned_n: dict[str, int] | None) -> Decisi
             name_key(name): Place(name_key(place.group), name_key(place.condition))
             for name, place in original.kind.design.places.items()
         },
-        effective_n=settled(design.sharing.n.tolist()) if design.sharing and original.sites else [],
+        effective_n=settled(design.cells.n.tolist()) if design.cells and original.sites else [],
         df=None if design.pools_groups or design.df == inf else design.df,
         contrast=original.contrast.terms if original.contrast else {},
         contrast_bound=original.contrast.bound if original.contrast else 0.0,

@@ -48,7 +48,7 @@ class LockedPlan(Stored):
         decisions = self.decisions
         if self.rule or not self.covers_conclusion:
             return str(decisions.settings.get("variances", "separate"))
-        cells = decisions.original_study().design.sharing
+        cells = decisions.original_study().design.cells
         claims = (locked.rows(decisions.groups).A for locked in decisions.hypotheses.values())
         return (
             "separate"

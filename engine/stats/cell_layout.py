@@ -11,7 +11,7 @@ from ..hypothesis.matrices import is_level
 
 
 @dataclass(frozen=True, eq=False)
-class Sharing:
+class CellLayout:
     """An entry per cell. Everyone is in one group, and is measured in each of its conditions."""
 
     group: Indices
@@ -43,11 +43,11 @@ class Sharing:
             return float(group_df.sum()) / self.conditions
         return max(float(group_df[self.claimed].min()), 1.0)
 
-    def reordered(self, order: list[int]) -> Sharing:
+    def reordered(self, order: list[int]) -> CellLayout:
         claimed = None if self.claimed is None else self.claimed[order]
-        return Sharing(self.group[order], self.condition[order], self.n[order], claimed)
+        return CellLayout(self.group[order], self.condition[order], self.n[order], claimed)
 
-    def claiming(self, A: Floats) -> Sharing:
+    def claiming(self, A: Floats) -> CellLayout:
         return replace(self, claimed=np.count_nonzero(A, axis=0) > 0)
 
     def is_one_difference_score(self, A: Floats) -> bool:

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Flags, Floats
 from ..hypothesis.matrices import Rows
-from .cell_layout import Sharing
+from .cell_layout import CellLayout
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ class Design:
     # Whether no effect means equal means, as for groups and conditions, or zero, as for estimates.
     has_groups: bool = True
     # For repeated measures, whose whole covariance is estimated and not only σ².
-    sharing: Sharing | None = None
+    cells: CellLayout | None = None
     # Whether groups are tested with one pooled variance, and not by Welch's test.
     equal_variances: bool = False
     # For a model whose comparisons each have their own df: matrices Wₖ, in the units of
@@ -80,20 +80,20 @@ class Design:
     @property
     def samples(self) -> int:
         """Of a design with groups, how many separate sets of participants it has."""
-        return self.sharing.samples if self.sharing else len(self.covariance)
+        return self.cells.samples if self.cells else len(self.covariance)
 
     @property
     def of_one_person(self) -> Floats:
         """The covariance of a person's own values, in units of σ²."""
-        if self.sharing is None:
+        if self.cells is None:
             return np.eye(len(self.covariance))
-        return self.covariance * self.sharing.n
+        return self.covariance * self.cells.n
 
     def with_sizes(self, n: Floats) -> Design:
         """Repeated measures with the same correlations and relative SDs, on other participants."""
-        assert self.sharing is not None
-        sharing = replace(self.sharing, n=n)
-        return Design(self.of_one_person / n, sharing.df(n - 1), n - 1, sharing=sharing)
+        assert self.cells is not None
+        layout = replace(self.cells, n=n)
+        return Design(self.of_one_person / n, layout.df(n - 1), n - 1, cells=layout)
 
     def for_claim(self, A: Floats) -> Design:
         """A mixed design as the prior predictive check takes it for these rows.
@@ -101,38 +101,38 @@ class Design:
         One difference score is checked as any outcome of independent groups is, with a pooled
         variance. Everything else keeps each group's own.
         """
-        if self.sharing is None or self.sharing.groups == 1:
+        if self.cells is None or self.cells.groups == 1:
             return self
-        return self.pooled() if self.sharing.is_one_difference_score(A) else self.unpooled(A)
+        return self.pooled() if self.cells.is_one_difference_score(A) else self.unpooled(A)
 
     def unpooled(self, A: Floats) -> Design:
         """Each group's own covariance, on the df of the smallest group in these rows."""
-        assert self.sharing is not None
-        sharing = self.sharing.claiming(A)
-        return replace(self, df=sharing.df(self.group_df), sharing=sharing)
+        assert self.cells is not None
+        layout = self.cells.claiming(A)
+        return replace(self, df=layout.df(self.group_df), cells=layout)
 
     def pooled(self) -> Design:
         """Repeated measures with one covariance for all groups."""
-        assert self.sharing is not None
-        sharing = replace(self.sharing, claimed=None)
-        cells = sharing.spread_over_cells(sharing.pooled(self.of_one_person, self.group_df))
-        return Design(cells / sharing.n, sharing.df(self.group_df), self.group_df, sharing=sharing)
+        assert self.cells is not None
+        layout = replace(self.cells, claimed=None)
+        cells = layout.spread_over_cells(layout.pooled(self.of_one_person, self.group_df))
+        return Design(cells / layout.n, layout.df(self.group_df), self.group_df, cells=layout)
 
     def predicted_by(self, original: Design) -> Design:
         """An original predicts how repeated measures covary, just as it predicts their SD."""
-        if self.sharing is None or original.sharing is None:
+        if self.cells is None or original.cells is None:
             return self
-        return replace(self, covariance=original.of_one_person / self.sharing.n)
+        return replace(self, covariance=original.of_one_person / self.cells.n)
 
     def reordered(self, order: list[int]) -> Design:
         covariance = self.covariance[np.ix_(order, order)]
-        sharing = self.sharing.reordered(order) if self.sharing else None
+        layout = self.cells.reordered(order) if self.cells else None
         terms = None if self.df_terms is None else self.df_terms[:, order][:, :, order]
         return replace(
             self,
             covariance=covariance,
             group_df=self.group_df[order],
-            sharing=sharing,
+            cells=layout,
             df_terms=terms,
             within_sites=self.within_sites.reordered(order) if self.within_sites else None,
         )
@@ -261,9 +261,9 @@ class Sizing:
 
     @property
     def smallest(self) -> int:
-        if sharing := self.original.design.sharing:
+        if layout := self.original.design.cells:
             # A covariance needs as many df as there are conditions.
-            return 1 + ceil(sharing.conditions / sharing.groups)
+            return 1 + ceil(layout.conditions / layout.groups)
         if self.original_n is None:
             return max(2, int(self.lost) + 1)
         df = self.original.design.df
@@ -291,7 +291,7 @@ class Sizing:
             df = design.df + sizes[0] - self.original_n
             return replace(design, covariance=design.covariance * ratio, df=df, df_terms=None)
         n = np.array(sizes, dtype=float)
-        if design.sharing:
+        if design.cells:
             return design.with_sizes(n)
         if isfinite(design.df):
             return Design.of_groups(n)

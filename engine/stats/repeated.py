@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats
-from .cell_layout import Sharing
+from .cell_layout import CellLayout
 from .fixed_sites import pool
 from .model import Design, Study
 
@@ -58,10 +58,10 @@ class Moments:
         """The cells group by group. If a group has no covariance, all get the pooled one."""
         covariances = self.covariances if self.each_has_covariance else self.pooled
         group, condition = np.indices(self.means.shape).reshape(2, -1)
-        sharing = Sharing(group, condition, self.n[group])
+        layout = CellLayout(group, condition, self.n[group])
         # σ² is the mean of the conditions' variances.
-        cells = sharing.spread_over_cells(covariances) / np.diag(self.pooled).mean()
-        design = Design(cells / sharing.n, float(self.df.sum()), self.df[group], sharing=sharing)
+        cells = layout.spread_over_cells(covariances) / np.diag(self.pooled).mean()
+        design = Design(cells / layout.n, float(self.df.sum()), self.df[group], cells=layout)
         sds = np.sqrt(self.covariances[group, condition, condition])
         return Study(self.means.ravel(), design, sds)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from .. import formatting as fmt
 from ..arrays import Floats
-from ..stats.cell_layout import Sharing
+from ..stats.cell_layout import CellLayout
 from ..text import name_key
 
 
@@ -42,12 +42,12 @@ class StudyDesign:
             for group in {place.group for place in self.places.values()}
         }
 
-    def sharing(self, names: Sequence[str], n: Floats) -> Sharing | None:
+    def cell_layout(self, names: Sequence[str], n: Floats) -> CellLayout | None:
         if not self.places:
             return None
         labels = np.array([(self.places[x].group, self.places[x].condition) for x in names])
         group, condition = (np.unique(own, return_inverse=True)[1] for own in labels.T)
-        return Sharing(group, condition, n)
+        return CellLayout(group, condition, n)
 
     def by_group(self, n: Mapping[str, float]) -> Mapping[str, float]:
         """The size of each group, from the number behind each value."""

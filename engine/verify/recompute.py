@@ -129,10 +129,10 @@ def _hypothesis(oracle: Oracle, tolerances: Tolerances, draws: int) -> Chapter:
     if plan and plan.smallest_n and plan.smallest_n_power is not None:
         if record.new or plan.smallest_n != stored.n:
             simulated = oracle.simulate(oracle.planned(plan.smallest_n), draws // 2)
-        found = tolerances.power(
+        finding = tolerances.power(
             "power at smallest n", plan.smallest_n_power, *simulated, record.alpha
         )
-        findings.append(found.of(plan, "smallest_n_power"))
+        findings.append(finding.of(plan, "smallest_n_power"))
     findings += consistency.hypothesis_findings(record, stored, oracle.constraints, oracle.original)
     findings += constraint_findings(record, stored, oracle.constraints, oracle.original, oracle.new)
     findings += grounds_findings(record, stored, oracle.rule, oracle.new)
@@ -185,8 +185,8 @@ def _test(
             yield tolerances.against_exact(test.p_value, se, p).of(test, "p_value")
         else:
             is_bound, promised = bool(test.p_value_is_bound), promised_p_se(max(p, test.p_value))
-            found = tolerances.tail("p", test.p_value, se, is_bound, p, null.size, promised)
-            yield found.of(test, "p_value")
+            finding = tolerances.tail("p", test.p_value, se, is_bound, p, null.size, promised)
+            yield finding.of(test, "p_value")
     yield tolerances.tail(
         "alpha0", test.alpha0, test.alpha0_se, test.alpha0_is_bound, null.above(0), null.size
     ).of(test, "alpha0")

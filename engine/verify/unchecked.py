@@ -119,9 +119,9 @@ def words_for(owner: type[BaseModel], name: str) -> str | None:
 
 def not_checked(result: BaseModel, chapters: Iterable[Chapter]) -> list[str]:
     covered = {x for chapter in chapters for finding in chapter.findings for x in finding.covers}
-    found = dict.fromkeys(_uncovered(result, "", covered))
-    bare = [name for name in found if name not in WORDS]
-    described = [words for words in WORDS if words in found]
+    uncovered = dict.fromkeys(_uncovered(result, "", covered))
+    bare = [name for name in uncovered if name not in WORDS]
+    described = [words for words in WORDS if words in uncovered]
     return [*described, f"these fields: {', '.join(bare)}"] if bare else described
 
 

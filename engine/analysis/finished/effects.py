@@ -9,7 +9,7 @@ from ...result.conclusions import ComparisonResult, EffectSize, Shortfall, Signi
 from ...stats.inference.effects import Effect
 from ...stats.inference.key_parts import KeyParts, Standards
 from ...stats.inference.rule import Rulings, difference_test, fixed_references
-from ...stats.inference.t_tests import chance_below, two_sided_p
+from ...stats.inference.t_tests import t_cdf, two_sided_p
 from ...studies.evidence import Evidence
 from ...studies.scales import FISHER_Z
 from ..claims import label, weights_as_typed
@@ -62,7 +62,7 @@ def _describe(
     has_a_side = constraint.relation != "=" and len(comparison.rows) <= 1
     has_a_side &= constraint.sign * (comparison.bounds[0] - null) >= 0
     sides, sign = standards.sides if has_a_side else 2, constraint.sign
-    one_sided_p = chance_below(-sign * t, df, 0.0) if sides == 1 else None
+    one_sided_p = t_cdf(-sign * t, df, 0.0) if sides == 1 else None
     p = two_sided_p(t, df) if one_sided_p is None else one_sided_p
     return ComparisonResult(
         label=label(replace(constraint, kind="raw"), original.names),
@@ -118,7 +118,7 @@ def _shortfalls(key: KeyParts, ruling: Rulings, new: Evidence) -> Iterator[list[
                 size=before.reported_size,
                 statistic=statistic,
                 df=own_df if own_df < _AS_GOOD_AS_NORMAL else None,
-                p_value=chance_below(statistic, own_df, 0.0),
+                p_value=t_cdf(statistic, own_df, 0.0),
                 significant=bool(ruling.short_of["original"][part, 0]),
             )
         ]

@@ -8,7 +8,7 @@ from ...hypothesis.matrices import Hypothesis, Rows
 from ...result.conclusions import EffectSize
 from ...result.whole import ControlPart, ControlResult, ControlTest, WholeResult
 from ...stats.inference.key_parts import Standards
-from ...stats.inference.t_tests import chance_below
+from ...stats.inference.t_tests import t_cdf
 from ...studies.contrast import Contrast
 from ...studies.evidence import Evidence
 from ...studies.kinds import RATIOS, TestName, kind_named, name_of_test
@@ -102,7 +102,7 @@ def _test(row: Rows, new: Evidence, standards: Standards) -> ControlTest:
         p_above, tested = 1 - effect.p_below(float(row.b[0])), effect
     else:
         tested = effect.beyond(float(row.b[0]))
-        p_above = chance_below(-tested.t, tested.df, 0.0)
+        p_above = t_cdf(-tested.t, tested.df, 0.0)
     # A ceiling is stored as −a > −6, and reported as a.
     sign = -1 if (row.A <= 0).all() else 1
     in_sds = new.kind.has_groups and not row.levels[0]

@@ -134,7 +134,7 @@ def symbol(effect: ComparisonResult, result: ReplicationResult) -> str:
     return kind.words.symbol
 
 
-def size(found: EffectSize, effect: ComparisonResult, result: ReplicationResult) -> str:
+def size(ends: EffectSize, effect: ComparisonResult, result: ReplicationResult) -> str:
     """Such as "0.61 [0.24, 0.97]", with the digits that show each value's side of the bounds."""
     spread = 1 if effect.in_sds else effect.original.high - effect.original.low
     scale = result.kind.scale.of(effect.weights.values())
@@ -143,16 +143,16 @@ def size(found: EffectSize, effect: ComparisonResult, result: ReplicationResult)
         return scale.text(value, spread, min(bounds, key=lambda b: abs(b - value)))
 
     # A tie is no news about a side, and floating-point noise must not make it one.
-    estimate = next((b for b in effect.bounds if abs(b - found.estimate) < 1e-9 * spread), None)
+    estimate = next((b for b in effect.bounds if abs(b - ends.estimate) < 1e-9 * spread), None)
     edges = [0.0, *effect.bounds]
-    shown = text(found.estimate if estimate is None else estimate, effect.bounds)
-    return f"{shown} [{text(found.low, edges)}, {text(found.high, edges)}]"
+    shown = text(ends.estimate if estimate is None else estimate, effect.bounds)
+    return f"{shown} [{text(ends.low, edges)}, {text(ends.high, edges)}]"
 
 
 def in_both(effect: ComparisonResult, result: ReplicationResult) -> str:
     """One line for a terminal."""
     name = effect.label if effect.constraints else "the key parts on average"
     equals = f"{letter} = " if (letter := symbol(effect, result)) else ""
-    before, after = (size(found, effect, result) for found in (effect.original, effect.new))
+    before, after = (size(ends, effect, result) for ends in (effect.original, effect.new))
     both = f"{equals}{after} in the new study, {equals}{before} in the original"
     return both if name == letter else f"{name}: {both}"

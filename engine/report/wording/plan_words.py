@@ -152,16 +152,16 @@ def threshold_rows(entry: HypothesisResult, result: ReplicationResult) -> list[l
     return rows
 
 
-def amount(found: Amount, constraint: ConstraintResult, result: ReplicationResult) -> str:
+def amount(size: Amount, constraint: ConstraintResult, result: ReplicationResult) -> str:
     """Such as "d = 0.45" or "r = .31"."""
-    if found.in_sds is not None:
-        return f"{result.kind.words.difference} = {_texts(found, constraint, result)[-1]}"
-    return f"{_name(constraint, result)} = {_texts(found, constraint, result)[0]}"
+    if size.in_sds is not None:
+        return f"{result.kind.words.difference} = {_texts(size, constraint, result)[-1]}"
+    return f"{_name(constraint, result)} = {_texts(size, constraint, result)[0]}"
 
 
-def units(found: Amount, constraint: ConstraintResult, result: ReplicationResult) -> list[str]:
+def units(size: Amount, constraint: ConstraintResult, result: ReplicationResult) -> list[str]:
     """The heading of each way in which an amount is given."""
-    named = ((found.value, _name(constraint, result)), (found.in_sds, result.kind.words.difference))
+    named = ((size.value, _name(constraint, result)), (size.in_sds, result.kind.words.difference))
     return [name for value, name in named if value is not None]
 
 
@@ -179,12 +179,12 @@ def spans(
     return [[f"Below {x}" for x in texts[0]], *between, [f"Above {x}" for x in texts[-1]]]
 
 
-def threshold(found: Amount, constraint: ConstraintResult, result: ReplicationResult) -> str:
+def threshold(size: Amount, constraint: ConstraintResult, result: ReplicationResult) -> str:
     """Such as "0.31 (d = 0.28)"."""
-    if found.value is None:
-        return amount(found, constraint, result)
-    value = _texts(found, constraint, result)[0]
-    return value if found.in_sds is None else f"{value} ({amount(found, constraint, result)})"
+    if size.value is None:
+        return amount(size, constraint, result)
+    value = _texts(size, constraint, result)[0]
+    return value if size.in_sds is None else f"{value} ({amount(size, constraint, result)})"
 
 
 def power_text(power: float, result: ReplicationResult) -> str:
@@ -218,21 +218,21 @@ def _distance(first: Amount, second: Amount) -> float:
 
 
 def _texts(
-    found: Amount,
+    size: Amount,
     constraint: ConstraintResult,
     result: ReplicationResult,
     beside: Amount | None = None,
 ) -> list[str]:
     """The amount in each of its units, with the digits that tell it from `beside`."""
     texts, spread = [], constraint.original.high - constraint.original.low
-    if found.value is not None:
+    if size.value is not None:
         scale = result.kind.scale
-        texts.append(scale.text(found.value, spread, beside.value if beside else None))
-    if found.in_sds is not None:
-        if found.value is not None:
+        texts.append(scale.text(size.value, spread, beside.value if beside else None))
+    if size.in_sds is not None:
+        if size.value is not None:
             spread /= result.original.pooled_sd or 1
         texts.append(
-            fmt.number(found.in_sds, min(spread, 1), beside=beside.in_sds if beside else None)
+            fmt.number(size.in_sds, min(spread, 1), beside=beside.in_sds if beside else None)
         )
     return texts
 

@@ -16,7 +16,7 @@ import numpy as np
 from ...arrays import Flags, Floats
 from ...hypothesis.matrices import Rows
 from ..model import Design, Study
-from .t_tests import Interval, chance_below, exceeds, noncentral_interval, t_interval, two_sided_p
+from .t_tests import Interval, exceeds, noncentral_interval, t_cdf, t_interval, two_sided_p
 
 T = TypeVar("T", float, Floats)
 
@@ -117,8 +117,8 @@ class Effect(_Estimated[float]):
     def p_below(self, size: float) -> float:
         """The one-sided p of the test that the true size is below this one."""
         if isfinite(self.people):
-            return chance_below(self.t, self.df, size / self.size_se)
-        return chance_below(self.beyond(size * self.unit).t, self.df, 0.0)
+            return t_cdf(self.t, self.df, size / self.size_se)
+        return t_cdf(self.beyond(size * self.unit).t, self.df, 0.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -224,16 +224,16 @@ class Batch:
     def _precision(self, rows: Rows) -> tuple[Floats, Floats]:
         """The standard errors and their df."""
         design, A = self.design, rows.A
-        if design.sharing and design.equal_variances and design.df_terms is None:
+        if design.cells and design.equal_variances and design.df_terms is None:
             design = replace(design.pooled(), equal_variances=True)
         spread = design.spread(A)[:, None]
         se, df = spread * self.scales, np.full((len(A), 1), design.df)
         if design.df_terms is not None:
             terms = np.einsum("ri,kij,rj->rk", A, design.df_terms, A) / spread**2
             return se, 1 / (terms**2).sum(axis=1, keepdims=True)
-        if design.sharing and not design.equal_variances:
-            shares = design.sharing.score_variances(A, design.covariance)[0] / spread**2
-            group_df = np.maximum(design.sharing.per_group(design.group_df), 1)
+        if design.cells and not design.equal_variances:
+            shares = design.cells.score_variances(A, design.covariance)[0] / spread**2
+            group_df = np.maximum(design.cells.per_group(design.group_df), 1)
             return se, 1 / (shares**2 / group_df).sum(axis=1, keepdims=True)
         if not design.pools_groups:
             return se, df
@@ -265,10 +265,10 @@ class Batch:
             return units, np.full((len(A), 1), inf)
         if not design.has_groups or not isfinite(design.df):
             return rows.multiples[:, None], np.full((len(A), 1), inf)
-        if design.sharing:
-            variances = design.sharing.score_variances(A, design.covariance)[1]
+        if design.cells:
+            variances = design.cells.score_variances(A, design.covariance)[1]
             named = variances > 0
-            df = named * np.maximum(design.sharing.per_group(design.group_df), 1)
+            df = named * np.maximum(design.cells.per_group(design.group_df), 1)
             sds = np.sqrt((df * variances).sum(axis=1) / df.sum(axis=1))[:, None] * self.scales
             return sds, (df + named).sum(axis=1, keepdims=True)
         sds, people = self.pair_sds(A), (A != 0) @ (design.group_df + 1)

@@ -35,7 +35,7 @@ def two_sided_p(t: float, df: float) -> float:
     return float(2 * stdtr(df, -abs(t)))
 
 
-def chance_below(t: float, df: float, noncentrality: float) -> float:
+def t_cdf(t: float, df: float, noncentrality: float) -> float:
     """P(T ≤ t)."""
     if noncentrality == 0:
         return float(stdtr(df, t))
@@ -62,7 +62,7 @@ def exceeds(t: Floats, df: Floats, noncentrality: Floats, tail: float) -> Flags:
     t, df, noncentrality = (np.broadcast_to(x, z.shape)[close] for x in (t, df, noncentrality))
     chances = stdtr(df, -t)
     for i in np.flatnonzero(noncentrality).tolist():
-        chances[i] = chance_below(-float(t[i]), float(df[i]), -float(noncentrality[i]))
+        chances[i] = t_cdf(-float(t[i]), float(df[i]), -float(noncentrality[i]))
     beyond[close] = chances < tail
     return beyond
 
@@ -89,5 +89,5 @@ def detectable_noncentrality(df: float, tail: float) -> float:
     for _ in range(4):
         missed = 1 - _TELESCOPE_POWER + opposite
         shift = upper_limit(critical, df, missed) if isfinite(df) else critical - ndtri(missed)
-        opposite = chance_below(-critical, df, shift)
+        opposite = t_cdf(-critical, df, shift)
     return float(shift)

@@ -19,7 +19,7 @@ from ..model import Design, Population, Sizing
 from ..numerics.integer_search import FINE, crossing, first_crossing
 from ..numerics.sobol import FEWEST, enough
 from ..predictive.alternative import mirrored, position
-from ..predictive.check import Power, Share, p_value, power
+from ..predictive.check import Power, Probability, p_value, power
 from ..predictive.draws import Distribution, Draws, Rescaled
 from ..predictive.simulation import Claim, Simulation
 from ..solvers.projection import SLIGHTEST, f_bar
@@ -55,7 +55,7 @@ class Plan:
     ceiling: float | None
     ceiling_n: int | None
     limit: Limit | None
-    curve: list[tuple[int, Share]]
+    curve: list[tuple[int, Probability]]
 
 
 class PowerCurve:
@@ -162,7 +162,7 @@ class PowerCurve:
                 # The slope is good to about a tenth.
                 se = hypot(rule.power.se, lacking / 10)
                 more = ceil((self.target + 2 * se - rule.power.value) / slope)
-                extrapolated = Share(rule.power.value + slope * more, se)
+                extrapolated = Probability(rule.power.value + slope * more, se)
                 self._powers[n + more, _STAGES[-1]] = replace(rule, power=extrapolated)
                 return n + more
             n = round(n * exp(min(max(lacking / (slope * n), -0.5), 0.5)))
@@ -216,7 +216,7 @@ class PowerCurve:
         self._powers[n, most if null.size else 0] = rule
         return rule
 
-    def _rough_power(self, n: int) -> Share:
+    def _rough_power(self, n: int) -> Probability:
         share = self._at(n, _STAGES[0]).power
         return share if share.se <= _CURVE_SE else self._at(n, _STAGES[1]).power
 

@@ -15,7 +15,7 @@ from ...arrays import Floats
 from ..inference.effects import Effect, Effects
 from ..inference.key_parts import KeyParts
 from ..inference.rule import difference_level, difference_test, fixed_references
-from ..inference.t_tests import chance_below, critical_t
+from ..inference.t_tests import critical_t, t_cdf
 from ..model import Design, Sizing
 from ..numerics.integer_search import first_crossing
 from ..numerics.quadrature import chance_above
@@ -98,7 +98,7 @@ class ClaimPower:
             shown_above(key, design),
         )
         if not uncertain:
-            return 1 - chance_below(needed[0] / effect.se, effect.df, lead / effect.se)
+            return 1 - t_cdf(needed[0] / effect.se, effect.df, lead / effect.se)
         # The original's error adds to the new one's, and its SD is uncertain in the same way.
         as_tested = replace(original.design, equal_variances=design.equal_variances)
         before = typical(original, as_tested).effects(key.parts).one(0)
@@ -125,8 +125,8 @@ def _least_above(effect: Effect, size: float, tail: float) -> float:
 def telescope_n(sizing: Sizing, original_total: float) -> int | None:
     """2.5 times the original's participants (Simonsohn, 2015), if `max_n` allows."""
     groups = float(sizing.allocation.sum()) if sizing.original_n is None else 1.0
-    if sharing := sizing.original.design.sharing:
-        groups /= sharing.conditions
+    if layout := sizing.original.design.cells:
+        groups /= layout.conditions
     n = max(ceil(_TELESCOPE_FACTOR * original_total / groups - 1e-9), sizing.smallest)
     return n if n <= sizing.largest else None
 

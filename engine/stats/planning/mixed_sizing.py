@@ -40,7 +40,7 @@ class MixedSizing(Sizing):
         people, n = super().design(sizes), np.array(sizes, dtype=float)
         covariance, df = people.covariance, people.df
         if self.cluster_size > 1:
-            group = people.sharing.group if people.sharing else np.arange(len(n))
+            group = people.cells.group if people.cells else np.arange(len(n))
             shared = np.equal.outer(group, group) * self.icc * (self.cluster_size - 1)
             covariance = covariance + shared / n
             per_group = n[np.unique(group, return_index=True)[1]]

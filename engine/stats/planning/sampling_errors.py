@@ -18,7 +18,7 @@ def true_sds(original: Study, design: Design) -> Floats:
     """The population SDs that a plan assumes: each group's own, unless its test pools them."""
     pooled = np.full(len(original.sds), original.scale)
     # The covariance of repeated measures already holds their relative SDs.
-    if design.sharing or (design.pools_groups and design.equal_variances):
+    if design.cells or (design.pools_groups and design.equal_variances):
         return pooled
     return np.where(original.sds > 0, original.sds, pooled)
 

@@ -29,7 +29,7 @@ _FAINTEST = 1e-9
 
 
 @dataclass(frozen=True, slots=True)
-class Share:
+class Probability:
     """A probability or, when `is_bound`, an upper bound on one. `se` is 0 if it is exact."""
 
     value: float
@@ -47,8 +47,8 @@ class Share:
 class Power:
     """The decision rule at one design, and its chance of rejecting under H_a."""
 
-    power: Share
-    alpha0: Share
+    power: Probability
+    alpha0: Probability
     critical_value: float
     critical_value_se: float = 0.0
     # The parts of power's standard error that come from each simulation.
@@ -70,7 +70,7 @@ class Check:
     """How unusual the new study is, given the original."""
 
     f_bar: float
-    p: Share
+    p: Probability
     rule: Power
     alpha: float
     target_power: float
@@ -108,14 +108,16 @@ def check(
     return Check(observed, p, rule, alpha, target)
 
 
-def p_value(null: Distribution, observed: float, alpha: float | None, most: int = MOST) -> Share:
+def p_value(
+    null: Distribution, observed: float, alpha: float | None, most: int = MOST
+) -> Probability:
     """P(F̄ ≥ observed).
 
     Draws are doubled, up to `most`, until p has the default accuracy and is clearly on one side of
     `alpha`.
     """
     if observed == 0:
-        return Share(1.0, 0.0)
+        return Probability(1.0, 0.0)
     if isinstance(null, Exact):
         return _exact_tail(null, observed)
     null.extend_to(min(_FIRST_DRAWS, most))
@@ -141,7 +143,7 @@ def power(
     """
     if isinstance(null, Exact):
         c = null.exceeded_by(alpha)
-        return Power(Share(alternative.chance_above(c), 0.0), _exact_tail(null, 0.0), c)
+        return Power(Probability(alternative.chance_above(c), 0.0), _exact_tail(null, 0.0), c)
     assert isinstance(alternative, Draws)  # the route depends on the claim and the design alone
     null.extend_to(min(_FIRST_DRAWS, most))
     alternative.extend_to(min(_FIRST_DRAWS // 2, most))
@@ -179,19 +181,19 @@ def histogram(null: Distribution, marks: list[float]) -> Histogram:
     return Histogram(edges.tolist(), (0.0 - np.diff(beyond)).clip(0).tolist(), float(beyond[-1]))
 
 
-def _far_tail(null: Draws, observed: float, counted: Share) -> Share:
+def _far_tail(null: Draws, observed: float, counted: Probability) -> Probability:
     """A p too small for the ordinary draws; the `counted` one if it cannot be improved."""
     progress.report("Estimating a very small p")
     tail = Tail(null.misfit, observed, null.seed)
     if not tail.is_reachable():
         return counted
     p, se = tail.probability() or (0.0, 0.0)
-    return Share(p, se) if p else Share(FLOOR, 0.0, is_bound=True)
+    return Probability(p, se) if p else Probability(FLOOR, 0.0, is_bound=True)
 
 
-def _exact_tail(null: Exact, threshold: float) -> Share:
+def _exact_tail(null: Exact, threshold: float) -> Probability:
     probability = null.chance_above(threshold)
-    return Share(max(probability, null.floor), 0.0, is_bound=probability < null.floor)
+    return Probability(max(probability, null.floor), 0.0, is_bound=probability < null.floor)
 
 
 def _standard_error(draws: Draws, per_scrambling: Floats) -> float:
@@ -200,14 +202,14 @@ def _standard_error(draws: Draws, per_scrambling: Floats) -> float:
     return hypot(spread, 1 / draws.size)
 
 
-def _tail(draws: Draws, per_scrambling: Floats) -> Share:
-    share = Share(float(per_scrambling.mean()), _standard_error(draws, per_scrambling))
+def _tail(draws: Draws, per_scrambling: Floats) -> Probability:
+    share = Probability(float(per_scrambling.mean()), _standard_error(draws, per_scrambling))
     total = draws.size
     count = round(share.value * total)
     if count >= _FEWEST_BEYOND:
         return share
     # Clopper and Pearson's bound: a handful of draws says little, and none does not mean zero.
-    return Share(float(betaincinv(count + 1, total - count, 0.95)), share.se, is_bound=True)
+    return Probability(float(betaincinv(count + 1, total - count, 0.95)), share.se, is_bound=True)
 
 
 def _power(null: Draws, alternative: Draws, alpha: float) -> Power:
@@ -221,8 +223,8 @@ def _power(null: Draws, alternative: Draws, alpha: float) -> Power:
     se = _standard_error(alternative, rejections - slope * size)
     alpha0 = _tail(null, null.above(0.0))
     return Power(
-        power=Share(float(rejections.mean()), hypot(se, slope / null.size)),
-        alpha0=Share(1.0, 0.0) if alpha0.value == 1 else alpha0,
+        power=Probability(float(rejections.mean()), hypot(se, slope / null.size)),
+        alpha0=Probability(1.0, 0.0) if alpha0.value == 1 else alpha0,
         critical_value=c,
         critical_value_se=(high - low) / 4 if isfinite(high) else 0.0,
         null_se=slope * size_se,

@@ -11,7 +11,7 @@ from ..inference.effects import Observed
 from ..model import Population, Study
 from ..numerics.integer_search import FINE, first_crossing
 from ..numerics.sobol import FEWEST, enough
-from .check import Share, p_value
+from .check import Probability, p_value
 from .draws import Distribution
 from .simulation import Simulation
 
@@ -20,7 +20,7 @@ _SEARCH_DRAWS = 2**15
 _OWN_VARIANCE_DRAWS = 2**18
 
 
-def p_with_own_variances(simulation: Simulation, observed: float, alpha: float) -> Share:
+def p_with_own_variances(simulation: Simulation, observed: float, alpha: float) -> Probability:
     """The p-value when each group has its own σ; the original needs an SD in every group."""
     null = simulation.predicted_with_own_variances()
     return p_value(null, observed, alpha, enough(_OWN_VARIANCE_DRAWS, alpha))
@@ -29,14 +29,12 @@ def p_with_own_variances(simulation: Simulation, observed: float, alpha: float) 
 def with_spreads_of(original: Study, new: Study, rows: Rows) -> Study:
     """The original with its effects in SDs, but predicting groups that vary as the new ones do."""
     design = original.design
-    if design.sharing:
+    if design.cells:
         before, after = (
             Observed.of(s).effects(rows).unit.mean() / s.scale for s in (original, new)
         )
         of_one_person = new.design.of_one_person * (before / after) ** 2
-        return replace(
-            original, design=replace(design, covariance=of_one_person / design.sharing.n)
-        )
+        return replace(original, design=replace(design, covariance=of_one_person / design.cells.n))
     sds = new.sds * original.scale / new.scale
     # Its means stay as precise as they were, and its SDs become no more so than the new ones.
     covariance = design.covariance * (original.sds / sds) ** 2

@@ -167,7 +167,7 @@ class Simulation:
             drawn += slack * variance_ratios(sigma_df, scores[rank]) ** 0.5
             if not pools_groups:
                 variance = variance_ratios(self._hotelling_df, scores[rank + 1])
-                if design.sharing:
+                if design.cells:
                     variance *= self._hotelling_df / design.df
                 return self._bounded(drawn, variance, variance)
             own = np.zeros((len(own_df), scores.shape[1]))
@@ -189,10 +189,10 @@ class Simulation:
         T², with the divisor χ²(ν − j + 1)/ν. Under inequalities j varies with how many bind,
         and taking its largest value errs towards not rejecting.
         """
-        df, sharing = self.design.df, self.design.sharing
-        if sharing is None:
+        df, layout = self.design.df, self.design.cells
+        if layout is None:
             return df
-        return df + 1 - min(sharing.scores_in(self.claim.rows.A), self._rank, int(df))
+        return df + 1 - min(layout.scores_in(self.claim.rows.A), self._rank, int(df))
 
     def _bounded(
         self, slack: Floats, pair_variances: Floats, pooled_variance: Floats

@@ -49,7 +49,7 @@ def as_dz(study: Evidence, claim: Contrast) -> Evidence:
         t, se, df = _test(part, weights, offset)
         first = int(np.flatnonzero(weights)[0])
         layout = part.study.design.of_participants
-        n = layout.sharing.n[first] if layout.sharing else 1 / layout.covariance[first, first]
+        n = layout.cells.n[first] if layout.cells else 1 / layout.covariance[first, first]
         design = Design.of_groups([n], [df])
         widening = _widening(part, weights)
         if part.raw.mixed:
@@ -173,9 +173,9 @@ def _widening(evidence: Evidence, weights: Floats) -> float:
 def _r_of_its_test(evidence: Evidence, weights: Floats, offset: float) -> Evidence:
     design, widening = evidence.study.design.of_participants, _widening(evidence, weights)
     df = design.df if isfinite(design.df) else evidence.total_n - 2
-    if sharing := design.sharing:
+    if layout := design.cells:
         # r is of the people in the groups that the comparison names.
-        df = float(sharing.per_group(design.group_df)[np.unique(sharing.group[weights != 0])].sum())
+        df = float(layout.per_group(design.group_df)[np.unique(layout.group[weights != 0])].sum())
     if evidence.published:
         df = evidence.published.converted.residual_df
     if df <= 1:

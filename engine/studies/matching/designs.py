@@ -32,11 +32,11 @@ def design_for(study: Evidence, claim: Contrast | None) -> str | None:
     used = claim.over(study.names) != 0
     if used.sum() < 2 or not claim.is_difference:
         return PAIRED if used.sum() < 2 else None
-    if layout.sharing is None:
+    if layout.cells is None:
         return ADJUSTED if study.raw.model and study.raw.model.method == "ancova" else BETWEEN
-    if len(set(layout.sharing.group[used])) == 1:
+    if len(set(layout.cells.group[used])) == 1:
         return PAIRED
-    return BETWEEN if len(set(layout.sharing.condition[used])) == 1 else MIXED
+    return BETWEEN if len(set(layout.cells.condition[used])) == 1 else MIXED
 
 
 def ask_if_open(study: Evidence, claim: Contrast) -> None:
