@@ -21,7 +21,7 @@ from replicheck.stats.inference.effects import Batch
 from replicheck.stats.model import Design, Study
 from replicheck.stats.predictive.check import power
 from replicheck.stats.predictive.simulation import Claim, Simulation
-from replicheck.stats.repeated import Moments
+from replicheck.stats.repeated_measures import Moments
 from replicheck.stats.solvers.projection import f_bar
 
 ALPHA = 0.05

@@ -12,7 +12,7 @@ from ..result.hypotheses import HypothesisResult
 from ..stats.predictive.alternative import position
 from ..stats.predictive.check import Probability
 from ..studies.evidence import Evidence
-from ..studies.matching.designs import design_for
+from ..studies.matching.same_design import design_for
 from ..studies.matching.units import is_one_scale, needs_one_scale
 from ..verdicts import CONCLUSION_NAMES, VERDICT_NAMES, Conclusion
 from .prepare import Question, Replication

@@ -19,13 +19,13 @@ from ..result.studies import (
 )
 from ..stats.counts import of_counts, proportions_of
 from ..stats.model import Design, Study
-from ..stats.repeated import correlations
+from ..stats.repeated_measures import correlations
 from ..studies.contrast import Contrast
 from ..studies.evidence import Evidence, Reduced
 from ..studies.kinds import CORRELATIONS
 from ..text import name_key
 from .comparisons import Comparison
-from .published import describe_own_test, describe_published
+from .published_entry import describe_own_test, describe_published
 from .site_effects import over_sites
 
 

@@ -4,7 +4,7 @@ import re
 
 from ..errors import Answer, InputError, Problem
 from ..formatting import plain
-from .designs import BETWEEN, MIXED
+from .design_words import BETWEEN, MIXED
 from .measures import MEAN_DIFFERENCE, Role
 from .printed import Printed, Reported
 from .sample import Sample

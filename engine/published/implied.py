@@ -3,7 +3,7 @@
 from math import sqrt
 
 from .converted import Converted
-from .designs import BETWEEN, PAIRED
+from .design_words import BETWEEN, PAIRED
 from .figures import Rounded
 from .measures import D, G, Role
 from .printed import Reported

@@ -7,7 +7,7 @@ from .. import formatting as fmt
 from ..errors import mistake, refuse
 from ..notes import Note
 from .converted import Converted, ReadAs, fisher_z_of
-from .designs import ADJUSTED, BETWEEN, MIXED, ONE_SAMPLE, PAIRED
+from .design_words import ADJUSTED, BETWEEN, MIXED, ONE_SAMPLE, PAIRED
 from .figures import Rounded
 from .measures import D_Z, G, Role
 from .p_values import p_misfits, t_behind

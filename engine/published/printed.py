@@ -9,7 +9,7 @@ from decimal import Decimal
 from .. import limits
 from ..errors import InputError, Span, mistake, refuse, within
 from ..spec.scalars import to_decimal
-from .designs import design_in
+from .design_words import design_in
 from .figures import Figure, Rounded, in_thousands, measured, miscounted
 from .measures import (
     CHI_SQUARED,

@@ -5,7 +5,7 @@ from math import inf
 
 from .. import formatting as fmt
 from ..errors import InputError, refuse
-from .designs import ADJUSTED, BETWEEN, ONE_SAMPLE, PAIRED
+from .design_words import ADJUSTED, BETWEEN, ONE_SAMPLE, PAIRED
 from .measures import CHI_SQUARED, F, Role
 from .printed import Printed, Reported
 

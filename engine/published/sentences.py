@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ..errors import Answer, InputError, Problem, refuse
-from .designs import design_in, in_words
+from .design_words import design_in, in_words
 from .measures import Role
 from .printed import ONE_TAILED, Printed, read
 

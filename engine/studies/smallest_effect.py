@@ -5,7 +5,7 @@ from math import sqrt
 from ..errors import Answer, InputError, Problem, refuse
 from ..formatting import plain
 from ..published.converted import ReadAs
-from ..published.designs import BETWEEN
+from ..published.design_words import BETWEEN
 from ..published.implied import design_of
 from ..spec.plan import PlanSpec, SmallestEffect
 from .evidence import Evidence

@@ -17,7 +17,7 @@ from replicheck.stats.inference.t_tests import exceeds
 from replicheck.stats.model import Design, Study
 from replicheck.stats.predictive.check import p_value
 from replicheck.stats.predictive.simulation import Claim, Simulation
-from replicheck.stats.repeated import Moments
+from replicheck.stats.repeated_measures import Moments
 from replicheck.stats.solvers.projection import f_bar
 from support import SHARED_DATA, needs_shared_data
 

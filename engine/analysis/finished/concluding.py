@@ -8,7 +8,7 @@ from ...stats.inference.rule import Rulings, apply_rule
 from ...stats.planning.claim_power import deciding_size
 from ...studies.evidence import Evidence
 from ..prepare import Question, Replication
-from .effects import describe_effects
+from .effect_sizes import describe_effects
 
 
 def conclude(key: KeyParts, new: Evidence, rejects: bool) -> Rulings:

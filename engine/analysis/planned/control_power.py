@@ -14,7 +14,7 @@ from ...stats.planning.bases import truths
 from ...stats.planning.claim_power import ClaimPower
 from ...stats.planning.mixed_sizing import MixedSizing
 from ...stats.planning.site_sizing import SiteSizing
-from ...stats.repeated import Moments
+from ...stats.repeated_measures import Moments
 from ...text import name_key
 from ..whole_study.controls import Control
 

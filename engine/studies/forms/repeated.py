@@ -14,7 +14,7 @@ from ...formatting import counted, series
 from ...notes import Note
 from ...spec.scalars import Correlation, Texts
 from ...spec.section import Section, distinct_names, mapping_or
-from ...stats.repeated import Moments, is_singular
+from ...stats.repeated_measures import Moments, is_singular
 from ...text import name_key, suggest
 from ..designs import Place
 from ..evidence import Evidence, require_computable

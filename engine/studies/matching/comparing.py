@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from ...errors import InputError, Problem, refuse, within
 from ...hypothesis.syntax import spell
 from ...notes import Note
-from ...published.designs import ADJUSTED, BETWEEN, PAIRED
+from ...published.design_words import ADJUSTED, BETWEEN, PAIRED
 from ...published.measures import LOG_ODDS
 from ...text import name_key
 from ..contrast import Contrast
 from ..evidence import Evidence, per_group
 from ..kinds import CORRELATION, COUNTS, MEANS, RATIOS
 from .conversion import as_dz, as_log_ratio, as_r, in_named_cells, printed_as_r, require_names
-from .designs import ask_if_open, clash, design_for
+from .same_design import ask_if_open, clash, design_for
 from .signs import directed, new_along
 from .tabled import is_bare_table, original_on_its_scale, table_along, table_in_terms_of
 from .worked_back import in_cells, in_one_group, require_sizes

@@ -12,14 +12,14 @@ from ...hypothesis.matrices import Constraint
 from ...hypothesis.parse import names_in, parse
 from ...notes import Note
 from ...published.converted import ReadAs
-from ...published.designs import BETWEEN, ONE_SAMPLE, PAIRED
+from ...published.design_words import BETWEEN, ONE_SAMPLE, PAIRED
 from ...published.measures import measure_named
 from ...text import name_key
 from ..contrast import Contrast
 from ..evidence import Evidence
 from ..kinds import CORRELATION
 from .conversion import printed_as_r
-from .designs import design_for
+from .same_design import design_for
 from .signs import original_along
 from .worked_back import in_cells, in_one_group, without_its_design
 

@@ -10,8 +10,8 @@ from ..evidence import Evidence
 from ..forms.form import Context, Form
 from ..forms.raw_file import RawFile
 from .comparing import in_terms_of
-from .designs import ask_if_open
 from .naming import against_a_value, named
+from .same_design import ask_if_open
 from .units import require_in_range
 
 

@@ -7,14 +7,14 @@ import numpy as np
 
 from ...errors import Answer, InputError, Problem, refuse, within
 from ...notes import Note
-from ...published.designs import PAIRED
+from ...published.design_words import PAIRED
 from ...stats.model import Design, Study
 from ...text import name_key, suggest
 from ..contrast import Contrast
 from ..evidence import Evidence
 from ..kinds import CORRELATION, COUNTS, MEANS, RATIOS
 from .conversion import as_dz, as_log_ratio, as_r, in_named_cells, printed_as_r
-from .designs import design_for
+from .same_design import design_for
 
 Conversion = Callable[[Evidence], Evidence]
 

@@ -9,14 +9,14 @@ from ...errors import Answer, InputError, Problem, refuse
 from ...formatting import plain
 from ...notes import Note
 from ...published.converted import Converted, ReadAs
-from ...published.designs import BETWEEN, PAIRED
+from ...published.design_words import BETWEEN, PAIRED
 from ...published.figures import Rounded
 from ...published.implied import printed_d
 from ...text import listing, name_key
 from ..contrast import Contrast
 from ..evidence import Evidence
 from ..forms.statistic import from_published
-from .designs import refuse_misfit_d
+from .same_design import refuse_misfit_d
 
 # More df than this are lost to missing data or to covariates, and not to cells.
 _MOST_CELLS = 12

@@ -6,7 +6,7 @@ from ...arrays import Indices
 from ...data.steps.participants import Participants
 from ...errors import refuse, within
 from ...notes import Note
-from ...stats.repeated import Moments
+from ...stats.repeated_measures import Moments
 from ..designs import Place
 from ..evidence import Evidence
 from ..forms.by_site import by_site

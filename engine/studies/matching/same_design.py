@@ -1,7 +1,7 @@
 """The design of each study's comparison: asked for if it is open, and refused if they differ."""
 
 from ...errors import Answer, InputError, Problem, refuse
-from ...published.designs import ADJUSTED, BETWEEN, MIXED, ONE_SAMPLE, PAIRED
+from ...published.design_words import ADJUSTED, BETWEEN, MIXED, ONE_SAMPLE, PAIRED
 from ...published.implied import design_of, too_small_d
 from ..contrast import Contrast
 from ..evidence import Evidence
