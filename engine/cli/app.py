@@ -189,9 +189,10 @@ def schema(
     from ..stored import to_json
 
     dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    described = WholeSpec.for_editors()
     if result:
         described = TypeAdapter(ReplicationResult | WholeResult).json_schema()
+    else:
+        described = WholeSpec.for_editors()
     print(to_json(dialect | described).decode(), end="")
 
 

@@ -24,7 +24,7 @@ def ask_about_numbers(table: Table, column: Column, kept: Flags, missing: Sequen
 
 
 def ask_about_thousands(table: Table, column: Column, missing: Sequence[str] = ()) -> None:
-    """Beside 980, 1.040 is no more likely to be 1.04 than 1040."""
+    """Ask if a cell such as 1.040 stands among whole numbers such as 980, and may mean 1040."""
     if column.stores_numbers or column.mark.stated:
         return
     marked, whole = {}, [0.0]
@@ -33,7 +33,8 @@ def ask_about_thousands(table: Table, column: Column, missing: Sequence[str] = (
         if isinstance(value, str) and is_ambiguous(text):
             marked[code] = text
         elif text.lstrip("-−").isdecimal():
-            whole += [] if text in missing else [float(text.lstrip("-−"))]
+            if text not in missing:
+                whole.append(float(text.lstrip("-−")))
         elif is_number(text):
             return
     as_read = [float(plain) for code in marked if (plain := column.plain[code]) and "." in plain]
@@ -52,7 +53,7 @@ def ask_about_thousands(table: Table, column: Column, missing: Sequence[str] = (
 
 
 def _ask_about_lost_thousands(table: Table, column: Column, numbers: Floats) -> None:
-    """A spreadsheet that took 1.040 for a decimal keeps it as 1.04, still beside 980."""
+    """Ask if 1.04 stands among whole hundreds: a spreadsheet may have made it of 1.040."""
     small = (numbers >= 1) & (numbers < 10)
     others, thousands = numbers[~np.isnan(numbers) & ~small], numbers[small] * 1000
     if len(others) < 3 or not (thousands % 100).any():

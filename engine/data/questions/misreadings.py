@@ -23,11 +23,13 @@ def description_rows(table: Table, recoded: Table, wanted: Sequence[Wanted]) -> 
     names = {name: use for use in wanted for name in table.ranges.get(use.name, [use.name])}
     files = np.zeros(1) if table.file_of_row is None else table.file_of_row
     firsts, rows = np.unique(files, return_index=True)[1], {}
+    if len(table.lines) <= 2 * len(firsts):
+        return {}
     numeric = {use.name for use in wanted if use.numeric}
     if computed := [use.name for use in wanted if use.path[:1] == ("compute",)]:
         first = np.arange(min(len(table.lines), 100))
         numeric |= {name for name in computed if table.columns[name].is_numeric(first)}
-    for row in firsts.tolist() if len(table.lines) > 2 * len(firsts) else ():
+    for row in firsts.tolist():
         filled = {x: table.columns[x] for x in names if table.columns[x].text(row)}
         worded = [name for name, x in filled.items() if any(map(str.isalpha, x.text(row)))]
         if not worded or numeric.isdisjoint(names[name].name for name in filled):
@@ -56,7 +58,7 @@ def description_problem(table: Table, source: Filtered, row: int, name: str) -> 
 
 
 def sheet_errors(table: Table, column: Column, missing: Sequence[str]) -> Fault:
-    """A #REF! is no group or site, and no rule can tell what it should have been."""
+    """The rows with an error such as #REF!, which would be taken for a group or a site."""
     texts = map(as_text, column.values)
     rows = column.per_row(bool(_SHEET_ERROR.fullmatch(x)) and x not in missing for x in texts)
     hint = "Correct the cell, or remove the value with 'not'."

@@ -19,7 +19,7 @@ _ALL = re.compile(r"\b(all|both|pooled|combined|total|overall)\b", re.IGNORECASE
 def ask_about_pooled_rows(
     source: SummaryTable, selection: Selection, rows: Mapping[Cell, int], decimals: int
 ) -> None:
-    """`rows` gives each cell's row of the table."""
+    """Ask if one site, or one group, pools the others. `rows` has each cell's row of the table."""
     for by_site in (True, False):
         # The cells that differ only in their site, or only in their group.
         lines: dict[str | None, list[Cell]] = defaultdict(list)

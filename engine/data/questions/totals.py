@@ -37,12 +37,15 @@ def find_totals(head: Grid, tail: Mapping[int, Sequence[str]]) -> dict[int, str]
             recurs = column.count(row[at]) > 1 and 2 * len(set(column)) <= len(column)
             if (at == texts[0] and not recurs) or 2 * sum(map(is_number, column)) > len(column):
                 totals.setdefault(index, row[at].strip())
+    if not totals:
+        return {}
     # Beside such a row, a letter is a caption too.
-    for index, row in tail.items() if totals else ():
+    for index, row in tail.items():
         first = next((cell.strip() for cell in row if cell.strip()), "")
         if re.fullmatch("m|n|sem?|min|max|count", name_key(first)) and min(totals) - 1 <= index:
             is_level = sum(first in other for other in head) > 1
-            totals |= {} if is_level else {index: first}
+            if not is_level:
+                totals[index] = first
     return totals
 
 

@@ -18,7 +18,7 @@ from .preview import ColumnPreview, describe_column
 from .table import Request
 
 _MOST_LEVELS = 8
-_FEWEST_TICKS = 8
+_FEWEST_TO_COUNT = 8
 _GROUP = re.compile(r"cond|group|treat|manip|mapping|congruen|compatib|prime|^(gr|arm)$")
 _OUTCOME = re.compile(
     r"score|outcome|rating|mean|total|reactiontime|responsetime|^(dv|rt|y)$|(resp|key).*rt$"
@@ -74,7 +74,9 @@ def guess(path: Path) -> Guess:
     groups = [seen for seen in plain if _could_group(seen) and seen in quotable]
     groups.sort(key=lambda x: (not _GROUP.search(letters(x.name)), not _has_names(x)))
     outcomes = [x for x in plain if x.numeric and x not in groups[:1] and len(x.levels or "??") > 1]
-    outcomes = [x for x in outcomes if _OUTCOME.search(letters(x.name)) or not _ticks(columns[x])]
+    outcomes = [
+        x for x in outcomes if _OUTCOME.search(letters(x.name)) or not _is_counter(columns[x])
+    ]
     outcomes.sort(key=lambda x: (not _OUTCOME.search(letters(x.name)), x in groups))
 
     within = False
@@ -116,16 +118,16 @@ def _may_quote(seen: ColumnPreview, column: Column, person: Indices | None) -> b
 def _is_a_scale(
     run: Sequence[ColumnPreview], columns: Mapping[ColumnPreview, Column], person: Indices | None
 ) -> bool:
-    """Unlike open questions, its items share their answers."""
+    """Whether several people give each answer, as on a scale and not to open questions."""
     disclosure = Disclosure(people=people_per_text([columns[item] for item in run], person))
     return not disclosure.withheld(run[0].name, _answers(run))
 
 
-def _ticks(column: Column) -> bool:
+def _is_counter(column: Column) -> bool:
     """Whether it is a clock or a counter: it rises from row to row, unless it starts again."""
     numbers = column.numbers()[0]
     numbers = numbers[~np.isnan(numbers)]
-    if len(numbers) < _FEWEST_TICKS or len(np.unique(numbers)) < 3:
+    if len(numbers) < _FEWEST_TO_COUNT or len(np.unique(numbers)) < 3:
         return False
     steps = np.diff(numbers)
     counts = np.isin(steps, (0, 1)) | (numbers[1:] == numbers.min())

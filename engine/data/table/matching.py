@@ -34,6 +34,7 @@ class Matcher:
     disclosure: Disclosure = field(default_factory=Disclosure)
 
     def kept(self, values: Sequence[str]) -> Flags:
+        """The rows that hold these values. A word that no row has is refused."""
         matches, unmatched = self._find(values)
         # A registered rule may well list a score that nobody gave.
         for value in unmatched:
@@ -43,7 +44,7 @@ class Matcher:
         return matches
 
     def excluded(self, values: Sequence[str]) -> Flags:
-        """A registered rule may exclude what never happened, but not what cannot."""
+        """The rows that hold these values. One that no row has is refused only if none could."""
         matches, unmatched = self._find(values)
         levels = self._levels
         numbers = sum(is_number(level.keys[-1]) for level in levels)
@@ -51,7 +52,7 @@ class Matcher:
         truths = any(level.keys[0] in truth for level in levels for truth in TRUTHS)
         # A rule may name the header, to drop its repeats, which the reader has done.
         unmatched = [x for x in unmatched if level_key(x) != level_key(self.column.name)]
-        for value in unmatched if levels and not matches.any() else ():
+        for value in unmatched:
             kind = ""
             if is_number(value):
                 kind = "" if numbers else "text"
@@ -59,7 +60,7 @@ class Matcher:
                 kind = "numbers"
             elif level_key(value) in ("true", "false") and not truths:
                 kind = "neither true nor false"
-            if kind:
+            if kind and levels and not matches.any():
                 message = f"this rule cannot match, as column '{self.column.name}' holds {kind}"
                 hint = f"Name the value as the file has it. {self._suggestion(value)}"
                 raise refuse(message, hint, *self.path)
@@ -102,7 +103,10 @@ class Matcher:
         return matches, [value for value in values if level_key(value) not in known]
 
     def _ask_about_slip(self, value: str, values: Sequence[str]) -> None:
-        """Such as 'fail' for 'failed'. An opposite, or what most rows hold, is no slip."""
+        """Ask if a value that no row has is a slip, such as 'fail' for 'failed'.
+
+        A level that is its opposite, or that most rows hold, is not what was meant.
+        """
         typed, listed = letters(value), {level_key(other) for other in values}
         if len(self.column.levels) > _FEW_LEVELS or not typed.isalpha() or len(typed) < 3:
             return

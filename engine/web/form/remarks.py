@@ -11,7 +11,7 @@ from ...published.convert import lead_of
 from ...published.sentences import read_sentence
 from ...published.understood import understood
 from ...spec.document import Document, Locate
-from ...spec.sources import DataRules
+from ...spec.sources import DataRules, RawData
 from ...stored import Json
 from ...studies.forms.raw_file import RawFile
 from ..trees import STUDIES, get
@@ -29,9 +29,9 @@ def remarks(validation: Validation, document: Document, locate: Locate) -> Itera
                     yield {"path": path, "text": understood(text, alone)}
                     if _leaves_design_open(text):
                         yield {"path": (study, "statistic", "design"), "asks": True}
-        if rules := get(document.tree, study, "data"):
-            planned = get(document.tree, "plan", "data") if study == "new" else None
-            yield from _formulas(study, rules, planned, locate)
+        if source := _raw_data(document, study):
+            is_own = "compute" in get(document.tree, study, "data")
+            yield from _formulas(study if is_own else "plan", source, locate)
     for question in validation.questions:
         codes = [constraint.text for constraint in question.hypothesis.constraints]
         yield {"path": question.spec.path, "text": "Read as:", "codes": codes}
@@ -42,9 +42,8 @@ def remarks(validation: Validation, document: Document, locate: Locate) -> Itera
         if evidence and evidence.source:
             path = (study, evidence.form, "where")
             yield from ({"path": path, "text": line} for line in _flow(evidence.source))
-        elif rules := get(document.tree, study, "data"):
-            planned = get(document.tree, "plan", "data") if study == "new" else None
-            lines = _flow_so_far(rules, planned, locate)
+        elif source := _raw_data(document, study):
+            lines = _flow_so_far(source, locate)
             yield from ({"path": (study, "data", "where"), "text": line} for line in lines)
 
 
@@ -54,27 +53,32 @@ def _leaves_design_open(text: str) -> bool:
     return not printed.design and measure.symbol in ("t", "F", "d", "g")
 
 
-def _formulas(study: str, rules: Json, planned: Json | None, locate: Locate) -> Iterator[Json]:
+def _raw_data(document: Document, study: str) -> RawData | None:
+    """The study's file with its own rules and the plan's, unless those are unfinished."""
+    planned = get(document.tree, "plan", "data") if study == "new" else None
+    if rules := get(document.tree, study, "data"):
+        with suppress(InputError):
+            return RawFile.read({"data": rules}).under(DataRules.read(planned or {})).data
+    return None
+
+
+def _formulas(section: str, source: RawData, locate: Locate) -> Iterator[Json]:
     """The first values of each formula, beside the cells that they come from."""
     from ...data.derived.first_values import first_values
 
-    with suppress(InputError):  # the rules themselves are unfinished
-        source = RawFile.read({"data": rules}).under(DataRules.read(planned or {})).data
-        for name in source.compute:
-            with suppress(InputError):
-                first = first_values(source, locate, name, most=3)
-                path = (study if "compute" in rules else "plan", "data", "compute", name)
-                rows = [(*first.inputs, name), *first.rows]
-                yield {"path": path, "text": "Its first values:", "rows": rows}
+    for name in source.compute:
+        with suppress(InputError):  # it is among the problems
+            first = first_values(source, locate, name, most=3)
+            path, rows = (section, "data", "compute", name), [(*first.inputs, name), *first.rows]
+            yield {"path": path, "text": "Its first values:", "rows": rows}
 
 
-def _flow_so_far(rules: object, planned: object, locate: Locate) -> Iterator[str]:
+def _flow_so_far(source: RawData, locate: Locate) -> Iterator[str]:
     """What the rules remove from a file whose outcome or groups cannot be read yet."""
     from ...data.steps.selection import select
 
-    with suppress(InputError):  # the rules themselves are unfinished
-        source = RawFile.read({"data": rules}).under(DataRules.read(planned or {})).data
-        if source.where or source.where_any:
+    if source.where or source.where_any:
+        with suppress(InputError):  # it is among the problems
             selection = select(source, locate, wanted=())
             yield from _rows_removed(int(selection.filled.sum()), selection.filtered)
 

@@ -12,7 +12,7 @@ import { idOf, latest } from "./spots.js";
 
 // The keys that say how to read one particular file.
 const OF_THE_FILE = ["sheet", "encoding", "decimal"];
-const looks = new Map();
+const cached = new Map();
 
 const fileNames = ({ field, value }) => [nodeOf(field, value) ?? []].flat();
 
@@ -43,7 +43,7 @@ export function fileControl(spot) {
 
 async function take(spot, files) {
   const { id, source } = draft;
-  const say = (note) => show({ passing: [{ at: spot.at, ...note }] });
+  const say = (note) => show({ lastAction: [{ at: spot.at, ...note }] });
   say({ text: `Reading ${files[0].name}…` });
   try {
     const [uploads, names] = [{ ...draft.uploads }, []];
@@ -59,10 +59,10 @@ async function take(spot, files) {
       else uploads[name] = sent.id;
       names.push(name);
     }
-    forgetLooks();
-    const { sheets = [] } = await look({ source, uploads }, { file: names[0] });
+    forgetPreviews();
+    const { sheets = [] } = await fetchPreview({ source, uploads }, { file: names[0] });
     const now = latest(spot);
-    if (id !== draft.id || !now) return show({ passing: [] });
+    if (id !== draft.id || !now) return show({ lastAction: [] });
     const rules = { ...now.section.value, file: spot.field.kind === "list" ? names : names[0] };
     const before = fileNames(now).map((path) => path.split(/[\\/]/).at(-1));
     if (!before.includes(files[0].name)) {
@@ -88,18 +88,15 @@ function freeName(name, key, { study }) {
 }
 
 /** The columns of a file, or the `problems` that keep it from being read. */
-async function look({ source, uploads }, asked) {
+async function fetchPreview({ source, uploads }, asked) {
   const key = JSON.stringify([asked, source, uploads[asked.file]]);
-  if (!looks.has(key)) {
-    const found = await ask("preview", { source, uploads, ...asked });
-    looks.set(key, found);
-  }
-  return looks.get(key);
+  if (!cached.has(key)) cached.set(key, await ask("preview", { source, uploads, ...asked }));
+  return cached.get(key);
 }
 
-export const forgetLooks = () => looks.clear();
+export const forgetPreviews = () => cached.clear();
 
-/** A look at the first file of each study. */
+/** A preview of the first file of each study. */
 export async function previewsOf({ tree, places }) {
   const previews = {};
   for (const { path: study } of places.filter(({ field }) => field.question)) {
@@ -115,7 +112,7 @@ export async function previewsOf({ tree, places }) {
       const value = get(rules, key) ?? get(planned, key);
       if (typeof value === "string") asked[key] = value;
     }
-    let preview = await look(asSent(), asked);
+    let preview = await fetchPreview(asSent(), asked);
     if (!asked.sheet && preview.sheets?.length > 1) {
       const named = new Set(
         textsIn([rules, planned, get(tree, "outcomes")]).map((text) => text.toLowerCase()),
@@ -132,13 +129,13 @@ export async function previewsOf({ tree, places }) {
  * data. The spec names a sheet only if the user does, as that is a choice made with the data in.
  */
 async function amongSheets(asked, first, named) {
-  const looked = await Promise.all(
-    first.sheets.map((sheet) => look(asSent(), { ...asked, sheet })),
+  const sheets = await Promise.all(
+    first.sheets.map((sheet) => fetchPreview(asSent(), { ...asked, sheet })),
   );
   const held = ({ columns = [] }) => columns.filter(({ name }) => named.has(name.toLowerCase()));
-  const [fittest] = looked.toSorted((a, b) => held(b).length - held(a).length);
+  const [fittest] = sheets.toSorted((a, b) => held(b).length - held(a).length);
   if (held(fittest).length) return fittest;
-  const withData = looked.filter(({ columns }) => columns?.some(({ numeric }) => numeric));
+  const withData = sheets.filter(({ columns }) => columns?.some(({ numeric }) => numeric));
   if (withData.length < 2) return withData[0] ?? first;
   const path = [...asked.path, "sheet"];
   const answers = withData.map(({ sheet }) => ({ label: sheet, path, value: sheet }));

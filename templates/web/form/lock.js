@@ -11,13 +11,13 @@ async function lock() {
   const amend = draft.lock !== null;
   const { warning } = state.lockStatus;
   if (warning && !confirm(`${warning}\n\nGo on?`)) return;
-  const found = await whileWanted((turn, signal) =>
+  const locked = await whileWanted((turn, signal) =>
     ask("lock", { ...asSent(), ...turn, amend }, signal),
   );
-  if (!found) return;
-  setLock(found.lock);
+  if (!locked) return;
+  setLock(locked.lock);
   notify(
-    `${found.words} The lock is kept only once you save the study.`,
+    `${locked.words} The lock is kept only once you save the study.`,
     {
       "Save the study": saveStudy,
     },

@@ -13,7 +13,7 @@ let waiting = [];
 
 /** Each note goes to the innermost field that is drawn around it, so none can be hidden. */
 export function startNotes() {
-  waiting = [...state.passing, ...state.problems, ...state.remarks, ...state.offers];
+  waiting = [...state.lastAction, ...state.problems, ...state.remarks, ...state.offers];
 }
 
 export function notesAt(at) {
@@ -61,7 +61,7 @@ function remark({ text, advice = [text], codes = [], rows, changes, action, in_u
 }
 
 function inForm(problem) {
-  const { marked, advice = [problem.hint], answers = [], at, elsewise } = problem;
+  const { marked, advice = [problem.hint], answers = [], at, columnPicker } = problem;
   const answer = ({ label, act, ...change }) =>
     button(label, () => {
       if (act) return act();
@@ -69,7 +69,7 @@ function inForm(problem) {
       goTo(at ?? []);
     });
   const otherAnswer =
-    elsewise && button(`Another: ${elsewise.title}`, () => goTo(elsewise.at), "link");
+    columnPicker && button(`Another: ${columnPicker.title}`, () => goTo(columnPicker.at), "link");
   return h(
     "div",
     { className: problem.isUnfinished || answers.length ? "problem question" : "problem" },

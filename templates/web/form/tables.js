@@ -143,10 +143,10 @@ async function paste(event, spot, row, cell) {
       return { name: name ?? before?.name ?? "", value: { ...before?.value, ...cells } };
     });
     now.set({ ...now.value, rows: placed }, "the paste");
-    show({ passing: [{ at: spot.at, text: note }] });
+    show({ lastAction: [{ at: spot.at, text: note }] });
     const at = cell === "name" ? ["name"] : ["value", cell];
     goTo([...spot.at, "rows", Math.min(row, rows.length - 1), ...at]);
   } catch (refusal) {
-    show({ passing: [{ at: spot.at, message: `Nothing was pasted. ${refusal.message}` }] });
+    show({ lastAction: [{ at: spot.at, message: `Nothing was pasted. ${refusal.message}` }] });
   }
 }

@@ -1,5 +1,5 @@
 // Keeping in touch with the server, which can stop and start again, and with the spec on disk.
-import { forgetLooks } from "../form/files.js";
+import { forgetPreviews } from "../form/files.js";
 import { change, draft, isEdited, open, remember } from "../study/draft.js";
 import { state } from "../study/state.js";
 import { same } from "../study/trees.js";
@@ -17,22 +17,22 @@ const NOT_STORED =
 export async function keepInTouch({ run, given, layout }) {
   let [wasDown, stamp, misses] = [false, null, 0];
   for (; ; await sleep(POLL)) {
-    const found = await ask("status").catch((refusal) => {
+    const status = await ask("status").catch((refusal) => {
       draw(byId("connection"), h("p", { className: "notice" }, refusal.message));
     });
-    if (!found) {
+    if (!status) {
       wasDown = true;
       continue;
     }
-    if (found.layout !== layout.stamp) return location.reload();
-    if (found.run !== run) await sendFilesAgain();
-    const following = found.given?.source === draft.source;
-    const filesChanged = following && stamp && found.given.stamp && found.given.stamp !== stamp;
-    if (wasDown || found.run !== run || filesChanged) {
-      forgetLooks();
+    if (status.layout !== layout.stamp) return location.reload();
+    if (status.run !== run) await sendFilesAgain();
+    const following = status.given?.source === draft.source;
+    const filesChanged = following && stamp && status.given.stamp && status.given.stamp !== stamp;
+    if (wasDown || status.run !== run || filesChanged) {
+      forgetPreviews();
       change({});
     }
-    [wasDown, run, given, stamp] = [false, found.run, found.given, found.given?.stamp ?? stamp];
+    [wasDown, run, given, stamp] = [false, status.run, status.given, status.given?.stamp ?? stamp];
     misses = following && given.unreadable ? misses + 1 : 0;
     const lost =
       misses >= MISSES_TO_TELL && `${given.file} is not being followed. ${given.unreadable}`;

@@ -13,16 +13,16 @@ export async function openFiles(files) {
   const specs = files.filter(({ name }) => /\.(ya?ml|zip)$/i.test(name));
   const main = specs.find(({ name }) => !/\.zip$/i.test(name)) ?? specs[0];
   if (!main) return notify("Choose a saved study (.zip) or a spec (.yaml).");
-  const found = await sendFile("study", main);
+  const study = await sendFile("study", main);
   for (const file of files.filter((other) => other !== main)) {
-    if (/\.lock\b.*\.json$/i.test(file.name)) found.lock = await file.text();
-    for (const name of found.lacking.filter((path) => path.split(/[\\/]/).at(-1) === file.name)) {
-      found.uploads[name] = (await sendFile("upload", file)).id;
+    if (/\.lock\b.*\.json$/i.test(file.name)) study.lock = await file.text();
+    for (const name of study.lacking.filter((path) => path.split(/[\\/]/).at(-1) === file.name)) {
+      study.uploads[name] = (await sendFile("upload", file)).id;
     }
   }
-  open(found, `opening ${main.name}`);
-  if (found.lock !== null || /\.zip$/i.test(main.name)) return;
-  const words = `If this plan is locked, its lock is a file of its own: ${found.name}.lock.json.`;
+  open(study, `opening ${main.name}`);
+  if (study.lock !== null || /\.zip$/i.test(main.name)) return;
+  const words = `If this plan is locked, its lock is a file of its own: ${study.name}.lock.json.`;
   notify(words, { "Add the lock": addLock }, { lasting: true });
 }
 

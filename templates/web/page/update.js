@@ -1,5 +1,5 @@
 // From each change to its report. Starting an update cancels the one before it.
-import { forgetLooks, previewsOf } from "../form/files.js";
+import { forgetPreviews, previewsOf } from "../form/files.js";
 import { inBrief } from "../form/form.js";
 import { asSent, current, draft, remember } from "../study/draft.js";
 import { fill } from "../study/fill.js";
@@ -22,7 +22,7 @@ export async function update(kind) {
   const signal = cancelWork();
   if (kind === "opened") {
     forgetReport();
-    forgetLooks();
+    forgetPreviews();
     byId("form-view").scrollTo(0, 0);
     Object.assign(state, {
       problems: [],
@@ -36,14 +36,14 @@ export async function update(kind) {
   }
   dropNotice(kind === "opened");
   setState("working");
-  show({ passing: [], lockStatus: null });
+  show({ lastAction: [], lockStatus: null });
   try {
     await run(kind === "typed", signal);
   } catch (error) {
     if (signal.aborted) return;
-    const found = error.problems ?? [{ message: `The page failed: ${error}`, hint: "Reload it." }];
+    const raised = error.problems ?? [{ message: `The page failed: ${error}`, hint: "Reload it." }];
     const spec = draft.tree && current();
-    const problems = found.map((problem) => (spec ? placedProblem(problem, spec) : problem));
+    const problems = raised.map((problem) => (spec ? placedProblem(problem, spec) : problem));
     setState(problems.every(isOpen) ? "incomplete" : "faulty", inBrief(problems));
     show({ problems, offers: [] });
     if (!error.problems) throw error;

@@ -6,15 +6,18 @@ import { couldBeSeveral, isPlanned, unpacked, valuesIn } from "./trees.js";
  * `faults` are what keeps the values from being a tree at all.
  */
 export function collect(layout, values) {
-  const found = { places: [], faults: [] };
-  return { tree: visit(layout, values, { path: [], at: [], found }) ?? new Map(), ...found };
+  const collected = { places: [], faults: [] };
+  return {
+    tree: visit(layout, values, { path: [], at: [], collected }) ?? new Map(),
+    ...collected,
+  };
 }
 
 export const nodeOf = (field, value) =>
-  visit(field, value, { path: [], at: [], found: { places: [], faults: [] } });
+  visit(field, value, { path: [], at: [], collected: { places: [], faults: [] } });
 
 function visit(field, value, here) {
-  here.found.places.push({ path: here.path, at: here.at, field, columns: here.columns });
+  here.collected.places.push({ path: here.path, at: here.at, field, columns: here.columns });
   return COLLECTORS[field.kind](field, value, here);
 }
 
@@ -48,7 +51,7 @@ function list(field, value, here) {
   return field.bare && items.length === 1 && !value.some((item) => item?.whole) ? items[0] : items;
 }
 
-function askIfSeveral(value, items, { path, at, found }) {
+function askIfSeveral(value, items, { path, at, collected }) {
   const doubtful = tidy(value.find(couldBeSeveral));
   if (!doubtful) return;
   const split = items.flatMap((item) => (item === doubtful ? valuesIn(item) : item));
@@ -56,7 +59,7 @@ function askIfSeveral(value, items, { path, at, found }) {
     { label: `${valuesIn(doubtful).length} values`, path, value: split },
     { label: "One value", path, value: items },
   ];
-  found.faults.push({ message: `Is “${doubtful}” one value or several?`, at, answers });
+  collected.faults.push({ message: `Is “${doubtful}” one value or several?`, at, answers });
 }
 
 /** What a table's hidden columns hold is set aside. */
@@ -71,7 +74,7 @@ function map(field, value, here) {
     if (nodeOf(field.item, item) === undefined && (!name || field.sparse)) continue;
     if (!name || entries.has(name)) {
       const message = name ? `Another row is also called '${name}'.` : "This row needs a name.";
-      here.found.faults.push({ message, at: [...here.at, ...at] });
+      here.collected.faults.push({ message, at: [...here.at, ...at] });
       continue;
     }
     const node = visit(
@@ -79,7 +82,7 @@ function map(field, value, here) {
       item,
       into(here, [name], ["rows", index, "value"], value.columns),
     );
-    here.found.places.push({ ...into(here, [name], at), field: field.name, isName: true });
+    here.collected.places.push({ ...into(here, [name], at), field: field.name, isName: true });
     entries.set(name, node ?? (field.item.kind === "section" ? new Map() : null));
   }
   return entries.size ? entries : undefined;
@@ -113,7 +116,7 @@ function either(field, value, here) {
   if (field.leads && node === undefined) {
     // The default would otherwise apply, although the list shows another choice.
     const message = option.prompt ?? `Fill in: ${option.title}.`;
-    here.found.faults.push({ message, prompt: message, at: [...here.at, "options", index] });
+    here.collected.faults.push({ message, prompt: message, at: [...here.at, "options", index] });
   }
   return node;
 }

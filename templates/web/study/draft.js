@@ -77,7 +77,7 @@ export const undo = () => travel(past, future);
 export const redo = () => travel(future, past);
 export const steps = () => ({ undo: past.at(-1)?.what, redo: future.at(-1)?.what });
 
-export const open = (found, what) => change(fresh(found), what, "opened");
+export const open = (study, what) => change(fresh(study), what, "opened");
 
 export const resume = (stored, what) => change({ ...fresh({}), ...taken(stored) }, what, "opened");
 

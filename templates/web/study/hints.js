@@ -24,13 +24,13 @@ export function withLinks(hint, path, places) {
 /** The nearest field with this key in a section around `path`, or in the registration's text. */
 function fieldCalled(key, path, places) {
   const isAround = (own) => startsWith(path, own.slice(0, -1)) || own[0] === "registration";
-  const [found] = places
+  const [nearest] = places
     .filter((place) => place.path.at(-1) === key && place.at.at(-1) === key)
     .filter((place) => isAround(place.path))
     .sort((a, b) => b.path.length - a.path.length);
-  if (!found) return null;
-  const { title, seeded, item } = found.field;
-  return { at: found.at, title, hasChoices: seeded ?? (item ?? found.field).picks };
+  if (!nearest) return null;
+  const { title, seeded, item } = nearest.field;
+  return { at: nearest.at, title, hasChoices: seeded ?? (item ?? nearest.field).picks };
 }
 
 /** Another way to give the study. */

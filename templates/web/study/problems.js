@@ -44,23 +44,23 @@ export function placedProblem(problem, { places, tree }) {
   const { at, field, path: own } = placeOf(places, path, Boolean(problem.on_key || inRow));
   if (!at.length) return problem;
   const isBlank = !node || (isMap(node) && !node.size) || field.key;
-  const found = { ...problem, at, advice: withLinks(problem.form_hint ?? "", path, places) };
+  const located = { ...problem, at, advice: withLinks(problem.form_hint ?? "", path, places) };
   // A message about a cell of a file quotes the user's words, which may happen to be keys.
-  if (!problem.elsewhere && !span) found.message = withTitles(problem.message, path, places);
-  found.elsewise = answeredIn(problem, places);
+  if (!problem.elsewhere && !span) located.message = withTitles(problem.message, path, places);
+  located.columnPicker = answeredIn(problem, places);
   if (isBlank && own.length === path.length && BLANK.test(problem.message)) {
     const first = firstToFill(field, at);
-    found.prompt = field.prompt ?? first.field.prompt ?? `Fill in: ${first.field.title}.`;
-    return { ...found, at: first.at };
+    located.prompt = field.prompt ?? first.field.prompt ?? `Fill in: ${first.field.title}.`;
+    return { ...located, at: first.at };
   }
   // Other problems stay below the file's fields, which would jump about while they are chosen.
-  if (problem.unreadable && field.fields?.file) found.at = [...at, "file"];
-  found.isUnfinished = isBlank && own.length === path.length;
+  if (problem.unreadable && field.fields?.file) located.at = [...at, "file"];
+  located.isUnfinished = isBlank && own.length === path.length;
   if (span && typeof node === "string") {
     const text = node.trim();
-    found.marked = [text.slice(0, span[0]), text.slice(...span), text.slice(span[1])];
+    located.marked = [text.slice(0, span[0]), text.slice(...span), text.slice(span[1])];
   }
-  return found;
+  return located;
 }
 
 /** The list of columns that a question's answers pick from, in case the right one is not there. */

@@ -7,12 +7,12 @@ export const state = {
   remarks: [],
   offers: [],
   // What the last paste or choice of a file had to say. It goes with the next change.
-  passing: [],
+  lastAction: [],
   // For each outcome, by its name: the original's `groups`, each with its `name` and how it is
   // `spelt` in a claim; whether a claim `names_groups` that the original lacks; the number for
   // `no_effect`; and the words of the button for `same` order.
   originals: {},
-  // The look at each study's file, by the study's path.
+  // The preview of each study's file, by the study's path.
   previews: {},
   // How the spec stands to its lock, in the report that is up to date.
   lockStatus: null,
