@@ -236,3 +236,9 @@ def test_no_caveat_takes_advice_or_spec_syntax_into_the_paragraph():
         source = (packaged("templates") / "notes" / f"{code}.txt").read_text("utf-8")
         finding = source.partition("{{ advice }}")[0]
         assert not re.search(r"\b(Check|Giving|To leave)\b|(?<!\w)'[^']+'(?!\w)", finding), code
+
+
+def test_an_equality_of_averages_says_which_groups_are_averaged(tmp_path):
+    study = groups(a=(50, 5.1, 1), b=(50, 5.6, 1), c=(50, 4.4, 1))
+    text = paragraph({"original": study, "new": study, "h_rf": "2*a = b + c"}, tmp_path)
+    assert "between “a” and the average of “b” and “c” is exactly 0" in text

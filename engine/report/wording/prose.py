@@ -46,7 +46,9 @@ def constraint_words(
         return "there is an effect in the direction that the original reported"
     ups, downs = _sides(entry, result)
     kind, sizes = result.kind, sorted(entry.weights.values())
-    if not bound and len(sizes) <= _MOST_NAMED and compares_averages(entry, result):
+    # "The same for a and b and c" would not say which of them are averaged.
+    most = 2 if entry.relation == "=" else _MOST_NAMED
+    if not bound and len(sizes) <= most and compares_averages(entry, result):
         how = _HIGHER.get(entry.relation, "the same for {} and {}")
         average = ", on average," * (len(sizes) > 2)
         subject_is = "the odds are" if _has_odds(result.original) else f"the {kind.words.one} is"
