@@ -19,6 +19,7 @@ from .wording import (
     controls,
     findings,
     labels,
+    method,
     plan_terms,
     plan_words,
     prose,
@@ -87,6 +88,7 @@ def _undefined_reasons(companions: list[Companion]) -> list[str]:
 FILTERS: dict[str, Callable[..., Any]] = (
     fmt.FILTERS
     | controls.FILTERS
+    | method.FILTERS
     | plan_terms.FILTERS
     | plan_words.FILTERS
     | prose.FILTERS

@@ -55,6 +55,29 @@ class SearchResult(Part):
     smallest_reversal: float | None
     remedies: list[Remedy]
 
+    @property
+    def course(self) -> Literal["falls", "ceiling", "peak", "rises"] | None:
+        """What the power does beyond the size that reaches the target, if that is known."""
+        if self.largest_n:
+            return "falls"
+        if self.limit == "hypothesis" and self.ceiling_n:
+            return "ceiling"
+        if self.limit == "original":
+            return "peak"
+        return None if self.limit else "rises"
+
+    @property
+    def obstacle(self) -> Literal["equality", "ceiling", "alternative", "max_n", "original"]:
+        """Why no size reaches the target."""
+        if self.limit == "hypothesis":
+            return "equality" if self.ceiling is None else "ceiling"
+        return self.limit or "original"
+
+    @property
+    def sought_a_reversal(self) -> bool:
+        """If so, a null `smallest_reversal` means that none would be detected."""
+        return not self.smallest_n and self.limit != "alternative"
+
 
 class BasisSize(Part):
     """The size that a basis asks for, and the power there or, if `n` is null, at best.
@@ -122,6 +145,10 @@ class Prospects(Part):
     # Both take the new study's SD to be the original's. Bands need a claim about one contrast.
     bands: list[EffectBand] = []
     thresholds: list[Thresholds] = []
+
+    @property
+    def has_bands(self) -> bool:
+        return len(self.bands) > 1
 
     @property
     def can_be_smaller(self) -> bool:

@@ -312,4 +312,14 @@ def test_several_hypotheses_share_one_table_and_one_account_of_the_check(tmp_pat
     assert "α/" not in text[: text.index("Appendix")]
     for phrase in ("| Analysis plan |", "The check asks whether", "if every equality is shown"):
         assert text.count(phrase) == 1
-    assert text.count("it rejects when") == 3
+    appendix = text[text.index("Appendix") :]
+    for phrase in (
+        "| Basis |",
+        "It rejects when",
+        "the rule comes to",
+        "| 100% |",
+        "Killeen, 2005",
+    ):
+        assert appendix.count(phrase) == 1
+    assert "| **237** (.80) |" in appendix
+    assert appendix.count("| H3 (same) |") >= 3

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from ... import formatting as fmt
+from ...notes import Note
 from ...result.constraints import ConstraintResult
 from ...result.hypotheses import HypothesisResult
 from ...result.lock import RuleInWords
@@ -15,6 +16,8 @@ from ...result.whole import Numbered, WholeResult
 from ...spec.outcomes import in_words
 from ...spec.plan import Basis
 from ...text import name_key
+from ...verdicts import Verdict
+from .plan_words import BASIS_NAMES, sample, whole_sample
 
 Reason = Literal["shrinkage", "room", "uncertainty"]
 
@@ -118,6 +121,55 @@ class Terms:
         plan, size = self.result.plan, self.entry.sizes[basis]
         return bool(plan and size.n and (basis, size.n) == (plan.basis, plan.n))
 
+    def total_on(self, basis: Basis) -> float | None:
+        """The participants that a basis asks for."""
+        n = self.entry.sizes[basis].n
+        return self.result.kind.design.total(n.values()) if n else None
+
+    def power_on(self, basis: Basis) -> float | None:
+        """At the planned size."""
+        if not self.planned_n:
+            return None
+        return self.entry.power if basis == "check" else self.entry.powers.get(basis)
+
+    @property
+    def planned_n(self) -> dict[str, int] | None:
+        return self.result.plan.n if self.result.plan else None
+
+    @property
+    def justification(self) -> Literal["telescopes", "check"] | None:
+        """What justifies the size, beside any power to show the claim."""
+        basis = self.result.plan.basis if self.result.plan else None
+        if basis == "telescopes":
+            return basis
+        return "check" if basis == "check" or self.power is None else None
+
+    @property
+    def compares_groups(self) -> bool:
+        """Whether its first key part compares groups, and not one with a number."""
+        return len(self.parts[0].weights) > 1
+
+    @property
+    def is_checked_both_ways(self) -> bool:
+        """Whether the check has to reject with pooled and with separate variances."""
+        return self.result.test == "welch"
+
+    @property
+    def is_planned_apart_from_the_check(self) -> bool:
+        search = self.entry.plan
+        return bool(search and self.planned_n and self.planned_n != search.smallest_n)
+
+    @property
+    def check_has_power(self) -> bool:
+        return self.entry.power >= self.result.target_power
+
+    @property
+    def small_misfit(self) -> Verdict | None:
+        """The verdict on an F̄ above 0 that does not reject. None if any such F̄ rejects."""
+        if self.entry.critical_value == 0:
+            return None
+        return "not_rejected" if self.check_has_power else "inconclusive"
+
     @property
     def share_of_the_sample(self) -> float:
         """How much of the planned sample it needs."""
@@ -155,6 +207,41 @@ def other_powers(whole: WholeResult) -> list[tuple[Numbered, float]]:
     return [(one, power) for one, power in powers if power and one != justified_by(whole)]
 
 
+def why_no_size(whole: WholeResult) -> Literal["locked", "too_few_sites", "out_of_reach"]:
+    plan = whole.first.plan
+    assert plan
+    if plan.locked:
+        return "locked"
+    return "too_few_sites" if plan.sites and plan.sites.fewest else "out_of_reach"
+
+
+def bases(whole: WholeResult) -> list[Basis]:
+    """Those that apply to any hypothesis."""
+    return [x for x in BASIS_NAMES if any(x in one.entry.sizes for one in whole.hypotheses)]
+
+
+def size_in_tables(whole: WholeResult) -> str:
+    """The planned size or, without one, that at which each hypothesis is described."""
+    if whole.planned_n:
+        return whole_sample(whole.planned_n, whole)
+    sizes = [(one.title, sample(one.entry.n, one.result)) for one in whole.hypotheses]
+    return fmt.series(f"{n} for {title}" if whole.has_several else n for title, n in sizes)
+
+
+def outlook_shares(whole: WholeResult) -> list[float]:
+    return list(dict.fromkeys(case.share for one in whole.hypotheses for case in one.entry.outlook))
+
+
+def shares_differ(whole: WholeResult) -> bool:
+    return any(Terms(one.result, one.entry).shares_differ for one in whole.hypotheses)
+
+
+def further_check_cautions(whole: WholeResult) -> list[tuple[Numbered, Note]]:
+    """Those that a table of the checks' critical values and powers does not give."""
+    notes = [(one, note) for one in whole.hypotheses for note in one.entry.check_cautions]
+    return [(one, note) for one, note in notes if note.code != "any_violation_rejects"]
+
+
 def control_text(text: list[str] | dict[str, str], name: str) -> str:
     """A text for all rows is about the claims, and so is not a control's."""
     return author_text(text, name) if isinstance(text, dict) else ""
@@ -185,7 +272,8 @@ def data_rules(whole: WholeResult) -> list[RuleInWords]:
 FILTERS: dict[str, Callable[..., Any]] = {
     function.__name__: function
     for function in (
-        *(terms, setting_the_size, justified_by, other_powers),
+        *(terms, setting_the_size, justified_by, other_powers, why_no_size),
+        *(bases, size_in_tables, outlook_shares, shares_differ, further_check_cautions),
         *(author_text, control_text, data_rules),
     )
 }
