@@ -77,13 +77,8 @@ def _effect(kind: str, table: Table, columns: dict[str, Column], row: int) -> Ta
     def number(key: str, low: float, high: float = np.inf, hint: str = "") -> float:
         column = columns[key]
         numbers, unusable = column.numbers()
-        if unusable[row]:
-            raise InputError(table.not_a_number(row, column, "Put one plain number in the cell."))
         if isnan(numbers[row]):
-            hint = "Fill it in, or leave the row out with 'where'."
-            raise InputError(
-                table.problem(f"column '{column.name}' has no value", hint, row, column)
-            )
+            raise InputError(table.no_number(row, column, is_blank=not unusable[row]))
         if not low < numbers[row] < high:
             hint = hint or f"It must be above {low:.3g}."
             raise InputError(table.bad_cell(row, column, "is not possible", hint))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..errors import InputError, Problem, refuse
+from ..errors import InputError, refuse
 from ..spec.document import Locate
 from ..spec.scalars import Count, Spread, Typed
 from ..spec.section import Section
@@ -82,12 +82,10 @@ def read_summaries(
     usable = ledger.usable()
     kept = {cell: entry for cell, entry in sorted(by_cell.items()) if usable[entry[0]]}
     sites = ledger.sites.names
-    cells = {
-        Cell(names[group], x.n, float(x.mean), x.sd, sites[site] or None): int(
-            selection.rows[index]
-        )
-        for (site, group), (index, x) in kept.items()
-    }
+    cells = {}
+    for (site, group), (index, x) in kept.items():
+        cell = Cell(names[group], x.n, float(x.mean), x.sd, sites[site] or None)
+        cells[cell] = int(selection.rows[index])
     decimals = max([0, *(-int(x.mean.as_tuple().exponent) for _, x in kept.values())])
     ask_about_pooled_rows(source, selection, cells, decimals)
     provenance, bad_sites = ledger.provenance(usable, None), ledger.bad_sites(usable)
@@ -122,15 +120,11 @@ def _statistics(table: Table, columns: Mapping[str, Column], row: int) -> _Stati
         texts["n"] = size.replace(size[-4], "")
     if texts["sd"] == "" and texts["n"] and float(texts["n"]) == 1:
         texts["sd"] = "0"
-    problems: list[Problem] = []
-    for key, column in columns.items():
-        if texts[key] is None:
-            problems.append(table.not_a_number(row, column, "Put one plain number in the cell."))
-        elif not texts[key]:
-            hint = "Fill it in, or leave the row out with 'where'."
-            problems.append(
-                table.problem(f"column '{column.name}' has no value", hint, row, column)
-            )
+    problems = [
+        table.no_number(row, column, is_blank=texts[key] == "")
+        for key, column in columns.items()
+        if not texts[key]
+    ]
     if not problems:
         try:
             statistics = _Statistics.read(texts)

@@ -298,6 +298,13 @@ def test_a_missing_code_that_is_real_in_another_column(people, asked):
     assert (real, sizes) == ({"missing": {"y": ["99"]}}, [4, 3])
 
 
+def test_a_missing_code_that_is_real_in_one_column_stays_missing_among_words(people, asked):
+    text = csv(y=[1, 2, 99, 3, 4], iq=[90, 99, 100, 110, 105], sex=["f", "m", "f", "99", "m"])
+    further, keys = [Wanted("iq", ()), Wanted("sex", ())], {"outcome": "y", "missing": "99"}
+    real, _ = asked("99 lies among", people, text, None, further, **keys)
+    assert people(text, None, further, **keys | real).levels["sex"].names == ["f", "m"]
+
+
 @pytest.mark.parametrize(("tick", "blank"), [("yes", ""), ("1", "NA")])
 def test_a_box_that_was_not_ticked(people, asked, tick, blank):
     text, keys = (

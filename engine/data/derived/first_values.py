@@ -9,7 +9,6 @@ from ...spec.document import Locate
 from ...spec.formulas import parse
 from ...spec.sources import RawData
 from ...text import name_key
-from ..steps.facts import answered
 from ..steps.people import people_columns
 from ..steps.reading import read_columns
 from ..table.table import Wanted
@@ -44,7 +43,7 @@ def first_values(source: RawData, locate: Locate, name: str, most: int = 5) -> F
     wanted += [Wanted(source.site, ("site",))] if source.site else []
     derived = read_columns(source, locate, wanted).derived
     result = derived.table.columns[name]
-    rows = np.flatnonzero(answered(replace(result, fault=None)))
+    rows = np.flatnonzero(replace(result, fault=None).answered)
     if result.fault and not len(rows):
         raise InputError(result.fault.problem(int(result.fault.rows.argmax())))
     own = name_key(name)

@@ -61,11 +61,8 @@ def read_workbook(raw: bytes, request: Request) -> Table:
         markup = read_markup(raw, sheet.name, len(sheet.grid))
     merged = sheet.loaded.merged_cell_ranges if mergeable else markup.merged
 
-    header, first, header_row = (
-        sheet.header.names,
-        sheet.header.first,
-        sheet.numbers[sheet.header.row],
-    )
+    header, first = sheet.header.names, sheet.header.first
+    header_row = sheet.numbers[sheet.header.row]
     start, end = sheet.numbers[first], len(sheet.grid)
     positions, ranges = find_columns(header, request, header_row + 1)
     grid: list[list[Any]] = list(sheet.grid)

@@ -59,11 +59,18 @@ def check_codes(table: Table, column: Column, rows: Indices, source: DataRules) 
         Note.of("possible_missing_code", column=column.name, value=x, rows=int((values == x).sum()))
         for x in filter(is_usual_code, odd)
     ]
-    return notes + [Note.of("extreme_values", column=column.name)] * (len(notes) < len(odd))
+    if len(notes) < len(odd):
+        notes.append(Note.of("extreme_values", column=column.name))
+    return notes
 
 
-def ask_about_shared_codes(table: Table, columns: Sequence[Column], source: DataRules) -> None:
-    """A code of `missing` that lies outside one column's values may be among another's."""
+def ask_about_shared_codes(
+    table: Table, columns: Sequence[Column], coded: Sequence[str], source: DataRules
+) -> None:
+    """Ask if a code of `missing` lies among the values of some of these `columns`, but not all.
+
+    It must go on holding for the others that are `coded`, whether they have numbers or words.
+    """
     for code in filter(None, plain_numbers(source.missing_codes, ".")):
         inside: dict[str, int] = {}
         for column in columns:
@@ -72,8 +79,7 @@ def ask_about_shared_codes(table: Table, columns: Sequence[Column], source: Data
                 inside[column.name] = int(held.argmax())
         for column in (x for x in columns if x.name in inside and len(inside) < len(columns)):
             own = {
-                x: [c for c in source.missing_codes if c != code or x not in inside]
-                for x in (*(x.name for x in columns), *source.group, *source.recode)
+                x: [c for c in source.missing_codes if c != code or x not in inside] for x in coded
             }
             answer = Answer(
                 "It is a real value there", ("missing",), {x: c for x, c in own.items() if c}
@@ -88,7 +94,7 @@ def ask_about_shared_codes(table: Table, columns: Sequence[Column], source: Data
 
 
 def ask_about_blanks(table: Table, column: Column, rows: Indices, source: DataRules) -> None:
-    """A box that is left unticked leaves its cell empty."""
+    """Ask if a column with one answer is a tick box, which is empty where it was not ticked."""
     if column.derived or len(column.values) > 4:
         return
     ticks = column.identities()[rows]
@@ -110,7 +116,7 @@ def ask_about_blanks(table: Table, column: Column, rows: Indices, source: DataRu
 
 
 def ask_about_categories(table: Table, column: Column, rows: Indices, source: DataRules) -> None:
-    """The codes of a covariate whose every value has a label may have no order."""
+    """Ask if a covariate whose every value has a label holds categories or amounts."""
     numbers = column.numbers(source.missing_codes)[0][rows]
     codes = np.unique(numbers[~np.isnan(numbers)]).tolist() if column.labels else []
     if len(codes) > 2 and all(code in column.labels for code in codes):

@@ -59,6 +59,7 @@ class _Gap:
         self.among_ratings = max(-self.low, self.high) <= TOP_RATING and not value % 1
 
     def is_too_wide(self) -> bool:
+        """Whether to ask about the value."""
         if self.value <= 0 <= self.low and not self.value % 1 and self._is_under_a_floor():
             return True
         if self.among_ratings and self._is_past_ratings():
@@ -68,6 +69,7 @@ class _Gap:
         return self._is_far_code() or self.surprise() > (_OF_A_CODE if self.is_code else _OF_ANY)
 
     def is_odd(self) -> bool:
+        """Whether to mention a value that is not asked about."""
         if self.is_code and self.width >= 2 and (self.among_ratings or self.value < 0 <= self.low):
             return self.value != -1 or self.low >= 0
         is_far = self.n >= 10 and self.width > 3 * (self.high - self.low)
@@ -95,13 +97,16 @@ class _Gap:
         return float(len(tail) * np.log1p(min(self.times, 3) * gap / excess))
 
     def _is_far_code(self) -> bool:
-        """Few values say little of their tail. But 99 among scores of 60 to 75 is a high score."""
+        """Whether it is a usual code, at least as far from the rest as they are wide.
+
+        This needs no tail, and so serves small samples. One 99 among 50 to 70 is a high score.
+        """
         is_far = self.width >= self.high - self.low and not 0 < self.value < 1.5 * self.high
         is_unlike = self.times > 1 or abs(self.value) >= 3 * self.high or 6 * self.low >= self.high
         return self.is_code and abs(self.value) > 9 and is_far and is_unlike
 
     def _is_under_a_floor(self) -> bool:
-        """Differences that come near 0 would have other values there, and under it."""
+        """Whether it is 0 or less where the rest, such as times or ratings, cannot go so low."""
         if self.is_code and self.value <= -9:
             has_a_top = self.among_ratings or 95 <= self.high <= 100
             if self.value < -9 or has_a_top or self.counts[self.rest < 9].sum() >= 10:
@@ -119,27 +124,26 @@ class _Gap:
         is_filled = self.high in _USUAL_TOPS and self.counts[[0, -1]].sum() >= self.high / 2
         is_a_scale = self.n >= 18 and (is_filled or (self.rest % 1).any())
         is_far = self.n >= 10 and mean - self.value >= 4.5 * sd
-        return self._stops_at_wall(8) or bool(self.low >= 1 and (is_a_scale or is_far))
+        return self._piles_up(8) or bool(self.low >= 1 and (is_a_scale or is_far))
 
     def _is_past_ratings(self) -> bool:
-        """Counts thin out towards their highest value. Ratings stop at a much used last point."""
+        """Whether it lies beyond a rating scale. Unlike counts, ratings pile up at an end."""
         if self.n < 10 or self.width < 2:
             return False
         if abs(self.value) == 9 and self.low == -self.high >= -3:
             return True
         if self.low < 0:
             return False
-        if self.value >= 4 * max(self.high, 3) and (self.low >= 1 or self._stops_at_wall(3)):
+        if self.value >= 4 * max(self.high, 3) and (self.low >= 1 or self._piles_up(3)):
             is_like_a_code = self.is_code or not self.value % 11 or self.value >= 12 * self.high
-            return is_like_a_code or self._stops_at_wall(8)
+            return is_like_a_code or self._piles_up(8)
         if self.value == 9 and self.low >= 1 and self.high <= 5:
             return bool(self.counts[self.rest >= self.high - 1].sum() >= min(self.n / 3, 8))
         is_a_scale = (self.high in (4, 5, 7) and self.low >= 1) or self.width >= 5
         return (
-            self.value in (8, 9)
-            and is_a_scale
-            and self._stops_at_wall(5 if 2 < self.width < 5 else 8)
+            self.value in (8, 9) and is_a_scale and self._piles_up(5 if 2 < self.width < 5 else 8)
         )
 
-    def _stops_at_wall(self, least: int) -> bool:
+    def _piles_up(self, least: int) -> bool:
+        """Whether the nearest of the rest occurs so often that it may be the end of a scale."""
         return bool(self.counts[0] >= max(least, self.n / 20))

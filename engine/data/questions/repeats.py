@@ -1,6 +1,7 @@
 """Rows that would count one person several times, or several people once."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +13,8 @@ from ...formatting import counted
 from ...notes import Note
 from ...spec.sources import RawData
 from ...text import letters
-from ..steps.people import People, combined, distinct_in, has_a_file_per_condition, identify
+from ..steps.people import People, has_a_file_per_condition, identify
+from ..table.combinations import combined, distinct_in
 from ..table.identifiers import counts_trials, is_identifier, may_be_identifier
 from ..table.table import Table
 from .answers import ask_unless_confirmed
@@ -61,7 +63,7 @@ def check_identity(table: Table, source: RawData, people: People, rows: Indices)
 def check_joined(
     table: Table, source: RawData, people: People, filled: Flags, rows: Indices
 ) -> list[Note]:
-    """Under a repeated header is one person's export, more of the sample, or another study."""
+    """Ask if what stands under a repeated header may be another study, and note the join."""
     if not table.headers or (part := table.part_of_row) is None or not len(rows):
         return []
     person = people.of_row[rows]
@@ -82,7 +84,7 @@ def check_joined(
 
 
 def _ask_about_weights(table: Table, source: RawData, people: People, rows: Indices) -> None:
-    """A table of frequencies has few rows, or many of each answer. A survey has one per person."""
+    """Ask if `weight` looks like survey weights: frequencies have few rows, or few answers."""
     columns = [x for name, x in table.columns.items() if name != source.frequencies]
     kinds = len(np.unique(combined([column.codes[rows] for column in columns])))
     answers = max(len(np.unique(column.codes[rows])) for column in columns)
@@ -97,7 +99,10 @@ def _ask_about_weights(table: Table, source: RawData, people: People, rows: Indi
 def _ask_about_ids(
     table: Table, source: RawData, rows: Indices, names: list[str], notes: list[Note]
 ) -> bool:
-    """Whether the file has IDs. One that never repeats settles the columns that may be IDs."""
+    """Ask if a column of IDs repeats, and say whether the file has one.
+
+    Once a sure ID has no repeats, the columns that only might be IDs are passed over.
+    """
     has_ids = is_settled = False
     # A bare 'id' may only number the rows, or the labs.
     for name in sorted(names, key=lambda x: not is_identifier(x) or letters(x) == "id"):
@@ -110,7 +115,8 @@ def _ask_about_ids(
             continue
         is_even = len(counts) >= _FEWEST_PEOPLE and counts.max() <= 2 * counts.min() > 2
         if 0 < (again := int(counts.sum()) - len(counts)) <= _NEGLIGIBLE * len(counts):
-            notes += [Note.of("ids_repeated", column=name, rows=again)] * is_identifier(name)
+            if is_identifier(name):
+                notes.append(Note.of("ids_repeated", column=name, rows=again))
         elif again and (is_identifier(name) or is_even):
             shared = counted(len(counts), "value")
             message = f"{counted(int(counts.sum()), 'row')} share {shared} of '{name}'"
@@ -125,18 +131,23 @@ def _ask_about_ids(
     return has_ids
 
 
+def _across_files(table: Table, source: RawData, columns: Sequence[str]) -> People:
+    """The people if an ID were the same person in every file."""
+    return identify(replace(table, file_of_row=None), source, columns)
+
+
 def _across_files_if_copied(
     table: Table, source: RawData, rows: Indices, name: str, person: Indices
 ) -> Indices:
     """If the IDs that are in two files have the same answers in both, they are the same people."""
-    ids = identify(replace(table, file_of_row=None), source, [name]).of_row[rows]
+    ids = _across_files(table, source, [name]).of_row[rows]
     answers = combined([column.codes[rows] for column in table.columns.values()])
     again = len(rows) - len(np.unique(ids))
     return ids if again > 2 and len(np.unique(answers)) == len(rows) - again else person
 
 
 def _ask_about_sizes(table: Table, source: RawData, people: People, rows: Indices) -> None:
-    """Where most have about as many rows, in all and analysed, twice that many are two people's."""
+    """Ask if someone has about twice the rows of the others, and so may be two people."""
     person = people.of_row[rows]
     in_all, analysed = np.bincount(people.of_row + 1)[1:], np.bincount(person)
     usual, upper = np.quantile(in_all[np.flatnonzero(analysed)], [0.5, 0.7], method="lower")
@@ -153,9 +164,9 @@ def _ask_about_sizes(table: Table, source: RawData, people: People, rows: Indice
 def _ask_about_files(
     table: Table, source: RawData, people: People, rows: Indices, name: str
 ) -> None:
-    """Each file is said to be one person, and the column `name` holds IDs."""
+    """Ask if the IDs in the column `name` contradict `participant: file`."""
     person = people.of_row[rows]
-    ids = identify(replace(table, file_of_row=None), source, [name]).of_row[rows]
+    ids = _across_files(table, source, [name]).of_row[rows]
     rows, person, ids = rows[ids >= 0], person[ids >= 0], ids[ids >= 0]
     files = distinct_in(ids, person)
     # IDs that mostly recur are a default that nobody changed, or each lab's own numbers.
@@ -174,19 +185,17 @@ def _ask_about_files(
 def _ask_about_trial_numbers(
     table: Table, source: RawData, people: People, rows: Indices, name: str
 ) -> None:
-    """Numbers may start again in each block, but then they do so for everyone."""
+    """Ask if someone has a trial number more often than most, who may have one per block."""
     numbers, person = table.columns[name].identities(), people.of_row
 
     def repeats(among: Indices) -> tuple[Indices, float]:
         """How often each row's person has its number, and the usual person's highest count."""
         among = among[(numbers[among] >= 0) & (person[among] >= 0)]
-        pairs = pd.factorize(person[among] * (numbers.max() + 1) + numbers[among])[0]
+        pairs = combined([person[among], numbers[among]])
         times, most = np.zeros(len(person), dtype=np.intp), np.zeros(person.max() + 1)
         times[among] = np.bincount(pairs)[pairs]
         np.maximum.at(most, person[among], times[among])
-        return times, np.sort(most[most > 0])[(np.count_nonzero(most) - 1) // 2] if len(
-            among
-        ) else 1
+        return times, np.quantile(most[most > 0], 0.5, method="lower") if len(among) else 1
 
     times, usual = repeats(rows)
     if times.max() <= 1:
@@ -208,11 +217,14 @@ def _ask_about_trial_numbers(
 def _ids_in_several_files(
     table: Table, source: RawData, people: People, rows: Indices
 ) -> list[Note]:
-    """Labs may each number from 1. Where a file is one person's, a second one is a restart."""
+    """Ask if an ID is in two files of one person each, as after a restart.
+
+    In files of several people it is only noted, since labs may each number from 1.
+    """
     if table.file_of_row is None or "file" in source.identifiers:
         return []
     files = table.file_of_row[rows]
-    in_one = identify(replace(table, file_of_row=None), source, source.identifiers)
+    in_one = _across_files(table, source, source.identifiers)
     part = in_one.of_row[rows]
     is_own = bool(np.median(distinct_in(files, part)) <= 1)
     if has_a_file_per_condition(table, source):

@@ -1,6 +1,7 @@
 """Parts that should be alike are on one scale: files, sites, people, and the items of a score."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,19 +23,19 @@ _FEWEST, _FEWEST_RATINGS = 5, 20
 _AGAINST, _CLEARLY = -0.2, 2.6
 
 
-def ask_about_units(
-    table: Table, source: DataRules, column: Column, rows: Indices, noun: str, part: Indices | None
-) -> None:
-    """`part` gives the file, site or participant of each of the `rows`.
-
-    With None, the parts are the values on either side of a wide gap.
-    """
+def by_size(column: Column, source: DataRules, rows: Indices) -> Indices:
+    """1 in the `rows` above the last wide gap in the values, 0 under it, and -1 if not positive."""
     values = column.numbers(source.missing_codes)[0][rows]
-    if part is None:
-        sizes = np.unique(values[values > 0])
-        gaps = sizes[:-1][sizes[1:] > _OTHER_UNIT * sizes[:-1]]
-        part = (values > gaps[-1]).astype(np.intp) if len(gaps) else np.zeros_like(rows)
-        part[values <= 0] = -1
+    sizes = np.unique(values[values > 0])
+    gaps = sizes[:-1][sizes[1:] > _OTHER_UNIT * sizes[:-1]]
+    return np.where(values <= 0, -1, values > (gaps[-1] if len(gaps) else np.inf))
+
+
+def ask_about_units(
+    table: Table, source: DataRules, column: Column, rows: Indices, noun: str, part: Indices
+) -> None:
+    """Ask if a part is on another scale. `part` has the file, site or person of the `rows`."""
+    values = column.numbers(source.missing_codes)[0][rows]
     # Labs of one study use the same ratings, but one person may stay at one end of them.
     odd, ranges = _unlike(values, part, TOP_RATING if noun in ("file", "site") else None)
     if odd:
@@ -47,7 +48,10 @@ def ask_about_units(
 def ask_about_columns(
     source: DataRules, columns: Sequence[Column], rows: Indices, path: KeyPath
 ) -> None:
-    """The key at `path` adds them up or compares them. An effect may move ratings, not units."""
+    """Ask if the columns that the key at `path` adds up or compares are on different scales.
+
+    Those that it compares are checked only for their units, since an effect may move ratings.
+    """
     if len(columns) < 2 or any(column.position < 0 for column in columns):
         return
     values = np.concatenate([x.numbers(source.missing_codes)[0][rows] for x in columns])
@@ -84,9 +88,7 @@ def _unlike(
 ) -> tuple[list[int], str]:
     """The parts that are unlike the others, and in words how far the values of each kind run.
 
-    Their units differ if all of the one kind are many times smaller. Their codes differ if a
-    third of a part lies outside the usual part's ratings, and all together cover more than `span`.
-    Of items it is enough that codes leap out of those ratings, as in 1, 2, 3, 8, 9.
+    Codes are compared only if all values together cover more than `span`.
     """
     known = ~np.isnan(values) & (part >= 0)
     if not known.any() or part.max() < 1:
@@ -96,33 +98,48 @@ def _unlike(
     parts = parts[(parts["size"] >= _FEWEST) & (parts["max"] > parts["min"])]
     if len(parts) < 2:
         return [], ""
-    odd: Sequence[int] = []
-    reach = np.maximum(parts["max"], -parts["min"])
-    if reach.max() > _OTHER_UNIT * reach.min():
-        sizes = pd.Series(np.abs(values[values != 0])).groupby(part[values != 0])
-        usual = sizes.median()[parts.index].sort_values()
-        upper = sizes.quantile(0.9)[usual.index].cummax()
-        gaps = np.flatnonzero(usual.to_numpy()[1:] > _OTHER_UNIT * upper.to_numpy()[:-1])
-        if len(gaps):
-            odd = min(usual.index[: gaps[0] + 1], usual.index[gaps[0] + 1 :], key=len).tolist()
-    fewest = _FEWEST if are_items and np.ptp(values) > TOP_RATING else _FEWEST_RATINGS
-    rated = parts[parts["size"] >= fewest].sort_values(["max", "min"])
-    if not odd and span is not None and len(rated) > 1 and np.ptp(values) > span:
-        low, high = rated["min"].quantile(0.5, "lower"), rated["max"].quantile(0.5, "lower")
-        if 3 <= high - low < TOP_RATING and not (low % 1 or high % 1):
-            outside = pd.Series((values < low) | (values > high)).groupby(part).mean()
-            # An easy item may well use one point that the others leave out.
-            beyond = rated[(rated["min"] < low - 1) | (rated["max"] > high + 1)]
-            odd = [
-                index
-                for index in beyond.index
-                if outside[index] > 1 / 3 or (are_items and _leaps(values[part == index], high))
-            ]
+    odd = _in_other_units(values, part, parts)
+    if not odd and span is not None and np.ptp(values) > span:
+        odd = _with_other_codes(values, part, parts, are_items)
     if not odd:
         return [], ""
     own, others = values[part == odd[0]], values[~np.isin(part, odd)]
     ends = (plain(x) for x in (own.min(), own.max(), others.min(), others.max()))
-    return list(odd), "from {} to {}, and the others' from {} to {}".format(*ends)
+    return odd, "from {} to {}, and the others' from {} to {}".format(*ends)
+
+
+def _in_other_units(values: Floats, part: Indices, parts: Any) -> list[int]:
+    """The fewer of two kinds of `parts`, if all of the one kind are many times smaller."""
+    reach = np.maximum(parts["max"], -parts["min"])
+    if reach.max() <= _OTHER_UNIT * reach.min():
+        return []
+    sizes = pd.Series(np.abs(values[values != 0])).groupby(part[values != 0])
+    usual = sizes.median()[parts.index].sort_values()
+    upper = sizes.quantile(0.9)[usual.index].cummax()
+    gaps = np.flatnonzero(usual.to_numpy()[1:] > _OTHER_UNIT * upper.to_numpy()[:-1])
+    if not len(gaps):
+        return []
+    return list(min(usual.index[: gaps[0] + 1], usual.index[gaps[0] + 1 :], key=len))
+
+
+def _with_other_codes(values: Floats, part: Indices, parts: Any, are_items: bool) -> list[int]:
+    """The `parts` of which a third lies outside the usual part's ratings.
+
+    Of items it is enough that codes leap out of those ratings, as in 1, 2, 3, 8, 9.
+    """
+    fewest = _FEWEST if are_items and np.ptp(values) > TOP_RATING else _FEWEST_RATINGS
+    rated = parts[parts["size"] >= fewest].sort_values(["max", "min"])
+    low, high = rated["min"].quantile(0.5, "lower"), rated["max"].quantile(0.5, "lower")
+    if len(rated) < 2 or not 3 <= high - low < TOP_RATING or low % 1 or high % 1:
+        return []
+    outside = pd.Series((values < low) | (values > high)).groupby(part).mean()
+    # An easy item may well use one point that the others leave out.
+    beyond = rated[(rated["min"] < low - 1) | (rated["max"] > high + 1)]
+    return [
+        index
+        for index in beyond.index
+        if outside[index] > 1 / 3 or (are_items and _leaps(values[part == index], high))
+    ]
 
 
 def _leaps(values: Floats, high: float) -> bool:

@@ -21,7 +21,7 @@ from ..questions.codes import (
     ask_about_shared_codes,
     check_codes,
 )
-from ..questions.scales import ask_about_columns, ask_about_items, ask_about_units
+from ..questions.scales import ask_about_columns, ask_about_items, ask_about_units, by_size
 from ..table.columns import Column
 from .filters import filter_columns
 from .selection import Selection
@@ -39,31 +39,31 @@ def check_columns(
     }
     formulas = _inputs_of_formulas(source, selection, names, rows)
     # A formula that puts its column on one scale takes that column's name.
-    for column in (
-        *measures,
-        *(x for x in formulas if name_key(x.name) not in map(name_key, source.compute)),
-    ):
+    unconverted = [x for x in formulas if name_key(x.name) not in map(name_key, source.compute)]
+    for column in (*measures, *unconverted):
         ask_about_units(table, source, column, rows, "site", sites)
         # A limit on the column itself would hide those who are in another unit.
         unlimited = _rows_without_rule(selection, column) if column.name in source.where else rows
         for noun, part in parts.items():
             if part is not None:
                 ask_about_units(table, source, column, unlimited, noun, part[unlimited])
-        ask_about_units(table, source, column, rows, "row", None)
+        ask_about_units(table, source, column, rows, "row", by_size(column, source, rows))
     for path, names_of_set in _alike(source):
         alike = [table.columns[name] for name in names_of_set if name in table.columns]
         ask_about_columns(source, alike, rows, path)
-    items = [item for scale in selection.scales for item in scale.items]
+    items = [item for scale in selection.derived.scales for item in scale.items]
     for column in items:
         ask_about_blanks(table, column, selection.rows, source)
     limited = [table.columns[use.name] for use in filter_columns(source) if use.numeric]
     read = {x.name: x for x in (*measures, *items, *formulas, *limited) if not x.derived}
-    ask_about_shared_codes(table, list(read.values()), source)
+    ask_about_shared_codes(table, list(read.values()), _with_missing_codes(selection), source)
     for name in source.covariates:
         if name in names:
             ask_about_categories(table, table.columns[name], rows, source)
     # Inside a stated range only a label can mark a code.
-    unbounded = [x for s in selection.scales for x in s.items if x.labels or not s.score.range]
+    unbounded = [
+        x for s in selection.derived.scales for x in s.items if x.labels or not s.score.range
+    ]
     for column in (*measures, *unbounded, *formulas):
         own = people.each_once(column.numbers(source.missing_codes)[0], rows, repeated=False)
         selection.notes.extend(check_codes(table, column, own, source))
@@ -71,7 +71,7 @@ def check_columns(
 
 def check_scores(source: RawData, selection: Selection, rows: Indices) -> tuple[Reliability, ...]:
     reliabilities = []
-    for scale in selection.scales:
+    for scale in selection.derived.scales:
         for span, columns in odd_ranges(selection.table, scale.score):
             message = f"in this file, {span} stands for {series(columns, most=12)}"
             hint = "If those are not the scale's items, list them one by one."
@@ -100,6 +100,13 @@ def _alike(source: RawData) -> Iterator[tuple[KeyPath, list[str]]]:
                 yield ("compute", name), added
 
 
+def _with_missing_codes(selection: Selection) -> list[str]:
+    """The file's columns for which `missing` holds. In an ID or a site, 99 is only a name."""
+    others = ("participant", "site", "where", "where_any")
+    uses = (x for x in selection.in_file if x.numeric or not (x.path and x.path[0] in others))
+    return [column.name for use in uses for column in selection.derived.inputs.members(use.name)]
+
+
 def _rows_without_rule(selection: Selection, column: Column) -> Indices:
     """Those that are kept, or that only the rule on this column is known to remove."""
     rows, before = selection.filled, selection.filled
@@ -114,7 +121,7 @@ def _inputs_of_formulas(
     source: RawData, selection: Selection, names: Sequence[str], rows: Indices
 ) -> list[Column]:
     """The file's columns of numbers from which these are computed."""
-    needed, read = depends_on(source, names), selection.inputs.columns
+    needed, read = depends_on(source, names), selection.derived.inputs.columns
     used = (
         x.name for user, x in inputs(source) if user in source.compute and name_key(user) in needed
     )

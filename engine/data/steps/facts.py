@@ -7,7 +7,6 @@ import numpy as np
 from ...arrays import Flags
 from ...text import name_key
 from ..table.columns import Column, Fault
-from ..table.numbers import NO_VALUE
 from ..table.table import Table
 from .people import People
 
@@ -24,19 +23,12 @@ def spread_facts(table: Table, people: People) -> tuple[Table, dict[str, Flags]]
     has_several = np.bincount(person + 1)[1:] > 1
     columns, facts = dict(table.columns), {}
     for name, column in table.columns.items():
-        own = answered(column) & (person >= 0)
+        own = column.answered & (person >= 0)
         times = np.bincount(person[own], minlength=len(has_several))[has_several]
         once, more = np.count_nonzero(times == 1), np.count_nonzero(times > 1)
         if 2 * once > len(times) and more <= _REPEATED * len(times):
             columns[name], facts[name_key(name)] = _spread(column, own, people), own
     return replace(table, columns=columns), facts
-
-
-def answered(column: Column) -> Flags:
-    if column.stores_numbers:
-        return np.asarray(~np.isnan(column.cells))
-    filled = ~column.per_row(str(value).strip().casefold() in NO_VALUE for value in column.values)
-    return filled | column.fault.rows if column.fault else filled
 
 
 def _spread(column: Column, own: Flags, people: People) -> Column:

@@ -17,11 +17,11 @@ from ...text import level_key, name_key
 from ..disclosure import Disclosure, people_per_text
 from ..questions.answers import ask_unless_confirmed, with_rule
 from ..table.columns import Column, Fault
+from ..table.combinations import combined
 from ..table.matching import Matcher
 from ..table.numbers import NO_VALUE
 from ..table.table import Table, Wanted
-from .facts import answered
-from .people import People, combined
+from .people import People
 from .rule_words import exclusion_in_words, sets_in_words, where_in_words
 
 Where = Mapping[str, list[str] | Condition]
@@ -152,6 +152,7 @@ class Sieve:
         self.steps.append(Step(sets_in_words(plain, self.disclosure), reason, self.kept))
 
     def _applied(self, name: str, rule: Condition) -> Flags:
+        """The rows that a rule of `where` keeps, whether it removes rows or whole people."""
         rows, path, column = self._rows, ("where", name), self._table.columns[name]
         own = rows.facts.get(name_key(name))
         if not rows.people.identified or (own is None and rule.removes == "row"):
@@ -160,7 +161,7 @@ class Sieve:
             meets = self._meets(path, rule, self.kept)
             self._ask_about_other_rows(name, rule, meets)
             return meets
-        judged = answered(column)
+        judged = column.answered
         judged = rows.filled & (judged | ~self._of_people(judged))
         meets = self._meets(path, rule, judged)
         # A flag that nobody is without, such as that of the practice trial, marks a row.
@@ -177,9 +178,9 @@ class Sieve:
         return np.asarray(rows | marked[person])
 
     def _ask_about_other_rows(self, name: str, rule: Condition, meets: Flags) -> None:
-        """A rule that speaks only of rows without an outcome may be meant for their people."""
+        """Ask whom a rule removes, if it concerns only rows without an outcome."""
         rows, size = self._rows, self._rows.people.size
-        filled = answered(self._table.columns[name]) & rows.filled
+        filled = self._table.columns[name].answered & rows.filled
         failing = filled & self.kept & ~meets
         if not rows.have_outcome.any() or (failing & rows.have_outcome).any():
             return
@@ -191,12 +192,12 @@ class Sieve:
             raise self._whom(name, f"column '{name}' is filled only in rows without an outcome")
 
     def _ask_about_idle_rule(self, path: KeyPath, rule: Condition) -> None:
-        """So may one that speaks only of rows that other rules remove, such as catch trials."""
+        """Ask whom a rule removes, if other rules remove its rows anyway, as with catch trials."""
         rows, name = self._rows, str(path[-1])
         if not rows.people.identified or rule.removes or name_key(name) in rows.facts:
             return
         trials = self.kept & rows.have_outcome
-        if not _keeps_blanks(rule) or (answered(self._table.columns[name]) & trials).any():
+        if not _keeps_blanks(rule) or (self._table.columns[name].answered & trials).any():
             return
         failing = rows.filled & ~self._alone(path, rule)
         # Of the rows that it removes, those that another rule keeps show that it is of use.
@@ -221,7 +222,7 @@ class Sieve:
         return quiet._meets(path, rule, self._rows.filled)
 
     def _ask_about_picking(self, name: str, rule: Condition) -> None:
-        """If it stands in one of the rows that are averaged, it may be there to mark that row."""
+        """Ask whom a rule removes, if its column is filled in just one of each person's trials."""
         own, trials = self._rows.facts.get(name_key(name)), self.kept & self._rows.have_outcome
         if own is None or rule.removes or _keeps_blanks(rule):
             return
@@ -267,7 +268,8 @@ class Sieve:
         mean, sd = people.moments(numbers, among, cell)
         # Where the values are all alike, or there is one, none is far from the others.
         far = (np.abs(numbers - mean) > (rule.within_sd or 0) * sd * (1 + 1e-12)) & (sd > 0)
-        return np.asarray((~far & ~np.isnan(numbers)) | unusable | _faulty(column))
+        near: Flags = (~far & ~np.isnan(numbers)) | unusable
+        return near | column.fault.rows if column.fault else near
 
     def _cells(self, name: str) -> Indices:
         table, people, ids = self._table, self._rows.people, self._rules.identifiers
@@ -282,7 +284,7 @@ class Sieve:
     def _ask_about_trimming(
         self, column: Column, rule: Condition, numbers: Floats, among: Flags
     ) -> None:
-        """Each group is cut back towards its own mean, so differences grow and SDs shrink."""
+        """Ask before trimming people by group, which makes differences grow and SDs shrink."""
         rules, people = self._rules, self._rows.people
         groups = set(map(name_key, rules.group)) - set(map(name_key, rules.within))
         others = [name for name in rule.per if name_key(name) not in groups]
@@ -309,10 +311,6 @@ class Sieve:
             Fault(unusable & among, lambda row: self._table.not_a_number(row, column, hint))
         )
         return numbers, unusable
-
-
-def _faulty(column: Column) -> Flags | bool:
-    return column.fault.rows if column.fault else False
 
 
 def _keeps_blanks(rule: Condition) -> bool:

@@ -12,6 +12,7 @@ from ...spec.document import Locate
 from ...spec.sources import RawData
 from ...text import name_key
 from ..cells import Provenance
+from ..derived.columns import over_sample
 from ..disclosure import Disclosure
 from ..ledger import Ledger
 from ..questions.codes import ask_about_blanks
@@ -33,7 +34,7 @@ from .measures import (
 )
 from .people import people_columns, require_frequencies
 from .rule_words import formula_in_words, score_in_words
-from .selection import Selection, over_sample, select
+from .selection import Selection, select
 from .site_column import find_sites
 
 
@@ -86,16 +87,16 @@ def read_participants(
     if not outcomes and (source.within or not further):
         hint = "Add 'outcome:' with the column to analyse."
         raise refuse("'outcome' is missing", hint, "outcome")
-    measured = [*(use for weights in outcomes for use in weights), *further]
-    wanted = [*measured, *grouping_columns(source), *people_columns(source), *per_row]
+    of_outcomes = [use for weights in outcomes for use in weights]
+    wanted = [*of_outcomes, *further, *grouping_columns(source), *people_columns(source), *per_row]
     wanted += [Wanted(name, ("within",)) for name in source.within]
-    names = [use.name for weights in outcomes for use in weights] or [x.name for x in further]
+    names = [use.name for use in of_outcomes or further]
     selection = select(source, locate, wanted, [*(groups or ()), *source.rename], names)
     if over_sample(source):
         # A first pass shows who is analysed.
         draft = replace(selection, notes=[])
         sample = _participants(source, draft, groups, outcomes, further, event, per_row)[1]
-        selection = selection.centred_on(source, sample)
+        selection = selection.centred_on(sample)
     return _participants(source, selection, groups, outcomes, further, event, per_row)[0]
 
 
@@ -108,10 +109,10 @@ def _participants(
     event: Sequence[str],
     per_row: Sequence[Wanted],
 ) -> tuple[Participants, Flags]:
-    """Also the rows of the table that are analysed."""
+    """The participants, and which rows of the table are analysed."""
     table, rows = selection.table, selection.rows
-    measured = [*(use for weights in outcomes for use in weights), *further]
-    measured += (covariates := [use for use in per_row if use.path == ("covariates",)])
+    covariates = [use for use in per_row if use.path == ("covariates",)]
+    measured = [*(use for weights in outcomes for use in weights), *further, *covariates]
     cells = find_cells(source, selection, groups)
     ledger = Ledger(source, selection, cells.groups, find_sites(source, selection))
     values = read_outcomes(outcomes, source, ledger, event)
@@ -128,19 +129,19 @@ def _participants(
     present += [x.of_row >= 0 for x in (*levels.values(), *of_rows.values())]
     if outcomes:
         present.append(np.asarray(~np.isnan(values).all(axis=1)))
-    people = Averager(source, ledger, cells, np.all(present, axis=0))
+    averager = Averager(source, ledger, cells, np.all(present, axis=0))
     measures = np.column_stack([values, *numbers.values()])
-    kept = rows[people.rows]
+    kept = rows[averager.rows]
     selection.notes.extend(check_joined(table, source, selection.people, selection.filled, kept))
     selection.notes.extend(check_identity(table, source, selection.people, kept))
-    ask_about_copies(table, source, selection.people, kept, measures[people.rows])
-    people.average(values, keeps_all=bool(per_row))
+    ask_about_copies(table, source, selection.people, kept, measures[averager.rows])
+    averager.average(values, keeps_all=bool(per_row))
 
-    analysed = people.analysed
+    analysed = averager.analysed
     used = [use.name for use in measured if use.numeric or use.name in numbers]
     require_frequencies(table, source, selection.people, rows[analysed])
-    for use in measured[:1] if event and not source.conditions else ():
-        ask_about_blanks(table, table.columns[use.name], rows[ledger.usable()], source)
+    if event and not source.conditions:
+        ask_about_blanks(table, table.columns[measured[0].name], rows[ledger.usable()], source)
     check_columns(source, selection, used, rows[analysed], ledger.sites.of_row[analysed])
     scores = check_scores(source, selection, rows[analysed])
     person = selection.people.of_row[rows[analysed]]
@@ -150,7 +151,7 @@ def _participants(
         scores=scores,
         overlooked=tuple(overlooked_columns(table, source, rows[analysed], person)),
     )
-    first = people.first_rows
+    first = averager.first_rows
     # A row that stands for several people is repeated.
     each = np.arange(len(first))
     if (counts := selection.people.counts) is not None:
@@ -158,17 +159,17 @@ def _participants(
     participants = Participants(
         ledger.groups.names,
         ledger.sites.names,
-        people.within,
-        people.cells,
+        averager.within,
+        averager.cells,
         ledger.groups.of_row[first[each]].astype(np.intp),
         ledger.sites.of_row[first[each]].astype(np.intp),
-        people.outcomes[each],
-        {name: people.numbers(x)[each] for name, x in numbers.items()},
-        {name: people.levels(name, x, each) for name, x in levels.items() if name not in of_rows},
+        averager.outcomes[each],
+        {name: averager.numbers(x)[each] for name, x in numbers.items()},
+        {name: averager.levels(name, x, each) for name, x in levels.items() if name not in of_rows},
         provenance,
-        (*dict.fromkeys(selection.notes), *_steps(source, people.within, selection.disclosure)),
+        (*dict.fromkeys(selection.notes), *_steps(source, averager.within, selection.disclosure)),
         ledger.bad_sites(analysed),
-        people.observations(values, of_rows, numbers) if per_row else None,
+        averager.observations(values, of_rows, numbers) if per_row else None,
     )
     sample = np.zeros(len(table.lines), dtype=bool)
     sample[rows[analysed]] = True
@@ -182,17 +183,11 @@ def _steps(source: RawData, within: Sequence[str], disclosure: Disclosure) -> li
         for name, answers in source.recode.items()
     ]
     for name, score in source.scores.items():
-        notes.append(
-            Note.of(
-                "items_scored",
-                score=name,
-                how=score_in_words(score.model_dump(exclude_defaults=True)),
-            )
-        )
-    for name, formula in source.compute.items():
-        notes.append(
-            Note.of("column_computed", name=name, formula=formula_in_words(formula, disclosure))
-        )
+        how = score_in_words(score.model_dump(exclude_defaults=True))
+        notes.append(Note.of("items_scored", score=name, how=how))
+    for name, typed in source.compute.items():
+        formula = formula_in_words(typed, disclosure)
+        notes.append(Note.of("column_computed", name=name, formula=formula))
     if source.identifiers:
         by = source.identifiers
         notes.append(Note.of("rows_averaged", by=by, aggregate=source.aggregate, within=within))

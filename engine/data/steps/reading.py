@@ -17,7 +17,7 @@ from ..table.files import read_source
 from ..table.identifiers import is_identifier, tells_of_people
 from ..table.numbers import Mark
 from ..table.table import Request, Table, Wanted
-from .facts import answered, spread_facts
+from .facts import spread_facts
 from .people import People, identify, require_people, with_nameless
 
 Source = RawData | SummaryTable | ForEach
@@ -90,7 +90,7 @@ def _filled_rows(
     # Someone who left before the first question still has an ID.
     for name in filter(is_identifier, table.columns):
         column = table.columns[name]
-        has_id = answered(column)
+        has_id = column.answered.copy()
         if column.is_numeric(np.flatnonzero(filled)):
             has_id = ~np.isnan(column.numbers()[0])
         has_id[list(table.totals)] = False

@@ -14,9 +14,7 @@ from ...spec.document import Locate
 from ...spec.sources import DataRules, RawData, Sited
 from ...text import level_key, name_key
 from ..cells import Filter
-from ..derived.columns import Derived, depends_on
-from ..derived.columns import over_sample as over_sample
-from ..derived.scoring import ItemScores
+from ..derived.columns import Derived, depends_on, over_sample
 from ..disclosure import Disclosure
 from ..questions.answers import ask_unless_confirmed
 from ..questions.marks import ask_about_numbers
@@ -24,7 +22,6 @@ from ..questions.misreadings import description_problem, description_rows, sheet
 from ..questions.totals import totals_row
 from ..table.columns import Fault
 from ..table.table import Table, Wanted
-from .facts import answered
 from .filters import Rows, Sieve, Step, filter_columns, listed_values
 from .people import People
 from .reading import Reading, Source, read_columns
@@ -38,7 +35,6 @@ class Selection:
     filled: Flags
     rows: Indices
     steps: Sequence[Step]
-    scales: Sequence[ItemScores]
     # Keys of the names that the spec spells out, which are never taken for "missing" or "total".
     named: frozenset[str]
     notes: list[Note]
@@ -46,7 +42,8 @@ class Selection:
     people: People
     # The rows that have an outcome of their own, and not only a copy from another row.
     have_outcome: Flags
-    inputs: Table
+    # The columns that the spec reads from the file, and what it makes of them.
+    in_file: Sequence[Wanted]
     derived: Derived
 
     @property
@@ -57,7 +54,7 @@ class Selection:
             for step, (before, after) in zip(self.steps, left, strict=True)
         )
 
-    def centred_on(self, rules: DataRules, sample: Flags) -> "Selection":
+    def centred_on(self, sample: Flags) -> "Selection":
         """With `centre` and `z` taken over these rows."""
         table = self.derived.centred_on(sample)
         _refuse_faults(table, [], sample)
@@ -86,8 +83,8 @@ def select(
     table, people = derived.table, derived.people
     have_outcome = np.zeros(len(filled), dtype=bool)
     for name in outcomes:
-        have_outcome |= answered(table.columns[name]) & derived.facts.get(name_key(name), True)
-    trials = np.all([have_outcome, *(answered(table.columns[x]) for x in rules.within)], axis=0)
+        have_outcome |= table.columns[name].answered & derived.facts.get(name_key(name), True)
+    trials = np.all([have_outcome, *(table.columns[x].answered for x in rules.within)], axis=0)
     rows = Rows(filled, trials, people, derived.facts)
     sieve = Sieve(table, reading.as_read, source, rows, derived.notes)
 
@@ -101,13 +98,12 @@ def select(
         is_data,
         np.flatnonzero(sieve.kept),
         [replace(step, kept=step.kept & is_data) for step in sieve.steps],
-        derived.scales,
         named,
         derived.notes,
         sieve.disclosure,
         people,
         have_outcome,
-        derived.inputs,
+        reading.in_file,
         derived,
     )
     _check_rows(source, reading, selection, sieve, descriptions)

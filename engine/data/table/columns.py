@@ -125,6 +125,14 @@ class Column:
             return np.array(bare)
         return np.array([np.inf if p is None else float(p or "nan") for p in self.plain])
 
+    @cached_property
+    def answered(self) -> Flags:
+        """The rows that hold anything, even a missing code or a fault."""
+        if self.stores_numbers:
+            return np.asarray(~np.isnan(self.cells))
+        filled = ~self.per_row(str(x).strip().casefold() in NO_VALUE for x in self.values)
+        return filled | self.fault.rows if self.fault else filled
+
     def per_row(self, flags: Iterable[bool]) -> Flags:
         """Spread a flag for each distinct value over the rows."""
         return np.fromiter(flags, dtype=bool)[self.codes]

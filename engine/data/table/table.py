@@ -164,6 +164,13 @@ class Table:
             return self.bad_cell(row, column, "is infinite or too large", hint)
         return self.bad_cell(row, column, "is not a number", hint)
 
+    def no_number(self, row: int, column: Column, is_blank: bool) -> Problem:
+        """For a cell in a table of statistics, where every row needs its number."""
+        if is_blank:
+            hint = "Fill it in, or leave the row out with 'where'."
+            return self.problem(f"column '{column.name}' has no value", hint, row, column)
+        return self.not_a_number(row, column, "Put one plain number in the cell.")
+
     def line(self, row: int) -> int:
         return int(self.lines[row])
 
