@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import isfinite
 
 from ..hypothesis.matrices import Rows
 from ..result.checks import CheckResult
+from ..result.part import finite
 from ..stats.model import Population, Sizing, Study
 from ..stats.predictive.check import Check, Power, Probability, check, p_value
 from ..stats.predictive.draws import Distribution
@@ -97,11 +97,6 @@ def check_of(replication: Replication, question: Question, new: Study) -> Checke
     spec, studies = replication.spec, (replication.key_parts[question].original, new)
     rows, population = question.hypothesis.rows, question.alternative.population
     return run_check(rows, studies, population, spec.alpha, spec.target_power, spec.seed)
-
-
-def finite(value: float) -> float | None:
-    """JSON has no infinity, so an infinite F̄ or critical value is written as null."""
-    return value if isfinite(value) else None
 
 
 def describe_rule(

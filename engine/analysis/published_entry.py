@@ -1,8 +1,9 @@
 """A published result as the result records it."""
 
-from math import exp, isfinite
+from math import exp
 
 from ..published.converted import ReadAs
+from ..result.part import finite
 from ..result.published import OwnTestResult, PublishedResult
 from ..studies.evidence import Evidence
 from ..studies.matching.signs import against_print
@@ -25,7 +26,7 @@ def describe_published(evidence: Evidence) -> PublishedResult | None:
         effect=exp(effect) if result.shape == ReadAs.RATIO else effect,
         se=result.se,
         t=result.t,
-        df=result.df if isfinite(result.df) else None,
+        df=finite(result.df),
         n=result.sample.n,
     )
 
@@ -34,4 +35,4 @@ def describe_own_test(evidence: Evidence) -> OwnTestResult | None:
     test = evidence.own_test
     if test is None:
         return None
-    return OwnTestResult(df=test.df if isfinite(test.df) else None, link=test.link, unit=test.unit)
+    return OwnTestResult(df=finite(test.df), link=test.link, unit=test.unit)

@@ -56,6 +56,10 @@ class LockedControl(Stored):
         )
 
 
+def locked_controls(study: WholeStudy) -> dict[str, LockedControl]:
+    return {name_key(name): LockedControl.of(x) for name, x in study.controls.items()}
+
+
 class WholePlan(Stored):
     """Names are in lower case. A plan of no more than one replication is stored as that."""
 
@@ -69,8 +73,7 @@ class WholePlan(Stored):
             name_key(name): LockedPlan.of(replication.as_given, planned_n[name])
             for name, replication in study.outcomes.items()
         }
-        controls = {name_key(name): LockedControl.of(x) for name, x in study.controls.items()}
-        plan = cls(fingerprint="", outcomes=outcomes, controls=controls)
+        plan = cls(fingerprint="", outcomes=outcomes, controls=locked_controls(study))
         return plan.model_copy(update={"fingerprint": plan.implied_fingerprint})
 
     @property

@@ -81,7 +81,7 @@ def registered_analysis(
         entry = RegisteredAnalysis(
             name=spelt.get(name, name), alpha=alpha, target_power=target, **fields
         )
-        entry.conclusion = conclude(test.key, judged, entry.decides).conclusion
+        entry.conclusion = conclude(test.key, judged, entry.decides)
         entries.append(entry)
     return entries
 

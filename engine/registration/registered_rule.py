@@ -99,7 +99,7 @@ def concluded_otherwise(registered: LockedPlan, replication: Replication) -> lis
     new = replication.new.in_order_of(sorted(replication.new.names, key=name_key))
 
     def conclusion(key: KeyParts) -> str:
-        return conclude(key, new, rejects=False).conclusion
+        return conclude(key, new, rejects=False)
 
     return _judged_otherwise(registered, replication, conclusion)
 

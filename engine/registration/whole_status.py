@@ -15,7 +15,7 @@ from ..spec.outcomes import in_words
 from ..studies.forms.raw_file import RawFile
 from ..text import name_key
 from .deviations import changes, differences, planned_without_search
-from .lock_file import LockedControl, PlannedSizes, WholeLock, WholePlan
+from .lock_file import LockedControl, PlannedSizes, WholeLock, WholePlan, locked_controls
 from .locked_plan import with_locked_test
 from .plan_status import compare_with_plan
 from .reanalysis import registered_analysis
@@ -75,7 +75,7 @@ def compare_with_lock(
     }
     departing = {name: status.deviations for name, status in own.items()}
     choices = {name: status.open_choices for name, status in own.items()}
-    controls = {name_key(name): LockedControl.of(x) for name, x in study.controls.items()}
+    controls = locked_controls(study)
     of_controls, open_in_controls = _compare_controls(lock.plan.controls, controls, study)
     deviations = [
         *_added_or_dropped(lock.plan, list(map(name_key, study.outcomes)), list(controls)),
@@ -135,8 +135,7 @@ def _as_registered(
         return None
     entries = registered_analysis(plan, replication, replication.new)
     # Only a control that was registered as it stands can set a registered conclusion aside.
-    controls = {name_key(own): LockedControl.of(x) for own, x in study.controls.items()}
-    changed = _compare_controls(lock.plan.controls, controls, study)[0]
+    changed = _compare_controls(lock.plan.controls, locked_controls(study), study)[0]
     failed = [own for own, control in whole.controls.items() if control.passed is False]
     if any(changed.get(name_key(own)) == [] for own in failed):
         for entry in entries:

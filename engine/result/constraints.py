@@ -38,6 +38,10 @@ class ConstraintResult(Part):
     smaller: bool | None = None
 
     @property
+    def sign(self) -> int:
+        return {">": 1, "<": -1, "=": 0}[self.relation]
+
+    @property
     def is_broken(self) -> bool:
         return self.new is not None and not self.new.holds
 

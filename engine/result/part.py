@@ -1,5 +1,6 @@
 """What the parts of a result share. A field that format 1 lacked needs a default."""
 
+from math import isfinite
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, SerializerFunctionWrapHandler, model_serializer
@@ -24,3 +25,8 @@ class Sparse(Part):
     @model_serializer(mode="wrap")
     def _given(self, handler: SerializerFunctionWrapHandler) -> dict[str, Any]:
         return {key: value for key, value in handler(self).items() if key in self.model_fields_set}
+
+
+def finite(value: float) -> float | None:
+    """JSON has no infinity, so infinite df, F̄ and critical values are written as null."""
+    return value if isfinite(value) else None

@@ -146,7 +146,7 @@ class Statements:
         if not grounds.key_parts:
             return [Statement("equivalent")]
         said = [Statement("whole_claim" if grounds.whole_claim_shown else "key_parts", shown)]
-        inequalities = [c for c in self.constraints if c.relation != "="]
+        inequalities = self._inequalities
         if held := [c for c in inequalities if not c.shown]:
             said.append(Statement("only_held" if len(held) <= _MOST_NAMED else "many_held", held))
         if not grounds.whole_claim_shown and any(c.only_direction for c in inequalities):
@@ -157,7 +157,7 @@ class Statements:
 
     def _what_is_shown(self) -> Iterator[Statement]:
         grounds, shown, unshown = self.grounds, self._shown, self._unshown
-        broken = [c for c in self.constraints if c.is_broken and c.relation != "="]
+        broken = [c for c in self._inequalities if c.is_broken]
         directions = [c for c in unshown if c.direction_shown]
         all_are_key = len(shown) + len(unshown) == len(self.constraints)
         if not unshown and not broken and not grounds.opposed:
@@ -188,7 +188,7 @@ class Statements:
             yield Statement("broken", broken)
 
     def _what_is_excused(self) -> Iterator[Statement]:
-        inequalities = [c for c in self.constraints if c.relation != "="]
+        inequalities = self._inequalities
         if not self.grounds.original_showed:
             yield self._of_the_original
         else:
@@ -247,10 +247,11 @@ class Statements:
 
     @property
     def _is_reversed(self) -> bool:
-        return bool(self.grounds.opposed) and [c.relation for c in self.constraints] in (
-            ["<"],
-            [">"],
-        )
+        return bool(self.grounds.opposed) and len(self.constraints) == len(self._inequalities) == 1
+
+    @property
+    def _inequalities(self) -> list[ConstraintResult]:
+        return [c for c in self.constraints if c.sign]
 
     @property
     def _key(self) -> list[ConstraintResult]:
@@ -274,13 +275,13 @@ class Statements:
     def _support(self, effect: ComparisonResult) -> float:
         """Its statistic, which is positive on the claimed side."""
         t = effect.test.statistic if effect.test else 0.0
-        return {">": t, "<": -t, "=": -abs(t)}[self._stating(effect)[0].relation]
+        sign = self._stating(effect)[0].sign
+        return sign * t if sign else -abs(t)
 
 
 def _sides(constraint: ConstraintResult, effect: ComparisonResult) -> bool | None:
     """Whether a broken constraint's direction holds; None for an equality or an upper limit."""
-    null = effect.test.null if effect.test else 0.0
-    sign = {">": 1, "<": -1, "=": 0}[constraint.relation]
+    null, sign = effect.test.null if effect.test else 0.0, constraint.sign
     if constraint.new is None or not sign or sign * (constraint.bound - null) < 0:
         return None
     return sign * (constraint.new.estimate - null) > 0

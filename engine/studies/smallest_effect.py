@@ -5,7 +5,7 @@ from math import sqrt
 from ..errors import Answer, InputError, Problem, refuse
 from ..formatting import plain
 from ..published.converted import ReadAs
-from ..published.design_words import BETWEEN
+from ..published.design_words import BETWEEN, ONE_SAMPLE
 from ..published.implied import design_of
 from ..spec.plan import PlanSpec, SmallestEffect
 from .evidence import Evidence
@@ -70,7 +70,7 @@ def _units(original: Evidence) -> list[str]:
 def _is_paired(original: Evidence) -> bool:
     """A d of paired scores has several meanings, and that of one sample has one."""
     if original.published:
-        return original.published.converted.sample.design != "one sample"
+        return original.published.converted.sample.design != ONE_SAMPLE
     return original.kind.design.repeated
 
 

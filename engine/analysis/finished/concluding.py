@@ -4,16 +4,17 @@ from ...result.conclusions import DecidingSample, Grounds
 from ...result.hypotheses import HypothesisResult
 from ...stats.inference.effects import Observed
 from ...stats.inference.key_parts import KeyParts
-from ...stats.inference.rule import Rulings, apply_rule
+from ...stats.inference.rule import apply_rule
 from ...stats.planning.claim_power import deciding_size
 from ...studies.evidence import Evidence
+from ...verdicts import Conclusion
 from ..prepare import Question, Replication
 from .effect_sizes import describe_effects
 
 
-def conclude(key: KeyParts, new: Evidence, rejects: bool) -> Rulings:
+def conclude(key: KeyParts, new: Evidence, rejects: bool) -> Conclusion:
     """The rule for any study of a claim: the new one, one of its sites, or a variant."""
-    return apply_rule(key, new.observed, rejects)
+    return apply_rule(key, new.observed, rejects).conclusion
 
 
 def mark_key_parts(entry: HypothesisResult, key: KeyParts) -> None:

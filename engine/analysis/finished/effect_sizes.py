@@ -6,6 +6,7 @@ from math import isfinite, sinh, sqrt
 
 from ...hypothesis.matrices import Hypothesis
 from ...result.conclusions import ComparisonResult, EffectSize, Shortfall, Significance
+from ...result.part import finite
 from ...stats.inference.effects import Effect
 from ...stats.inference.key_parts import KeyParts, Standards
 from ...stats.inference.rule import Rulings, difference_test, fixed_references
@@ -75,7 +76,7 @@ def _describe(
         test=Significance(
             null=scale.as_typed(null),
             statistic=t,
-            df=df if isfinite(df) else None,
+            df=finite(df),
             p_value=two_sided_p(t, df),
             significant=p < standards.alpha,
             opposite=t * before.beyond(null).estimate < 0,

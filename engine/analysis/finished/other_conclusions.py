@@ -35,7 +35,7 @@ def other_conclusions(
     if own_variances and study.design.equal_variances and new.has_raw_units:
         separate = replace(new, study=study.with_equal_variances(False))
         both_reject = rejects and own_variances.p_value < alpha
-        others.unequal_variances = conclude(key, separate, both_reject).conclusion
+        others.unequal_variances = conclude(key, separate, both_reject)
     scores = [new.raw.scores[name] for name in new.raw.scores and new.names]
     if scores and not new.sites and calls_for_resampling(scores):
         resampled = Bootstrap.of_scores(scores, study, alpha, seed)
@@ -47,12 +47,12 @@ def _within_rounding(
     key: KeyParts, rejects: bool, answers: set[bool], original: Evidence, new: Evidence
 ) -> set[Conclusion]:
     """The conclusions at the extremes of both studies, and at each answer that the check gave."""
-    possible = {conclude(key, new, answer).conclusion for answer in answers - {rejects}}
+    possible = {conclude(key, new, answer) for answer in answers - {rejects}}
     centres, study = _extremes(key, new), new.observed
     for before in _extremes(key, original):
         moved = key_parts_of(key.claim, _moved(original, before), key.standards)
         if study.printed:
-            possible |= {conclude(moved, _moved(new, c), rejects).conclusion for c in centres}
+            possible |= {conclude(moved, _moved(new, c), rejects) for c in centres}
         else:
             shares = apply_rule(moved, Batch(study.design, centres.T, study.sds), rejects).shares()
             possible |= {conclusion for conclusion, share in shares.items() if share}

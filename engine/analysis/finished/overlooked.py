@@ -76,7 +76,7 @@ def _differences(replication: Replication, result: ReplicationResult) -> Iterato
         for index, question in enumerate(other.questions):
             study = over_sites(other.new, comparisons(question.hypothesis))
             rejects = check_of(other, question, study.study).decides
-            conclusion = conclude(other.key_parts[question], study, rejects).conclusion
+            conclusion = conclude(other.key_parts[question], study, rejects)
             if conclusion != result.hypotheses[index].conclusion:
                 yield _Difference(column, index, conclusion)
 

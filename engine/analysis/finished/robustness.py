@@ -8,11 +8,12 @@ from ...result.checks import (
     Sensitivity,
     UnequalVariances,
 )
+from ...result.part import finite
 from ...stats.model import Box
 from ...stats.predictive import sensitivity
 from ...stats.predictive.rounding import f_bar_range, other_verdicts, possible_checks
 from ...studies.evidence import Evidence
-from ..predictive_check import Checked, finite
+from ..predictive_check import Checked
 from ..prepare import Question
 
 

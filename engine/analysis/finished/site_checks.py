@@ -39,7 +39,7 @@ def site_checks(
         for (name, check), (p, is_bound) in zip(checks.items(), adjusted, strict=True)
     ]
     for entry in tested:
-        entry.conclusion = conclude(key, new.sites[entry.site], entry.decides).conclusion
+        entry.conclusion = conclude(key, new.sites[entry.site], entry.decides)
     return [
         *tested,
         *(UntestedSite(site=name, verdict=None, error=why) for name, why in failed.items()),

@@ -1,11 +1,10 @@
 """Whether a control passes. It gets the analysis that a claim about the same data would."""
 
-from math import isfinite
-
 import numpy as np
 
 from ...hypothesis.matrices import Hypothesis, Rows
 from ...result.conclusions import EffectSize
+from ...result.part import finite
 from ...result.whole import ControlPart, ControlResult, ControlTest, WholeResult
 from ...stats.inference.key_parts import Standards
 from ...stats.inference.t_tests import t_cdf
@@ -114,7 +113,7 @@ def _test(row: Rows, new: Evidence, standards: Standards) -> ControlTest:
         ends = list(map(new.kind.scale.shown, (raw.estimate, *sorted((raw.low, raw.high)))))
     return ControlTest(
         statistic=sign * tested.t,
-        df=effect.df if isfinite(effect.df) else None,
+        df=finite(effect.df),
         p_value=p_above if standards.sides == 1 else 2 * min(p_above, 1 - p_above),
         in_sds=in_sds,
         size=EffectSize(estimate=ends[0], low=ends[1], high=ends[2]),

@@ -68,6 +68,11 @@ class KeyParts:
     def k(self) -> int:
         return len(self.parts.A)
 
+    @property
+    def minimums(self) -> Floats:
+        """Each part's bound on d, and 0 for one in raw units."""
+        return np.where(self.parts.standardised, self.parts.b, 0.0)
+
     @cached_property
     def detectable(self) -> Floats:
         """The size of each part for which the original had a power of one third."""

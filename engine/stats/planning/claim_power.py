@@ -46,8 +46,7 @@ class ClaimPower:
             ratios = self._errors.original_sd_ratios(key.original.design.df)
             errors = self._errors.of_centres(design, with_original=True)
             estimates = true_leads[:, None] * ratios + key.parts.A @ errors
-        minimums = np.where(key.parts.standardised, key.parts.b, 0.0)
-        shown = replace(effects, estimate=estimates).above(minimums, key.standards.tail)
+        shown = replace(effects, estimate=estimates).above(key.minimums, key.standards.tail)
         return float(shown.all(axis=0).mean())
 
     def smallest_n(self, sizing: Sizing, truth: TrueEffects, target: float) -> int | None:
@@ -93,23 +92,21 @@ class ClaimPower:
     def _exact(self, design: Design, lead: float, uncertain: bool) -> float:
         """P(lead + error > needed · W), where W is the new study's SE over the true one."""
         key, original = self.key, self.key.original
-        effect, needed = (
-            typical(original, design).effects(key.parts).one(0),
-            shown_above(key, design),
-        )
+        effect = typical(original, design).effects(key.parts).one(0)
+        needed = _least_above(effect, float(key.minimums[0]), key.standards.tail)
         if not uncertain:
-            return 1 - t_cdf(needed[0] / effect.se, effect.df, lead / effect.se)
+            return 1 - t_cdf(needed / effect.se, effect.df, lead / effect.se)
         # The original's error adds to the new one's, and its SD is uncertain in the same way.
         as_tested = replace(original.design, equal_variances=design.equal_variances)
         before = typical(original, as_tested).effects(key.parts).one(0)
-        on_sds = np.array([[-lead], [needed[0]]]) / np.hypot(effect.se, before.se)
+        on_sds = np.array([[-lead], [needed]]) / np.hypot(effect.se, before.se)
         return float(chance_above(on_sds[0], on_sds[1], before.df, effect.df)[0])
 
 
 def shown_above(key: KeyParts, design: Design) -> Floats:
     """How far each key part must lie beyond its raw bound, or a d's beyond 0, to be shown."""
     effects = typical(key.original, design).effects(key.parts)
-    minimums = np.where(key.parts.standardised, key.parts.b, 0.0).tolist()
+    minimums = key.minimums.tolist()
     return np.array(
         [_least_above(effects.one(i), minimums[i], key.standards.tail) for i in range(key.k)]
     )
