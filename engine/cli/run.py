@@ -60,7 +60,7 @@ def _run_one(
 
 
 def _summarise(whole: "WholeResult") -> None:
-    from ..report.wording import findings
+    from ..report.wording import effect_words as findings
 
     say(whole.title)
     if whole.is_plan:

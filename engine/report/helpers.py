@@ -16,13 +16,13 @@ from ..studies.scales import IDENTITY, Scale
 from ..verdicts import CONCLUSION_NAMES, VERDICT_NAMES
 from .wording import (
     bibliography,
-    controls,
-    findings,
+    control_words,
+    effect_words,
     labels,
     method,
+    phrases,
     plan_terms,
     plan_words,
-    prose,
     raw_files,
     words,
 )
@@ -87,16 +87,16 @@ def _undefined_reasons(companions: list[Companion]) -> list[str]:
 
 FILTERS: dict[str, Callable[..., Any]] = (
     fmt.FILTERS
-    | controls.FILTERS
+    | control_words.FILTERS
     | method.FILTERS
     | plan_terms.FILTERS
     | plan_words.FILTERS
-    | prose.FILTERS
+    | phrases.FILTERS
     | raw_files.FILTERS
     | {
         "complement": lambda share: 1 - share,
         "coefficient": lambda value: fmt.plain(float(f"{value:.4g}")),
-        "spelt": lambda count: prose.spelt_out(count, "").partition(" ")[0],
+        "spelt": lambda count: phrases.spelt_out(count, "").partition(" ")[0],
         "sentence": lambda text: text[:1].upper() + text[1:],
         "cited_works": bibliography.cited_in,
         "labelled": labels.labelled,
@@ -110,8 +110,8 @@ FILTERS: dict[str, Callable[..., Any]] = (
         "verdict_name": VERDICT_NAMES.__getitem__,
         "conclusion_name": CONCLUSION_NAMES.__getitem__,
         "confidence": lambda alpha: f"{100 * (1 - float(fmt.level(alpha))):.6g}%",
-        "part_words": findings.part,
-        "effect_size": findings.size,
+        "part_words": effect_words.part,
+        "effect_size": effect_words.size,
         "symbols": words.symbols,
         "group_name": words.group,
         "tabled": words.tabled,

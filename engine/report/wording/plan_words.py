@@ -1,12 +1,9 @@
 """Parts of a plan in words: bases, assumed effects and ranges of observed ones."""
 
-import re
 from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import pairwise
 from typing import Any
-
-from markupsafe import Markup, escape
 
 from ... import formatting as fmt
 from ...limits import PLANNED_SITES
@@ -17,9 +14,9 @@ from ...result.replication import ReplicationResult
 from ...result.whole import WholeResult
 from ...spec.plan import Basis
 from ...studies.designs import INDEPENDENT_GROUPS, ONE_SAMPLE
-from .findings import part
+from .effect_words import part
 from .labels import labelled
-from .prose import constraint_words, is_ordering, serial
+from .phrases import constraint_words, is_ordering, serial
 from .words import group
 
 _MOST_IN_A_SENTENCE, _MOST_LISTED, _MOST_IN_A_CHAIN = 3, 8, 12
@@ -136,10 +133,6 @@ def smallest_amount(entry: HypothesisResult, result: ReplicationResult) -> str:
     return f"{kind.words.symbol} = {shown.removeprefix('0')}" if kind.words.symbol else shown
 
 
-def italic_amount(text: str) -> Markup:
-    return Markup(re.sub(r"^(d|dz|h|r)(?= = )", r"<i>\g<0></i>", str(escape(text))))
-
-
 def threshold_rows(entry: HypothesisResult, result: ReplicationResult) -> list[list[str]]:
     """Each key part, the observed values that show it, and those that make it smaller."""
     rows = []
@@ -241,7 +234,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     function.__name__: function
     for function in (
         *(planned_size, largest_size, whole_sample, claim_words, key_part_list, threshold_rows),
-        *(amount, smallest_amount, italic_amount, units, spans),
+        *(amount, smallest_amount, units, spans),
         *(power_text, power_words, rough_percent),
     )
 } | {"basis_name": BASIS_NAMES.__getitem__, "sizes": sample}

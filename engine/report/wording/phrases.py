@@ -14,7 +14,7 @@ from ...result.hypotheses import HypothesisResult
 from ...result.replication import ReplicationResult
 from ...result.studies import StudyResult
 from ...text import name_key
-from .findings import as_claimed, compares_averages, is_interaction, listed_name, symbol
+from .effect_words import as_claimed, compares_averages, is_interaction, listed_name, symbol
 from .labels import labelled
 from .words import group
 
@@ -273,7 +273,7 @@ def spelt_out(count: int, noun: str) -> str:
 
 def italic_symbols(text: str) -> Markup:
     """Of a phrase such as "above d = 0.3"."""
-    return Markup(re.sub(r"(?<= )[dhr](?= = )", r"<i>\g<0></i>", str(escape(text))))
+    return Markup(re.sub(r"(?<!\S)(dz|[dhr])(?= = )", r"<i>\g<0></i>", str(escape(text))))
 
 
 def in_brackets(label: str) -> str:

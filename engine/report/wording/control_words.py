@@ -6,7 +6,7 @@ from typing import Any
 from ... import formatting as fmt
 from ...result.whole import ControlPart, ControlResult, WholeResult
 from ...studies.scales import IDENTITY
-from .prose import serial
+from .phrases import serial
 from .raw_files import stage_words
 
 
