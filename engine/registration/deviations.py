@@ -6,7 +6,7 @@ from typing import Any
 from .. import formatting as fmt
 from ..analysis.prepare import Replication
 from ..data.disclosure import Disclosure
-from ..result.lock import Deviation
+from ..result.lock_status import Deviation
 from ..studies.evidence import Evidence
 from ..text import name_key
 from .decisions import Decisions

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..analysis.whole_study.analyse_whole import planned_sizes
 from ..analysis.whole_study.prepare_whole import WholeStudy
-from ..result.lock import Deviation
+from ..result.lock_status import Deviation
 from ..text import name_key
 from .deviations import departures
 from .lock_file import PlannedSizes, WholeLock, WholePlan, lock_of, write_lock

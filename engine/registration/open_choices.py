@@ -4,7 +4,7 @@ They are no deviation. But they decide the result, and were made with the data i
 """
 
 from ..analysis.prepare import Replication
-from ..result.lock import RuleInWords
+from ..result.lock_status import RuleInWords
 from ..spec.sources import ACROSS_SITES
 from ..studies.forms.by_site import TableForm
 from .coverage import as_typed

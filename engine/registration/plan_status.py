@@ -1,7 +1,7 @@
 """How one replication stands to its registered plan."""
 
 from ..analysis.prepare import Replication
-from ..result.lock import LockResult, RuleInWords
+from ..result.lock_status import LockResult, RuleInWords
 from ..spec.sources import ACROSS_SITES
 from ..studies.forms.raw_file import RawFile
 from .decisions import words_of

@@ -16,7 +16,7 @@ from ..analysis.prepare import Replication
 from ..analysis.site_effects import over_sites
 from ..errors import refuse
 from ..hypothesis.matrices import Constraint, Hypothesis, Kind, Relation, Rows
-from ..result.lock import RegisteredAnalysis
+from ..result.lock_status import RegisteredAnalysis
 from ..spec.document import Document
 from ..spec.sources import ACROSS_SITES, DataRules, GroupColumns
 from ..stats.inference.key_parts import KeyParts

@@ -16,7 +16,7 @@ from ..analysis.finished.concluding import conclude
 from ..analysis.prepare import Replication
 from ..errors import InputError
 from ..hypothesis.matrices import settled
-from ..result.lock import Deviation
+from ..result.lock_status import Deviation
 from ..spec.document import Document
 from ..spec.plan import PlanSpec
 from ..stats.inference.key_parts import KeyParts, Standards

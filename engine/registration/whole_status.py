@@ -9,7 +9,7 @@ from .. import formatting as fmt
 from ..analysis.whole_study.prepare_whole import WholeStudy
 from ..data.disclosure import Disclosure
 from ..errors import InputError
-from ..result.lock import Amendment, Deviation, LockResult, RegisteredAnalysis, RuleInWords
+from ..result.lock_status import Amendment, Deviation, LockResult, RegisteredAnalysis, RuleInWords
 from ..result.whole import WholeResult
 from ..spec.outcomes import in_words
 from ..studies.forms.raw_file import RawFile

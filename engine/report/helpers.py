@@ -10,7 +10,7 @@ from .. import formatting as fmt
 from ..result.checks import CheckResult, UnequalVariances
 from ..result.companions import CRITERIA, Companion, OfComparison
 from ..result.constraints import ConstraintResult, Measured
-from ..result.lock import LOCK_STATUS_NAMES
+from ..result.lock_status import LOCK_STATUS_NAMES
 from ..result.part import Interval, Part
 from ..studies.scales import IDENTITY, Scale
 from ..verdicts import CONCLUSION_NAMES, VERDICT_NAMES

@@ -1,6 +1,6 @@
 """What a result says about its registration."""
 
-from .lock import LockResult, RuleInWords
+from .lock_status import LockResult, RuleInWords
 from .part import Part
 
 _Prose = list[str] | dict[str, str]

@@ -14,7 +14,7 @@ from ..studies.kinds import StudyKind, TestName, kind_named
 from .checks import CheckResult
 from .conclusions import EffectSize
 from .hypotheses import HypothesisResult
-from .lock import RegisteredAnalysis, RuleInWords
+from .lock_status import RegisteredAnalysis, RuleInWords
 from .part import Part
 from .registration import RegistrationResult
 from .replication import ReplicationResult

@@ -3,7 +3,7 @@
 from ..analysis.whole_study.prepare_whole import prepare_whole
 from ..registration.locked_plan import lock_path
 from ..registration.locking import lock_plan
-from ..result.lock import LOCK_STATUS_NAMES
+from ..result.lock_status import LOCK_STATUS_NAMES
 from ..result.whole import WholeResult
 from ..spec.document import Document, Locate
 from ..stored import Json

@@ -3,7 +3,7 @@
 from functools import cached_property
 from itertools import groupby
 
-from ...result.lock import LOCK_STATUS_NAMES
+from ...result.lock_status import LOCK_STATUS_NAMES
 from ...result.part import Part
 from ...verdicts import Conclusion, Verdict
 from ...version import FORMAT, GENERATOR, VERSION

@@ -10,7 +10,7 @@ from ... import formatting as fmt
 from ...notes import Note
 from ...result.constraints import ConstraintResult
 from ...result.hypotheses import HypothesisResult
-from ...result.lock import RuleInWords
+from ...result.lock_status import RuleInWords
 from ...result.replication import ReplicationResult
 from ...result.whole import Numbered, WholeResult
 from ...spec.outcomes import in_words
