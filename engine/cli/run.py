@@ -60,7 +60,7 @@ def _run_one(
 
 
 def _summarise(whole: "WholeResult") -> None:
-    from ..report.wording import effect_words as findings
+    from ..report.wording import effect_words
 
     say(whole.title)
     if whole.is_plan:
@@ -77,7 +77,7 @@ def _summarise(whole: "WholeResult") -> None:
         power = fmt.equals(fmt.chance(entry.power, 2, result.target_power))
         say(f"  {one.name}: {entry.statements.headline}", colour=COLOURS[entry.conclusion])
         for effect in entry.statements.effects:
-            say(f"    {findings.in_both(effect, result)}")
+            say(f"    {effect_words.in_both(effect, result)}")
         for sites in entry.leading_heterogeneity:
             if ends := sites.prediction_interval:
                 tau, interval = fmt.number(sites.tau or 0, sites.spread), sites.interval_text(ends)
