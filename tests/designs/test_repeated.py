@@ -230,7 +230,7 @@ def test_what_cannot_be_done_right_is_refused(original, new, h_rf, message):
 
 def test_an_original_difference_score_is_told_how_to_meet_conditions():
     new = {"data": {"file": NEW, **WIDE}}
-    with pytest.raises(InputError, match="'statistic', with “dz = 0.500, N = 20”"):
+    with pytest.raises(InputError, match=r"'statistic', with “dz = 0.500, N = 20”"):
         replicheck.run({"original": groups(gain=(20, 2, 4)), "new": new, "h_rf": "x > y"})
     original = {"statistic": {"test": "dz = 0.500", "n": 20}}
     assert replicheck.run({"original": original, "new": new, "h_rf": "x > y"}).conclusions["main"]
