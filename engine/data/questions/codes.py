@@ -77,13 +77,13 @@ def ask_about_shared_codes(
             held, rest = column.numbers()[0] == float(code), column.numbers(source.missing_codes)[0]
             if held.any() and (rest < float(code)).any() and (rest > float(code)).any():
                 inside[column.name] = int(held.argmax())
-        for column in (x for x in columns if x.name in inside and len(inside) < len(columns)):
-            own = {
-                x: [c for c in source.missing_codes if c != code or x not in inside] for x in coded
-            }
-            answer = Answer(
-                "It is a real value there", ("missing",), {x: c for x, c in own.items() if c}
-            )
+        if len(inside) == len(columns):
+            continue
+        for column in (x for x in columns if x.name in inside):
+            others = [x for x in source.missing_codes if plain_numbers([x], ".") != [code]]
+            own = {name: others if name in inside else source.missing_codes for name in coded}
+            own = {name: codes for name, codes in own.items() if codes}
+            answer = Answer("It is a real value there", ("missing",), own)
             message = f"the missing code {code} lies among the values of column '{column.name}'"
             problem = table.problem(
                 message, "Does it mean no answer there too?", inside[column.name], column, [answer]
@@ -129,7 +129,7 @@ def ask_about_categories(table: Table, column: Column, rows: Indices, source: Da
 
 
 def _third_value(column: Column, values: Floats) -> list[float]:
-    """Beside 1 for right and 0 for wrong, it marks a missed trial."""
+    """In a column of accuracy, the one value besides 1 and 0, which may mark a missed trial."""
     distinct = np.unique(values).tolist() if _ACCURACY.fullmatch(letters(column.name)) else []
     others = [x for x in distinct if x not in (0, 1)]
     return others if len(distinct) == 3 and len(others) == 1 and not others[0] % 1 else []

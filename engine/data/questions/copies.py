@@ -12,6 +12,7 @@ from pandas.util import hash_array
 from ...arrays import Floats, Indices
 from ...spec.sources import RawData
 from ..steps.people import People
+from ..table.combinations import first_places
 from ..table.table import Table
 from .answers import ask_unless_confirmed
 
@@ -23,14 +24,18 @@ _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 def ask_about_copies(
     table: Table, source: RawData, people: People, rows: Indices, values: Floats
 ) -> None:
-    """`values` are the measures of these `rows`. A design repeats, so only they are evidence."""
+    """Ask if some of these `rows` are copies of others.
+
+    Only their measures, the `values`, are evidence, since the columns of a design repeat anyway.
+    """
     if source.frequencies or (source.participant and not people.identified) or len(rows) < 2:
         return
     for first, again in _suspects(table, source, people, rows, values):
         # A person's own rows twice leave their average as it is, and show nothing about others.
         other = people.of_row[rows[first]] != people.of_row[rows[again]]
         other &= 2 * np.count_nonzero(other) >= len(other)
-        for earlier, row in zip(rows[first][other][:1], rows[again][other][:1], strict=True):
+        if other.any():
+            earlier, row = rows[first[other][0]], rows[again[other][0]]
             place = f"line {table.line(earlier)}"
             if table.file_of_row is not None:
                 place += f" of {table.files[table.file_of_row[earlier]]}"
@@ -101,6 +106,6 @@ def _twice(hashes: Any, most: int) -> tuple[Indices, Indices]:
     ordered = np.sort(hashes)
     places = np.flatnonzero(np.isin(hashes, ordered[1:][ordered[1:] == ordered[:-1]]))
     codes = pd.factorize(hashes[places])[0]
-    first = places[np.unique(codes, return_index=True)[1]][codes]
+    first = places[first_places(codes)][codes]
     again = (first != places) & (np.bincount(codes)[codes] <= most)
     return first[again], places[again]

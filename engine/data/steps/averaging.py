@@ -10,6 +10,7 @@ from ...errors import Answer, InputError, refuse
 from ...notes import Note
 from ...spec.sources import RawData
 from ..ledger import Ledger
+from ..table.combinations import first_places
 from .conditions import Cells
 from .grouping import Partition
 
@@ -49,7 +50,7 @@ class Averager:
         ledger.ask_about_unassigned(present)
         self.rows = np.flatnonzero(ledger.usable() & present)
         self._person: Indices = pd.factorize(person[self.rows])[0]
-        self._first = self.rows[np.unique(self._person, return_index=True)[1]]
+        self._first = self.rows[first_places(self._person)]
 
     def average(self, values: Floats, keeps_all: bool = False) -> None:
         """With `keeps_all`, those who lack a condition still count as analysed."""

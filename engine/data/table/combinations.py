@@ -17,8 +17,8 @@ def combined(parts: Sequence[Indices]) -> Indices:
 
 
 def first_places(codes: Indices) -> Indices:
-    """Where each code first stands, in order of the codes."""
-    return np.unique(codes, return_index=True)[1]
+    """Where each code first stands, of codes that count up in order of appearance."""
+    return np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
 
 
 def distinct_in(part: Indices, codes: Indices) -> Indices:
