@@ -1,4 +1,4 @@
-"""The kinds of study. Code elsewhere asks a kind what it needs to know, never which one it is."""
+"""The kinds of study. Where it can, other code asks a kind for a property, not which it is."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
