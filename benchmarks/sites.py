@@ -24,10 +24,13 @@ CLAIM = parse(["a > b"], ["a", "b"]).rows
 # Each site's size per group, for a number of sites.
 SIZES = {
     "10 to 250": lambda rng, shape: np.exp(rng.uniform(np.log(10), np.log(250), shape)).round(),
-    "one of 1,000": lambda rng, shape: np.where(
-        np.arange(shape[1]), rng.integers(20, 81, shape), 1000
-    ),
+    "one of 1,000": lambda rng, shape: beside_large(rng, shape, 1),
+    "two of 1,000": lambda rng, shape: beside_large(rng, shape, 2),
 }
+
+
+def beside_large(rng, shape, large):
+    return np.where(np.arange(shape[1]) < large, 1000, rng.integers(20, 81, shape))
 
 
 def hedges(rng, n, effects):

@@ -18,7 +18,6 @@ DOUBTS = frozenset(
         "few_sampled",
         "formula_unmatched",
         "ids_in_several_files",
-        "ids_repeated",
         "items_against",
         "original_file",
         "possible_missing_code",

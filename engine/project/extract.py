@@ -11,8 +11,7 @@ from .summaries import CHECK, EffectPair, HypothesisSummary, ResultSummary, Stud
 
 # The notes that put a conclusion itself in doubt.
 _DOUBTS = DOUBTS | {
-    *("borderline", "rounding", "unequal_variances", "not_normal"),
-    *("column_overlooked", "site_dominates"),
+    *("borderline", "rounding", "unequal_variances", "not_normal", "column_overlooked"),
     *("few_events", "small_counts", "proportion_impossible", "slopes_differ", "covariance_differs"),
 }
 

@@ -98,6 +98,8 @@ class Heterogeneity(OfComparison):
     q_p: float | None = None
     p_orig: float | None = None
     tau: float | None = None
+    # The larger τ behind the mean and its intervals, where a few sites would outweigh the rest.
+    allowed_tau: float | None = None
     moderators: list[Moderation] = []
 
     @property

@@ -2,6 +2,7 @@
 
 The model is y ~ N(Xβ, v + τ²), with τ² by REML (Viechtbauer, 2005). Tests are Knapp and Hartung's
 (2003), and their standard errors are never below the uncorrected ones: metafor's `test = "adhoc"`.
+That test fails where a few sites carry nearly all the weight, which `_least_tau2` prevents.
 """
 
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ from .inference.t_tests import t_interval, two_sided_p
 
 # The ratio between neighbouring total variances in the search for τ².
 _GRID_RATIO = 1.1
+# Weights that amount to this many equal sites are even enough, however many sites there are.
+_ENOUGH_SITES = 8
 # No combination of pooled comparisons is taken to be more precise than this, as a share of the
 # variance that it would have if they were independent.
 _LEAST_EIGENVALUE = 0.02
@@ -45,6 +48,8 @@ class MetaFit:
     covariance: Floats
     df: float
     tau2: float
+    # The τ² in the weights, and so in every test and interval. It is never below the estimate.
+    allowed_tau2: float
 
     @property
     def mean(self) -> Pooled:
@@ -75,11 +80,13 @@ def random_effects(y: Floats, v: Floats, X: Floats | None = None) -> MetaFit:
     unit = float(v.min())
     y, v = y / sqrt(unit), v / unit
     tau2 = _reml(y, v, X)
-    w = 1 / (v + tau2)
+    allowed = max(tau2, _least_tau2(v))
+    w = 1 / (v + allowed)
     coefficients, covariance, residuals = _weighted_fit(y, w, X)
     df = len(y) - X.shape[1]
     correction = max(float(w @ residuals**2) / df, 1.0)
-    return MetaFit(coefficients * sqrt(unit), covariance * correction * unit, df, tau2 * unit)
+    covariance = covariance * correction * unit
+    return MetaFit(coefficients * sqrt(unit), covariance, df, tau2 * unit, allowed * unit)
 
 
 def cochran_q(y: Floats, v: Floats) -> tuple[float, float]:
@@ -104,7 +111,7 @@ def pool_comparisons(y: Floats, V: Floats) -> tuple[Floats, Floats]:
     """
     v = np.einsum("sjj->sj", V)
     fits = [random_effects(*own) for own in zip(y.T, v.T, strict=True)]
-    means, errors, tau2 = np.array([(f.mean.estimate, f.mean.se, f.tau2) for f in fits]).T
+    means, errors, tau2 = np.array([(f.mean.estimate, f.mean.se, f.allowed_tau2) for f in fits]).T
     shares = 1 / (v + tau2) / (1 / (v + tau2)).sum(axis=0)
     products = np.einsum("sj,sl->sjl", shares, shares)
     residuals = (y - means) / np.sqrt(1 - shares)
@@ -138,6 +145,21 @@ def _weighted_fit(y: Floats, w: Floats, X: Floats) -> tuple[Floats, Floats, Floa
     covariance: Floats = np.asarray(np.linalg.inv((X.T * w[..., None, :]) @ X))
     coefficients = (covariance @ ((w * y) @ X)[..., None])[..., 0]
     return coefficients, covariance, y - coefficients @ X.T
+
+
+def _least_tau2(v: Floats) -> float:
+    """The τ² at which the weights amount to (k + 1)/2 equal sites, by Kish's (Σw)²/Σw².
+
+    Small sites cannot tell whether a large one is typical. τ² often comes out as 0 by chance, and
+    the large site's own result would then pass for the mean of all sites.
+    """
+    from scipy.optimize import brentq
+
+    def surplus(tau2: float) -> float:
+        w = 1 / (v + tau2)
+        return float(w.sum() ** 2 / (w @ w) - min((len(v) + 1) / 2, _ENOUGH_SITES))
+
+    return float(brentq(surplus, 0, v.max())) if surplus(0) < 0 else 0.0
 
 
 def _reml(y: Floats, v: Floats, X: Floats) -> float:

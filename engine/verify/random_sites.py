@@ -122,7 +122,11 @@ def _summary(entry: Heterogeneity) -> Iterator[Finding]:
     gap = _deviance(y, v, tau2) - _least_deviance(y, v)
     yield holds(f"{of}: τ² maximises the restricted likelihood", gap < 1e-8).of(entry, "tau2")
     yield number(f"{of}: τ", entry, "tau", sqrt(tau2))
-    w = 1 / (v + tau2)
+    allowed = (entry.allowed_tau or sqrt(tau2)) ** 2
+    w = 1 / (v + allowed)
+    surplus = 1 / ((w / w.sum()) ** 2).sum() - min(1 + df / 2, 8)
+    is_least = abs(surplus) < 1e-6 and allowed >= tau2 if entry.allowed_tau else surplus > -1e-6
+    yield holds(f"{of}: no few sites outweigh the rest", is_least).of(entry, "allowed_tau")
     mean = float(np.average(y, weights=w))
     se = sqrt(max(w @ (y - mean) ** 2 / df, 1) / w.sum())
     yield number(f"{of}: mean of the sites", entry, "random_estimate", mean, se)
@@ -130,7 +134,7 @@ def _summary(entry: Heterogeneity) -> Iterator[Finding]:
     yield number(f"{of}: its p", entry, "random_p", 2 * stats.t.sf(abs(mean) / se, df), 1e-6)
     critical = float(stats.t.isf(0.025, df))
     yield from _ends(f"{of}: its interval", entry, "random_ci95", mean, critical * se)
-    half = critical * sqrt(se**2 + tau2)
+    half = critical * sqrt(se**2 + allowed)
     yield from _ends(f"{of}: prediction interval", entry, "prediction_interval", mean, half)
     w = 1 / v
     typical = df * w.sum() / (w.sum() ** 2 - w @ w)
@@ -163,7 +167,7 @@ def _correlations_of_means(entries: list[Heterogeneity], sampling: dict[str, Flo
     y, v = np.array(
         [[(e.sites[site].estimate, e.sites[site].variance) for site in sampling] for e in entries]
     ).transpose(2, 0, 1)
-    tau2 = np.array([entry.tau2 for entry in entries], dtype=float)
+    tau2 = np.array([entry.allowed_tau or entry.tau for entry in entries], dtype=float) ** 2
     shares = 1 / (v + tau2[:, None])
     shares /= shares.sum(axis=1, keepdims=True)
     residuals = (y - (shares * y).sum(axis=1, keepdims=True)) / np.sqrt(1 - shares)

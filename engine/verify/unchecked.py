@@ -83,7 +83,7 @@ WORDS: dict[str, dict[str, str]] = {
         "Heterogeneity": "comparison kind direction as_size null is_odds_ratio "
         "original all_sites undefined "
         "p_orig moderators random_estimate random_se random_ci95 random_p prediction_interval "
-        "tau2 tau i2_percent q_statistic q_p weights",
+        "tau2 tau allowed_tau i2_percent q_statistic q_p weights",
         "SiteEffect": "estimate variance ci95 n",
         "GroupResult": "ci95 proportion_ci95 se r r_ci95 ratio ratio_ci95",
     },

@@ -221,11 +221,24 @@ def test_a_table_of_correlations_needs_only_their_sizes():
     assert "595 participants at six sites" in text_of(result)
 
 
-def test_a_result_that_leans_on_one_large_site_says_so():
+def test_one_large_site_does_not_decide_for_all():
+    # rma() gives τ² = 0.0016 and p = .004. These are its values with tau2 = 0.1392651^2, at which
+    # uniroot() finds the weights to amount to 3.5 equal sites.
     result = run(effects([0.3, 0.2, -0.1, 0.5, 0.1, 0.0], [0.002, *[0.08] * 5]))
-    (entry,) = result.to_dict()["hypotheses"]
-    assert entry["conclusion"].startswith("replicated")
-    assert entry["notes"][0]["code"] == "site_dominates"
+    expected = 0.217062, -0.043881, 0.478005, 2.138306, 0.04002, 3.6023, -0.225939, 0.660063
+    assert pooled(result) == pytest.approx(expected, rel=5e-3, abs=1e-5)
+    assert not result.to_dict()["hypotheses"][0]["conclusion"].startswith("replicated")
+    assert "allow for τ = 0.14" in text_of(result) and verified(result)
+
+
+def test_an_originals_site_keeps_a_group_of_one_as_in_older_locks():
+    table = pd.DataFrame(
+        {"lab": [*"xxxxxyyyy"], "g": [*"aaabbabbb"], "y": [5, 4, 7, 1, 2, 6, 0, 3, 1]}
+    )
+    keys = {"file": table, "outcome": "y", "group": "g", "site": "lab", "participant": "none"}
+    stored = run({"data": keys}, original={"data": keys}).to_dict()
+    assert not stored["original"]["sites_left_out"]
+    assert list(stored["new"]["sites_left_out"]) == ["y"]
 
 
 @pytest.mark.parametrize(

@@ -53,13 +53,18 @@ def heterogeneity(
     mean = fit.mean
     entry.random_estimate, entry.random_se, entry.random_p = mean.estimate, mean.se, mean.p_value
     entry.random_ci95 = mean.interval(_ALPHA)
-    entry.prediction_interval = mean.interval(_ALPHA, fit.tau2) if new.has_random_sites else None
+    if new.has_random_sites:
+        entry.prediction_interval = mean.interval(_ALPHA, fit.allowed_tau2)
+    if fit.allowed_tau2 > fit.tau2:
+        entry.allowed_tau = sqrt(fit.allowed_tau2)
     entry.tau2, entry.tau = fit.tau2, sqrt(fit.tau2)
     entry.i2_percent = i_squared(effects.v, fit.tau2)
     entry.q_statistic, entry.q_p = cochran_q(effects.y, effects.v)
     if before := entry.original:
         # Mathur and VanderWeele (2020).
-        z = (before.estimate - mean.estimate) / sqrt(before.variance + mean.se**2 + fit.tau2)
+        z = (before.estimate - mean.estimate) / sqrt(
+            before.variance + mean.se**2 + fit.allowed_tau2
+        )
         entry.p_orig = two_sided_p(z, inf)
     columns = new.source.moderators if new.source else {}
     entry.moderators = [moderation(name, values, effects) for name, values in columns.items()]

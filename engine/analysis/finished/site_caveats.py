@@ -1,19 +1,13 @@
 """What a reader must know of a study's sites, beside its conclusion."""
 
 from collections.abc import Iterator
-from math import sqrt
 
 import numpy as np
 
 from ...arrays import Floats
 from ...notes import Note
-from ...stats.meta_analysis import Pooled
 from ...studies.evidence import Evidence
 from ..comparisons import Comparison
-from ..site_effects import SiteEffects
-
-# A site with more than this share of the information can hide how much the sites differ.
-_DOMINANT_SHARE = 1 / 3
 
 
 def site_caveats(
@@ -32,8 +26,6 @@ def site_caveats(
             weights, null = new.reduced.weights, new.reduced.offset
         if given.kind.has_groups and _totals_disagree(given, weights, null):
             yield Note.of("sites_unbalanced", comparison=label)
-        if new.has_random_sites:
-            yield from _dominated(SiteEffects.of(comparison, new), label, tail)
 
 
 def _totals_disagree(study: Evidence, weights: Floats, null: float) -> bool:
@@ -43,13 +35,3 @@ def _totals_disagree(study: Evidence, weights: Floats, null: float) -> bool:
     totals = np.average(values, axis=0, weights=[site.n for site in sites])
     plain = weights @ list(map(scale.analysed, totals)) - null
     return bool(plain * (weights @ study.study.centre - null) < 0)
-
-
-def _dominated(effects: SiteEffects, label: str, tail: float) -> Iterator[Note]:
-    """The t test of the sites' plain mean keeps its level whatever their sizes."""
-    shares, count = 1 / effects.v / (1 / effects.v).sum(), len(effects.y)
-    if shares.max() > max(_DOMINANT_SHARE, 2 / count) and effects.y.std():
-        plain = Pooled(effects.y.mean(), effects.y.std(ddof=1) / sqrt(count), count - 1)
-        if plain.p_value >= 2 * tail:
-            site = effects.sites[int(shares.argmax())]
-            yield Note.of("site_dominates", comparison=label, site=site, p=plain.p_value)

@@ -28,15 +28,22 @@ class TableForm(Form):
 
 
 def by_site(
-    parts: Mapping[str, T], alone: Callable[[T], Evidence], together: Callable[[list[T]], Evidence]
+    parts: Mapping[str, T],
+    alone: Callable[[T], Evidence],
+    together: Callable[[list[T]], Evidence],
+    two_each: bool = False,
 ) -> Evidence:
-    """A file without sites has one part, with no name."""
+    """A file without sites has one part, with no name.
+
+    A new study's sites need `two_each` in every group, since each has an effect of its own. An
+    original's are only added up, and a lock's fingerprint holds their sum.
+    """
     if "" in parts:
         return alone(parts[""])
     sites, left_out = {}, {}
     for site, part in parts.items():
         try:
-            sites[site] = _with_two_each(alone(part))
+            sites[site] = _with_two_each(alone(part)) if two_each else alone(part)
         except InputError as error:
             left_out[site] = error.problems[0].published
     if not sites:
@@ -56,7 +63,7 @@ def _with_two_each(site: Evidence) -> Evidence:
 def random_or_fixed(study: Evidence, source: Sited, context: Context) -> Evidence:
     """The study with how its sites are taken. Only a new study's are random by default."""
     assert study.source
-    count, is_new = len(study.sites), context.claims is not None
+    count = len(study.sites)
     for key in ACROSS_SITES:
         if getattr(source, key) and not count:
             raise refuse(f"'{key}' needs sites", "Name their column under 'site'.", key)
@@ -65,7 +72,7 @@ def random_or_fixed(study: Evidence, source: Sited, context: Context) -> Evidenc
     if source.across_sites == "random" and count < 2:
         message = f"random sites need two or more, and this study has {counted(count, 'site')}"
         raise refuse(message, "Check 'site' and 'where'.", "across_sites")
-    default: AcrossSites = "random" if is_new and count >= FEWEST_RANDOM_SITES else "fixed"
+    default: AcrossSites = "random" if context.is_new and count >= FEWEST_RANDOM_SITES else "fixed"
     across_sites = source.across_sites or default
     study = replace(study, source=replace(study.source, across_sites=across_sites))
     if not study.has_random_sites:

@@ -29,6 +29,10 @@ class Context:
     # The constraints that a new study or a control is to test. None for an original.
     claims: Sequence[str] | None = None
 
+    @property
+    def is_new(self) -> bool:
+        return self.claims is not None
+
 
 class Form(Section):
     """A study section of a spec. The section that holds `key` is of this form."""

@@ -1,7 +1,6 @@
 """A study from the cells that a file was reduced to, with its sites if it has any."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -18,7 +17,7 @@ from ...stats.model import Box
 from ..evidence import Evidence, of_groups
 from ..kinds import MEANS, kind_named
 from .by_site import by_site
-from .form import few_enough
+from .form import Context, few_enough
 from .typed_counts import from_proportions
 
 _Site = dict[str, Cell]
@@ -31,13 +30,10 @@ def renaming(source: Grouped, provenance: Provenance) -> list[Note]:
 
 
 def from_cells(
-    form: str,
-    summary: FileSummary,
-    groups: Sequence[str] | None,
-    is_counts: bool = False,
+    form: str, summary: FileSummary, context: Context, is_counts: bool = False
 ) -> Evidence:
-    """`groups` are the names that the spec already knows. The means of counts are proportions."""
-    names = few_enough(tuple(groups or dict.fromkeys(cell.group for cell in summary.cells)))
+    """The means of counts are proportions."""
+    names = few_enough(tuple(context.names or dict.fromkeys(cell.group for cell in summary.cells)))
     sites: dict[str, _Site] = defaultdict(dict)
     for cell in summary.cells:
         sites[cell.site or ""][cell.group] = cell
@@ -64,7 +60,7 @@ def from_cells(
             return replace(totals, study=pool_counts(n, means)).noting(note)
         return Evidence(form, kind, names, n.sum(axis=0), pool(n, means, sds), notes=(note,))
 
-    evidence, box = by_site(sites, alone, together), None
+    evidence, box = by_site(sites, alone, together, context.is_new), None
     if summary.decimals is not None:
         half = 0.5 * 10.0**-summary.decimals
         box = Box(evidence.study.centre - half, evidence.study.centre + half)

@@ -28,5 +28,5 @@ class SummaryFile(TableForm):
             summary = replace(
                 summary, notes=(*summary.notes, *renaming(self.summaries, summary.provenance))
             )
-            study = from_cells(self.key, summary, context.names)
+            study = from_cells(self.key, summary, context)
             return random_or_fixed(study, self.summaries, context)

@@ -14,7 +14,7 @@ from ...stats.regression import least_squares, p_of_unequal_slopes
 from ..evidence import Evidence, require_computable
 from ..fitted import FittedModel, FromRows
 from ..forms.by_site import by_site
-from ..forms.form import few_enough
+from ..forms.form import Context, few_enough
 from ..kinds import MEANS
 from .site_samples import from_file, in_the_study, rows_by_site, scores_by_cell, shape
 from .terms import independent_columns, model_terms, slopes
@@ -23,19 +23,17 @@ from .terms import independent_columns, model_terms, slopes
 _UNEQUAL_SLOPES = 0.01
 
 
-def adjusted_means(
-    form: str, people: Participants, source: RawData, original: Evidence | None
-) -> Evidence:
+def adjusted_means(form: str, people: Participants, source: RawData, context: Context) -> Evidence:
     if len(few_enough(people.groups)) < 2:
         hint = "Add 'group'. For the columns' own effects, list them under 'predictors'."
         raise refuse("covariates adjust the means of two groups or more", hint, "covariates")
     # Effects must be in the SD that the original's are in. One from an ANCOVA's SE is residual.
-    residual = original is not None and original.sds_from_errors
+    residual = context.original is not None and context.original.sds_from_errors
 
     def fitted(sites: list[Indices]) -> Evidence:
         return _fitted(form, people, source, sites, residual)
 
-    evidence = by_site(rows_by_site(people), lambda rows: fitted([rows]), fitted)
+    evidence = by_site(rows_by_site(people), lambda rows: fitted([rows]), fitted, context.is_new)
     categories = [name for name in source.covariates if name not in people.numbers]
     notes = [Note.of("adjusted", by=source.covariates, categories=categories, residual=residual)]
     if evidence.sites:

@@ -72,12 +72,13 @@ def _by_group(form: str, people: Participants, source: RawData, context: Context
         message = "repeated measures cannot be adjusted for covariates"
         raise refuse(message, PER_PERSON, "covariates")
     if people.within:
-        return repeated_measures(form, people, "within" if source.within else "conditions")
+        key = "within" if source.within else "conditions"
+        return repeated_measures(form, people, key, context.is_new)
     if source.covariates:
-        return adjusted_means(form, people, source, context.original)
+        return adjusted_means(form, people, source, context)
     # People with several trials each have a share of events, and shares are compared as means.
     is_counts = bool(source.event) and bool(np.isin(people.outcome, (0, 1)).all())
-    study = from_cells(form, summarise(people), context.names, is_counts)
+    study = from_cells(form, summarise(people), context, is_counts)
     if is_counts:
         return study
     scores = scores_by_cell(people, study)

@@ -15,7 +15,7 @@ from ..forms.repeated import from_moments
 from .site_samples import from_file, rows_by_site, scores_by_cell, shape
 
 
-def repeated_measures(form: str, people: Participants, key: str) -> Evidence:
+def repeated_measures(form: str, people: Participants, key: str, is_new: bool) -> Evidence:
     """`key` is the one that named the conditions."""
     if len(people.within) < 2:
         raise refuse("there is only one condition", f"Check 'where', or remove '{key}'.", key)
@@ -44,6 +44,6 @@ def repeated_measures(form: str, people: Participants, key: str) -> Evidence:
         whole = from_moments(form, places, n, Moments.over_sites(each))
         return whole.noting(Note.of("sites_pooled", sites=len(sites), has_sd=True))
 
-    observed = by_site(rows_by_site(people), alone, together)
+    observed = by_site(rows_by_site(people), alone, together, is_new)
     shapes = shape(people.provenance.outcome, scores_by_cell(people, observed))
     return from_file(observed.with_shapes(shapes), people)
