@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from mixed_errors import designs
 from mixed_studies import in_clusters, with_stimuli
 from scipy import stats
 
@@ -61,6 +62,14 @@ def test_a_fit_tells_of_its_steps_and_can_be_stopped(is_binary):
 
     with pytest.raises(progress.Cancelled), progress.watched(stop):
         rows.fit(PAIR)
+
+
+def test_a_search_that_stalls_is_taken_up_again():
+    # In this study L-BFGS-B first stops with the last slope's variance just above zero.
+    (_, chain, draw), rng = list(designs())[2], np.random.default_rng([1, 2])
+    for _ in range(1847):
+        rows = draw(rng)
+    assert rows.fit(chain).variances[3] == 0
 
 
 def roles(cells_of_levels, comparisons, repeats=2):

@@ -327,6 +327,7 @@ def test_the_plans_clusters_and_stimuli_are_locked():
 
 def test_a_logistic_fit_is_worded_in_odds_and_counts(tmp_path):
     text = replicheck.run(passing(COUNTED)).write(tmp_path / "study.md").read_text(encoding="utf-8")
+    assert "With only 12 clusters" in text
     assert "The odds are higher for “a” than for “b.”" in text
     assert "The odds ratio of “a” to “b” was not significant" in text and "of 150) for “a”" in text
 

@@ -16,6 +16,7 @@ from .equations import RandomEffects
 _ZERO, _HUGE = 1e-7, 20.0
 # In the search's units, where the deviance is about x²/2 and a standard error about √2.
 _STEP, _SETTLED = 1e-4, 2e-2
+_SEARCHES = 4
 
 
 class NoMaximum(Exception):
@@ -113,19 +114,24 @@ def minimum(at: Callable[[Floats], Point], start: Floats, bounds: Floats) -> Min
                 raise NoMaximum(unbounded=True) from None
         return points[key]
 
-    x = minimize(
-        lambda x: visit(x).deviance,
-        start,
-        jac=lambda x: visit(x).gradient,
-        bounds=bounds,
-        method="L-BFGS-B",
-        options={"gtol": 1e-4, "ftol": 1e-13, "maxcor": 30, "maxfun": 300},
-    ).x
-    point = visit(x)
-    if (x >= bounds[:, 1]).any():
-        raise NoMaximum(unbounded=True)
-    free = (x > bounds[:, 0] + _STEP) | (point.gradient < -_SETTLED)
-    if not (np.abs(point.gradient[free]) < _SETTLED).all():
+    x = start
+    # The search can stall on a curvature that it learnt far away, which a restart forgets.
+    for _ in range(_SEARCHES):
+        x = minimize(
+            lambda x: visit(x).deviance,
+            x,
+            jac=lambda x: visit(x).gradient,
+            bounds=bounds,
+            method="L-BFGS-B",
+            options={"gtol": 1e-4, "ftol": 1e-13, "maxcor": 30, "maxfun": 300},
+        ).x
+        point = visit(x)
+        if (x >= bounds[:, 1]).any():
+            raise NoMaximum(unbounded=True)
+        free = (x > bounds[:, 0] + _STEP) | (point.gradient < -_SETTLED)
+        if (np.abs(point.gradient[free]) < _SETTLED).all():
+            break
+    else:
         raise NoMaximum
     near = [visit(x + step) for step in _STEP * np.eye(len(x))[free]]
     hessian = np.array([other.gradient - point.gradient for other in near]) / _STEP

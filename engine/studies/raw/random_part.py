@@ -19,6 +19,8 @@ from ..fitted import RandomTerm, RandomUnit
 _PLURALS = {"participant": "participants", "stimulus": "stimuli", "cluster": "clusters"}
 # Below these, the error rates have not been measured: stimuli per condition, and clusters in all.
 _FEW_STIMULI, _FEW_CLUSTERS = 8, 10
+# A logistic model has no REML, so few clusters understate their variance.
+_FEW_LOGISTIC_CLUSTERS = 30
 _FEWEST = 3
 
 
@@ -56,7 +58,8 @@ def sampled_units(
                 raise refuse(f"every value of '{column}' stands in one row only", hint, key)
         is_few = {
             "stimulus": per_cell.min() < _FEW_STIMULI,
-            "cluster": level.max() + 1 < _FEW_CLUSTERS,
+            "cluster": level.max() + 1
+            < (_FEW_LOGISTIC_CLUSTERS if source.event else _FEW_CLUSTERS),
         }
         if terms:
             unit = unit_of(level, cell, terms)
