@@ -17,9 +17,11 @@ from ...arrays import Flags, Floats, Indices
 from ...errors import Problem
 from ...notes import Note
 from ...spec.formulas import OVER_PERSON, OVER_SAMPLE, RELATIONS, Node, spelt
+from ...text import level_key
 from ..steps.people import People
 from ..table.columns import Column, Fault
 from ..table.combinations import combined
+from ..table.numbers import NO_VALUE
 from ..table.table import Table
 from .values import Values, any_fault, equal, faults_in
 
@@ -170,9 +172,14 @@ class Calculator:
 
     def _comparison(self, node: Node, left: Values, right: Values) -> Values:
         if node.word in ("=", "!="):
+            texts = [x for x in node.arguments if x.kind == "text"]
+            if any(level_key(x.word) in NO_VALUE for x in texts):
+                # As in a rule, "" and "NA" stand for every empty cell.
+                blank = (right if node.arguments[0].kind == "text" else left).absent
+                faults = any_fault(left.faults, right.faults)
+                return Values(1.0 * (blank if node.word == "=" else ~blank), faults=faults)
             same = equal(left, right)
             holds = same if node.word == "=" else ~same
-            texts = [x for x in node.arguments if x.kind == "text"]
             if texts and not same.any():
                 self.notes.append(Note.of("formula_unmatched", name=self.name))
         else:

@@ -122,9 +122,10 @@ def _lines(raw: bytes, request: Request) -> list[str]:
             "Save it as CSV UTF-8, or as an Excel, SPSS or Stata file.",
             text.count("\n", 0, position) + 1,
         )
-    lines = text.rstrip("\n\x1a").split("\n")
-    # Gorilla ends its exports so.
-    return lines[:-1] if len(lines) > 1 and lines[-1].strip('",;\t ') == "END OF FILE" else lines
+    # Gorilla ends each export so.
+    if "END OF FILE" in text:
+        text = re.sub(r'(?m)^"?END OF FILE[",;\t ]*$', "", text)
+    return text.rstrip("\n\x1a").split("\n")
 
 
 def _rows(lines: list[str], separator: str, request: Request) -> Iterator[tuple[int, list[str]]]:

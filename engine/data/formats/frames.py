@@ -61,8 +61,11 @@ def read_json(raw: bytes, request: Request) -> Table:
             value, start = decoder.raw_decode(text, next_one.start())
             if isinstance(value, dict):
                 value = value.get("trials", [value])
-            sizes.append(len(value) if isinstance(value, list) else 1)
-            trials += value if isinstance(value, list) else [value]
+            own = value if isinstance(value, list) else [value]
+            # One list may hold a list for each participant.
+            for session in own if own and all(isinstance(x, list) for x in own) else [own]:
+                sizes.append(len(session))
+                trials += session
     except (ValueError, RecursionError) as error:
         hint = "It may have been cut short. Export it again."
         raise request.refuse("this is not valid JSON", hint, getattr(error, "lineno", 1)) from None

@@ -23,7 +23,7 @@ _SIGNATURES = {
     rb"\xd0\xcf\x11\xe0": "workbook",
     rb"\$FL[23]": "SPSS",
     rb"<stata_dta>": "Stata",
-    rb'(\xef\xbb\xbf)?\s*((\[\s*\]|\{\s*\})\s*)*(\[\s*\{|\{\s*")': "JSON",
+    rb'(\xef\xbb\xbf)?\s*((\[\s*\]|\{\s*\})\s*)*((\[\s*){1,2}\{|\{\s*")': "JSON",
 }
 _SUFFIXES = {
     ".xlsx": "workbook",

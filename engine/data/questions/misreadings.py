@@ -5,14 +5,36 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ...arrays import Indices
 from ...errors import Problem
-from ...spec.sources import Filtered
+from ...formatting import series
+from ...spec.sources import DataRules, Filtered
+from ...text import letters
 from ..table.columns import Column, Fault
 from ..table.numbers import as_text, is_number
 from ..table.table import Table, Wanted
-from .answers import leave_out
+from .answers import ask_unless_confirmed, keep_only, leave_out
 
 _SHEET_ERROR = re.compile(r"#(REF!|VALUE!|DIV/0!|NAME\?|NUM!|SPILL!|CALC!|ERROR!?)|Err:\d+")
+# How jsPsych and Gorilla name screens that have a time, and are no trials.
+_NO_TRIAL = re.compile(r"instructions|fullscreen|preload|survey-.+|fixation|continue_button")
+
+
+def names_screens(column: str) -> bool:
+    return letters(column) in ("trialtype", "zonetype")
+
+
+def ask_about_screens(table: Table, source: DataRules, rows: Indices) -> None:
+    """Whether the analysed `rows` mix trials with instructions, fixations or questionnaires."""
+    for name in filter(names_screens, table.columns.keys() - {*source.group, *source.within}):
+        column = table.columns[name]
+        kinds = [column.levels[code].name for code in np.unique(column.codes[rows]).tolist()]
+        trials = [kind for kind in kinds if kind and not _NO_TRIAL.fullmatch(kind)]
+        if trials and (others := list(filter(_NO_TRIAL.fullmatch, kinds))):
+            message = f"rows whose '{name}' is {series(others, 'or')} would count as trials"
+            answer = keep_only(f"Keep only {series(trials)}", source, name, trials)
+            problem = Problem(message, "Which rows are trials?", ("where",), answers=(answer,))
+            ask_unless_confirmed(source, f"screens in {name}", "They all count", problem)
 
 
 def description_rows(table: Table, recoded: Table, wanted: Sequence[Wanted]) -> dict[int, str]:

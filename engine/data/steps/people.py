@@ -90,6 +90,8 @@ def identify(table: Table, source: DataRules, columns: Sequence[str]) -> People:
         return People(np.arange(len(table.lines)), counts=_counts(table, source))
     named = [x for x in columns if x in table.columns and (x != "file" or _names_people(table))]
     parts = [_for_whole_session(_ids(table.columns[name]), table.session_of_row) for name in named]
+    if table.headers:
+        parts = [_for_whole_session(ids, table.part_of_row) for ids in parts]
     lacking = np.any([part < 0 for part in parts], axis=0)
     parts = parts or [np.zeros(len(table.lines), dtype=np.intp)]
     if not any(map(is_universal, columns)):

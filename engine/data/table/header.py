@@ -142,13 +142,13 @@ def under_one_header(
             keys = list(map(name_key, names))
             later.append(number)
             places = None if own == keys else [own.index(x) if x in own else -1 for x in keys]
-        elif further and cells in further:
             continue
-        elif places is None:
+        if places is not None:
+            cells = (
+                [cells[at] if at >= 0 else blank for at in places] if len(cells) == width else []
+            )
+        if not (further and cells in further):
             yield number, cells
-        else:
-            fits = len(cells) == width
-            yield number, [cells[at] if at >= 0 else blank for at in places] if fits else []
 
 
 def find_header(rows: Grid, wanted: Sequence[Wanted]) -> int:

@@ -7,7 +7,7 @@ from ...text import letters, name_key
 _PERSON = (
     "subject|subj|sub|participant|particip|respondent|resp(?=id)|person|pp|ppn|ppt|worker|user"
     "|vp|vpn|proband|versuchsperson|teilnehmer|proefpersoon|deelnemer|sujet|sujeto|soggetto"
-    "|participante|partecipante|patient"
+    "|participante|partecipante|patient|kennung"
 )
 _NUMBER = "id|nr|no|num|number|nummer|code|name|identifier"
 _KIND = "anon|anonymous|anonymized|unique|external|script|random"
@@ -22,7 +22,7 @@ _LOCAL = re.compile(
 )
 # As often something else, such as the part of a study.
 _POSSIBLE = re.compile("p|ss?|name|initials|email|child|part|case|observer|rater|sessionid")
-_TRIAL = re.compile(r"trial(index|nr|no|num|number)?|.+this(trial)?n")
+_TRIAL = re.compile(r"(trial|durchgang)(index|nr|no|num|number|count)?|.+this(trial)?n")
 # What software leaves where an ID was never passed on, or was removed; and a survey's own ID.
 _PLACEHOLDER = re.compile(
     r"\$?\{.*\}|%\w+%|[-*x?]{3,}|\[?(redacted|anonymi[sz]ed|removed)\]?|undefined|sv_\w+"
