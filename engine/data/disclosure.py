@@ -86,6 +86,10 @@ class Disclosure:
         many = f"one of {len(withheld):,} listed {noun}s"
         return [*shown, Withheld(many if len(withheld) > 1 else f"the 1 listed {noun}")]
 
+    def events(self, values: Sequence[str]) -> list[str]:
+        """A single answer is the study's own, however rare. Further ones may be people's words."""
+        return self.listed("", values) if len(values) > 1 else list(values)
+
     def mapped(self, mapping: Mapping[str, str], *columns: str) -> str:
         """Such as "1 → low, 6 listed values → high", for a mapping on any of those columns."""
         withheld = {x for column in columns or [""] for x in self.withheld(column, list(mapping))}

@@ -209,6 +209,8 @@ def describe_rules(rules: Rules, disclosure: Disclosure) -> Iterator[tuple[str, 
                 value,
                 disclosure.mapped(value, *rules.get("group", ()), *disclosure.grouping),
             )
+        elif key == "event":
+            yield name, value, in_words(disclosure.events(value))
         elif key == "missing" and isinstance(value, list):
             yield name, value, in_words(disclosure.listed("", value))
         elif key == "missing":

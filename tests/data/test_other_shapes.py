@@ -180,3 +180,48 @@ def test_a_rare_stock_answer_in_german_is_printed(people):
     text = csv(survey(20).assign(y=["stimme gar nicht zu", *["mittel"] * 9, *["stark"] * 10]))
     recode = {"y": {"stimme gar nicht zu": "1", "mittel": "2", "stark": "3"}}
     assert "stimme gar nicht zu" in rules(people(text, outcome="y", recode=recode))
+
+
+def test_someone_who_took_part_twice_under_two_ids(people, asked):
+    rows = survey(20, ResponseId=[f"R_{i}" for i in range(20)], PROLIFIC_PID=[*range(19), 3])
+    assert asked("same 'PROLIFIC_PID'", people, csv(rows), outcome="y", participant="ResponseId")
+
+
+def test_an_id_in_one_trial_holds_for_its_export(people):
+    own = (x.assign(subject=[f"s{i}", *[""] * 19]) for i, x in trials().groupby("subject"))
+    read = people("".join(map(csv, own)), **TRIALS)
+    assert read.outcome == pytest.approx(trials().groupby("subject").y.mean())
+
+
+def test_a_list_of_each_persons_trials(people, save):
+    lists = ",".join(own.to_json(orient="records") for _, own in trials().groupby("subject"))
+    read = people(None, file=save(f"[{lists}]", "a.json"), **TRIALS)
+    assert read.outcome == pytest.approx(trials().groupby("subject").y.mean())
+
+
+def test_joined_exports_of_gorilla(people):
+    text = "".join(csv(own) + "END OF FILE\n" for _, own in trials().groupby("subject"))
+    assert len(people(text, **TRIALS).outcome) == 10
+
+
+def test_joined_exports_of_qualtrics_in_another_order(people):
+    first = "StartDate,g,y\nStart Date,g,How much?\nx,a,1\nx,a,2\n"
+    second = "StartDate,y,g\nStart Date,How much?,g\nx,3,a\nx,4,a\n"
+    assert people(first + second, outcome="y", group="g").outcome.tolist() == [1, 2, 3, 4]
+
+
+def test_screens_that_are_no_trials(people, asked):
+    kinds = ["instructions", *["html-keyboard-response"] * 19] * 10
+    text = csv(trials().assign(trial_type=kinds))
+    keep, _ = asked("would count as trials", people, text, **TRIALS)
+    expected = trials().y.to_numpy().reshape(10, 20)[:, 1:].mean(axis=1)
+    assert people(text, **keep, **TRIALS).outcome == pytest.approx(expected)
+    own = {"compute": {"m": 'person_mean(y, trial_type != "instructions")'}, "outcome": "m"}
+    assert people(text, **TRIALS | own).outcome == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("test", ['key != ""', '"NA" != key', 'not key = ""'])
+def test_a_formula_may_compare_with_an_empty_cell(people, test):
+    text = "subject,key\n1,f\n1,\n2,j\n2,f\n"
+    read = people(text, compute={"y": f"person_mean({test})"}, **TRIALS)
+    assert read.outcome.tolist() == [0.5, 1]

@@ -177,7 +177,7 @@ class Calculator:
                 # As in a rule, "" and "NA" stand for every empty cell.
                 blank = (right if node.arguments[0].kind == "text" else left).absent
                 faults = any_fault(left.faults, right.faults)
-                return Values(1.0 * (blank if node.word == "=" else ~blank), faults=faults)
+                return Values((blank == (node.word == "=")).astype(float), faults=faults)
             same = equal(left, right)
             holds = same if node.word == "=" else ~same
             if texts and not same.any():

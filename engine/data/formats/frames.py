@@ -53,7 +53,8 @@ def hash_frame(frame: Any) -> str:
 
 def read_json(raw: bytes, request: Request) -> Table:
     """jsPsych's list of trials, or several lists one after another, as JATOS exports them."""
-    text, trials, start = decode(raw, request.encoding).rstrip(), [], 0
+    text, start = decode(raw, request.encoding).rstrip(), 0
+    trials: list[Any] = []
     sizes: list[int] = []
     decoder, filled = json.JSONDecoder(), re.compile(r"\S")
     try:

@@ -15,7 +15,7 @@ from ...spec.sources import RawData
 from ...text import letters
 from ..steps.people import People, has_a_file_per_condition, identify
 from ..table.combinations import combined, distinct_in
-from ..table.identifiers import counts_trials, is_identifier, may_be_identifier
+from ..table.identifiers import counts_trials, is_identifier, is_universal, may_be_identifier
 from ..table.table import Table
 from .answers import ask_unless_confirmed
 
@@ -41,9 +41,10 @@ def check_identity(table: Table, source: RawData, people: People, rows: Indices)
             _ask_about_trial_numbers(table, source, people, rows, name)
         if len(rows) and not counters:
             _ask_about_sizes(table, source, people, rows)
-        if source.identifiers == ["file"]:
-            for name in (x for x in own if is_identifier(x) and letters(x) != "id"):
-                _ask_about_files(table, source, people, rows, name)
+        is_by_file = source.identifiers == ["file"]
+        for name in (x for x in own if letters(x) != "id" and x not in source.identifiers):
+            if is_universal(name) or (is_by_file and is_identifier(name)):
+                _ask_about_other_ids(table, source, people, rows, name)
         return _ids_in_several_files(table, source, people, rows)
     if source.frequencies:
         _ask_about_weights(table, source, people, rows)
@@ -161,25 +162,28 @@ def _ask_about_sizes(table: Table, source: RawData, people: People, rows: Indice
         ask_unless_confirmed(source, "rows per participant", "Those rows are one person's", problem)
 
 
-def _ask_about_files(
+def _ask_about_other_ids(
     table: Table, source: RawData, people: People, rows: Indices, name: str
 ) -> None:
-    """Ask if the IDs in the column `name` contradict `participant: file`."""
+    """Ask if the IDs in the column `name` contradict `participant`."""
     person = people.of_row[rows]
     ids = _across_files(table, source, [name]).of_row[rows]
     rows, person, ids = rows[ids >= 0], person[ids >= 0], ids[ids >= 0]
-    files = distinct_in(ids, person)
+    holders = distinct_in(ids, person)
     # IDs that mostly recur are a default that nobody changed, or each lab's own numbers.
-    is_restart = 2 * np.count_nonzero(files > 1) < np.count_nonzero(files)
+    is_restart = 2 * np.count_nonzero(holders > 1) < np.count_nonzero(holders)
+    # Someone who has a column of their own may get a new ID of another kind for each session.
+    several = (distinct_in(person, ids)[person] > 1) & (source.identifiers == ["file"])
     for odd, message in (
-        (distinct_in(person, ids)[person] > 1, f"this file has several values of '{name}'"),
-        ((files[ids] > 1) & is_restart, f"this file has the same '{name}' as another"),
+        (several, f"this file would be one person, and has several values of '{name}'"),
+        ((holders[ids] > 1) & is_restart, f"this participant has the same '{name}' as another"),
     ):
         for row in rows[odd][-1:].tolist():
             answer = Answer(f"'{name}' identifies people", ("participant",), name)
-            hint = "With 'participant: file', each file is counted as one person."
+            hint = "If someone took part twice, remove one of the two."
+            hint = "Who is one person?" if odd is several else hint
             problem = table.problem(message, hint, row, table.columns[name], [answer])
-            ask_unless_confirmed(source, f"{name} in files", "Each file is one person", problem)
+            ask_unless_confirmed(source, f"IDs in {name}", "'participant' is right", problem)
 
 
 def _ask_about_trial_numbers(

@@ -17,6 +17,7 @@ from ..disclosure import Disclosure
 from ..ledger import Ledger
 from ..questions.codes import ask_about_blanks
 from ..questions.copies import ask_about_copies
+from ..questions.misreadings import ask_about_screens
 from ..questions.repeats import check_identity, check_joined
 from ..questions.sampled import overlooked_columns
 from ..table.table import Wanted
@@ -132,6 +133,9 @@ def _participants(
     averager = Averager(source, ledger, cells, np.all(present, axis=0))
     measures = np.column_stack([values, *numbers.values()])
     kept = rows[averager.rows]
+    people = replace(selection.people, of_row=selection.people.of_row[rows])
+    if not people.describes_people(np.nan_to_num(measures[:, 0]), averager.rows):
+        ask_about_screens(table, source, kept)
     selection.notes.extend(check_joined(table, source, selection.people, selection.filled, kept))
     selection.notes.extend(check_identity(table, source, selection.people, kept))
     ask_about_copies(table, source, selection.people, kept, measures[averager.rows])

@@ -11,6 +11,7 @@ from ...spec.sources import DataRules, ForEach, RawData, SummaryTable
 from ...text import name_key
 from ..derived.columns import Derived, file_columns
 from ..derived.recoding import recoded, with_missing_codes
+from ..questions.misreadings import names_screens
 from ..questions.sampled import is_named_like_a_sample
 from ..table.columns import Column
 from ..table.files import read_source
@@ -46,7 +47,7 @@ def read_columns(
 
     def also(name: str) -> bool:
         is_about_people = tells_of_people(name) or name == "file" or is_named_like_a_sample(name)
-        return whole_rows or (is_raw and is_about_people)
+        return whole_rows or (is_raw and (is_about_people or names_screens(name)))
 
     in_file, spellings = file_columns(rules, wanted), [use.name for use in wanted]
     mark = source.decimal and Mark("." if source.decimal == "point" else ",", True, True)
