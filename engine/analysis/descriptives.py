@@ -21,7 +21,7 @@ from ..stats.counts import of_counts, proportions_of
 from ..stats.model import Design, Study
 from ..stats.repeated_measures import correlations
 from ..studies.contrast import Contrast
-from ..studies.evidence import Evidence, Reduced
+from ..studies.evidence import Evidence, Unconverted
 from ..studies.kinds import CORRELATIONS
 from ..text import name_key
 from .comparisons import Comparison
@@ -58,7 +58,7 @@ def describe(evidence: Evidence, label: str | None) -> StudyResult:
         df_terms=None if (terms := study.design.df_terms) is None else terms.tolist(),
         shapes=list(evidence.raw.shapes),
         published=describe_published(evidence),
-        given=_as_given(evidence.reduced, evidence.contrast) if evidence.reduced else None,
+        given=_as_given(evidence.unconverted, evidence.contrast) if evidence.unconverted else None,
         stands_for=_stands_for(evidence.contrast) if evidence.published else None,
         own_test=describe_own_test(evidence),
     )
@@ -121,15 +121,15 @@ def _groups(evidence: Evidence) -> dict[str, GroupResult]:
     return groups
 
 
-def _as_given(reduced: Reduced, contrast: Contrast | None) -> AsGiven:
+def _as_given(unconverted: Unconverted, contrast: Contrast | None) -> AsGiven:
     # Its notes and its source stand with the study that it became.
-    study = replace(reduced.study, notes=(), source=None)
-    weights = dict(zip(study.names, reduced.weights.tolist(), strict=True))
+    study = replace(unconverted.study, notes=(), source=None)
+    weights = dict(zip(study.names, unconverted.weights.tolist(), strict=True))
     return AsGiven(
         design=study.kind.name,
         study=describe(study, None),
         weights=_as_typed(weights, contrast) if contrast else weights,
-        offset=reduced.offset,
+        offset=unconverted.offset,
     )
 
 

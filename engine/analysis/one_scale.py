@@ -59,8 +59,8 @@ def converted_hypothesis(claim: Contrast, original: Evidence) -> Hypothesis:
 
 def converted_population(population: Population, studies: OnOneScale) -> Population:
     """An original that hits the population exactly, converted as the real one was."""
-    assert studies.conversion and studies.original.reduced
-    given = studies.original.reduced.study
+    assert studies.conversion and studies.original.unconverted
+    given = studies.original.unconverted.study
     exact = replace(given, study=population.as_study(given.study.design), sites={}, rounding=None)
     study = studies.conversion(exact).study
     return Population(study.centre, study.scale)

@@ -59,7 +59,7 @@ class Replication:
     alike: bool = True
     # Where studies of different kinds are put on one scale: the replication before that, in which
     # the original is as a plan has it and the new study is in its own terms.
-    unreduced: "Replication | None" = None
+    unconverted: "Replication | None" = None
 
     @property
     def name(self) -> str:
@@ -67,7 +67,7 @@ class Replication:
 
     @property
     def as_given(self) -> "Replication":
-        return self.unreduced or self
+        return self.unconverted or self
 
     @property
     def has_one_odds_ratio(self) -> bool:
@@ -95,7 +95,7 @@ class Replication:
             new=given.new.with_equal_variances() if given.new else None,
             sizing=replace(given.sizing, equal_variances=True),
         )
-        return on_the_claims_scale(pooled) if self.unreduced else pooled
+        return on_the_claims_scale(pooled) if self.unconverted else pooled
 
     def per_group(self, values: Iterable[T]) -> dict[str, T]:
         return dict(zip(self.original.names, values, strict=True))
@@ -211,7 +211,7 @@ def on_the_claims_scale(given: Replication) -> Replication:
     claim = one_contrast([(q.spec.path, q.hypothesis) for q in given.questions], given.original)
     studies = on_one_scale(given.original, given.new, claim)
     compared = replace(
-        given, original=studies.original, new=studies.new, alike=True, unreduced=given
+        given, original=studies.original, new=studies.new, alike=True, unconverted=given
     )
     with within("plan"):
         require_unit(given.spec.plan, studies.original, studies.new)

@@ -15,7 +15,7 @@ def describe_published(evidence: Evidence) -> PublishedResult | None:
     if evidence.published is None:
         return None
     result = evidence.published.converted
-    read = evidence.reduced.study if evidence.reduced else evidence
+    read = evidence.unconverted.study if evidence.unconverted else evidence
     effect = -result.effect.value if against_print(read) else result.effect.value
     return PublishedResult(
         text=evidence.published.text,

@@ -64,7 +64,9 @@ def registered_standards(plan: LockedPlan, original: Evidence) -> Standards:
     registered, smallest = plan.decisions, None
     if typed := registered.settings.get("plan.smallest_effect"):
         if not isinstance(typed, dict):
-            typed = {unit_of(original.reduced.study if original.reduced else original): typed}
+            typed = {
+                unit_of(original.unconverted.study if original.unconverted else original): typed
+            }
         section = PlanSpec.read(Document.from_mapping({"smallest_effect": typed}).tree)
         smallest = smallest_effect(section, original)
     sides = registered.settings.get("sides", 2)

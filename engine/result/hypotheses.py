@@ -9,7 +9,7 @@ from .companions import Companion
 from .conclusions import Grounds
 from .constraints import ConstraintResult, Forecasts
 from .part import Part, Size, Sizes, Sparse
-from .plans import Prospects, SearchResult
+from .plans import PowerAnalysis, SearchResult
 from .sites import Heterogeneity, SiteResult, UntestedSite
 from .statements import Statements
 
@@ -64,7 +64,7 @@ class _Stated(Part):
     original_f_bar: float
 
 
-class HypothesisResult(Prospects, CheckResult, _Stated):
+class HypothesisResult(PowerAnalysis, CheckResult, _Stated):
     """The check is at the sizes `n`, and rests on `draws` predicted studies."""
 
     grounds: Grounds | None = None

@@ -122,7 +122,7 @@ class Thresholds(Part):
     smaller: Amount | None
 
 
-class Prospects(Part):
+class PowerAnalysis(Part):
     """What a study of the hypothesis's size `n` can expect. A finished one has `powers`."""
 
     # The chance of showing every key part on each basis, and the true effect of a single part.

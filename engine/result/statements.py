@@ -121,7 +121,7 @@ class Statements:
         drops = [statistic < 0 for statistic in tests if statistic is not None]
         return "within_chance" if any(drops) or not drops else "no_drop"
 
-    def showing(self, has_margin: bool) -> list[Statement]:
+    def shown_answer(self, has_margin: bool) -> list[Statement]:
         """The answer to "Shown by the new study?"."""
         if self.grounds.key_parts:
             said = [*self._what_is_shown(), *self._what_is_excused()]

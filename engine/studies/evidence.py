@@ -27,7 +27,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
-class Reduced:
+class Unconverted:
     """A study before it was converted to the effect of `weights · values − offset`."""
 
     study: Evidence
@@ -62,7 +62,7 @@ class Evidence:
     # Of a study that is the effect of one comparison.
     published: Published | None = None
     own_test: OwnTest | None = None
-    reduced: Reduced | None = None
+    unconverted: Unconverted | None = None
     # Whether its names are stand-ins, such as r, and not the user's.
     anonymous: bool = False
     # What its one value is the effect of, where the claim has names of its own.
@@ -73,8 +73,8 @@ class Evidence:
     @property
     def total_n(self) -> float:
         """Participants. The n of an r that comes from a test is its df + 2, which may differ."""
-        if self.reduced:
-            return self.reduced.study.total_n
+        if self.unconverted:
+            return self.unconverted.study.total_n
         known = self.published.converted.sample.n if self.published else None
         return known or self.kind.design.total(self.n.tolist())
 
@@ -91,7 +91,7 @@ class Evidence:
     @property
     def stands_alone(self) -> bool:
         """Whether it is one effect with a sign, and not values that a claim could compare."""
-        return bool(self.published or (self.kind.words.symbol and not self.reduced))
+        return bool(self.published or (self.kind.words.symbol and not self.unconverted))
 
     @property
     def axis(self) -> Floats:

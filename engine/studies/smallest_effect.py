@@ -60,7 +60,7 @@ def unit_of(original: Evidence) -> str:
 def _units(original: Evidence) -> list[str]:
     """Its own unit and, for separate groups, the other of d and r."""
     own = unit_of(original)
-    given = original.reduced.study if original.reduced else original
+    given = original.unconverted.study if original.unconverted else original
     is_between = given.kind.has_sd and given.kind.has_d and len(given.names) > 1
     if given.published:
         is_between = design_of(given.published.converted) == BETWEEN
@@ -75,11 +75,11 @@ def _is_paired(original: Evidence) -> bool:
 
 
 def _changed_unit(study: Evidence) -> bool:
-    return study.reduced is not None and unit_of(study) != unit_of(study.reduced.study)
+    return study.unconverted is not None and unit_of(study) != unit_of(study.unconverted.study)
 
 
 def _is_converted(original: Evidence) -> bool:
-    if original.reduced:
+    if original.unconverted:
         return _changed_unit(original)
     if original.published is None:
         return False

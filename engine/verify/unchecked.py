@@ -91,7 +91,7 @@ WORDS: dict[str, dict[str, str]] = {
     "sample sizes, the power to show the claim, the outlook and remedies": {
         "HypothesisResult": "n",
         "StudyPlan": "sites n basis recruit",
-        "Prospects": "powers assumed_effects sizes key_part_count power_curves outlook bands "
+        "PowerAnalysis": "powers assumed_effects sizes key_part_count power_curves outlook bands "
         "thresholds power_by_tau small_telescopes detectable_effect exact_power",
         "ControlResult": "power passed",
         "SearchResult": "n power smallest_n largest_n peak_n peak_power ceiling ceiling_n limit "

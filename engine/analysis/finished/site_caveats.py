@@ -16,14 +16,14 @@ def site_caveats(
     """`pooled` is the study as the conclusion takes it. Only what it shows is put in doubt."""
     if len(new.sites) < 2:
         return
-    given = new.reduced.study if new.reduced else new
+    given = new.unconverted.study if new.unconverted else new
     for comparison in compared:
         effect, label = comparison.from_null(pooled, new), comparison.label(new)
         if effect.p >= 2 * tail:
             continue
         weights, null = comparison.weights, comparison.null(new)
-        if new.reduced:
-            weights, null = new.reduced.weights, new.reduced.offset
+        if new.unconverted:
+            weights, null = new.unconverted.weights, new.unconverted.offset
         if given.kind.has_groups and _totals_disagree(given, weights, null):
             yield Note.of("sites_unbalanced", comparison=label)
 

@@ -107,7 +107,7 @@ def add_outlook(
     spec = replication.spec
     critical_value = inf if entry.critical_value is None else entry.critical_value
     study = PlannedStudy(key, design, critical_value)
-    outlook = study.outlook(spec.seed)
+    outlook = study.conclusion_rates(spec.seed)
     entry.outlook = [Chances(share=share, chances=outlook[share]) for share in outlook]
 
     order = -1 if units.is_reversed(0) else 1

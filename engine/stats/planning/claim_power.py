@@ -129,7 +129,7 @@ def telescope_n(sizing: Sizing, original_total: float) -> int | None:
 
 
 @dataclass(frozen=True, slots=True)
-class Deciding:
+class DecidingSize:
     """The smallest group of a further study that would decide, with the target probability.
 
     Either is None when no size up to `max_n` will do.
@@ -141,10 +141,10 @@ class Deciding:
     if_absent: int | None
 
 
-def deciding_size(key: KeyParts, sizing: Sizing, target: float, seed: int) -> Deciding:
+def deciding_size(key: KeyParts, sizing: Sizing, target: float, seed: int) -> DecidingSize:
     """The sample that would settle an undecided result."""
     if not key.k:
-        return Deciding(None, None)
+        return DecidingSize(None, None)
     truth = truths(key, sizing.smallest_design)["three_quarters"]
     if_real = ClaimPower(key, seed).smallest_n(sizing, truth, target)
 
@@ -155,7 +155,7 @@ def deciding_size(key: KeyParts, sizing: Sizing, target: float, seed: int) -> De
         chances = stdtr(effects.df[:, 0], smaller_below(key, design) / effects.se[:, 0])
         return bool((chances >= target).any())
 
-    return Deciding(if_real, _least(sizing, refutes))
+    return DecidingSize(if_real, _least(sizing, refutes))
 
 
 def smaller_below(key: KeyParts, design: Design) -> Floats:

@@ -46,7 +46,7 @@ class PlannedStudy:
         f_bars = self._projection.distances(batch.slack(self.key.claim) / batch.scales)
         return apply_rule(self.key, batch, f_bars > self._critical_value)
 
-    def outlook(self, seed: int) -> dict[float, dict[Conclusion, float]]:
+    def conclusion_rates(self, seed: int) -> dict[float, dict[Conclusion, float]]:
         """The chance of each conclusion, by the share of the original's effects that is true."""
         original, design = self.key.original, self.design
         drawn = SamplingErrors(Claim(self.key.claim, original, seed), _DRAWS)

@@ -159,7 +159,7 @@ def _without_names(original: Evidence, new: Evidence, claim: Contrast) -> OnOneS
         if refusal := clash(original, new, None if new.stands_alone else _of_its_value(new)):
             raise refusal
         after = _noting_design(before, directed(printed_as_r(new), before), None)
-    return OnOneScale(before, after, printed_as_r if before.reduced else None)
+    return OnOneScale(before, after, printed_as_r if before.unconverted else None)
 
 
 def _of_its_value(study: Evidence) -> Contrast:
@@ -168,7 +168,7 @@ def _of_its_value(study: Evidence) -> Contrast:
 
 def _noting_design(original: Evidence, new: Evidence, claim: Contrast | None) -> Evidence:
     """The r of a test depends on its design as much as on the effect."""
-    given = [study.reduced.study if study.reduced else study for study in (original, new)]
+    given = [study.unconverted.study if study.unconverted else study for study in (original, new)]
     are_correlations = all(
         study.published.converted.lead.measure.is_correlation
         if study.published

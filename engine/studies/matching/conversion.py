@@ -18,7 +18,7 @@ from ...stats.counts import proportions_of
 from ...stats.model import Box, Design, Study
 from ...text import name_key, suggest
 from ..contrast import Contrast
-from ..evidence import Evidence, Reduced
+from ..evidence import Evidence, Unconverted
 from ..forms.correlation import of_fisher_z
 from ..kinds import CORRELATION, ONE_MEAN, StudyKind
 from ..printed_result import OwnTest
@@ -39,7 +39,7 @@ def in_named_cells(study: Evidence, claim: Contrast) -> Evidence:
     if len(claim.used) == len(study.names):
         return study
     cut = _converted(study, claim, only_named)
-    return replace(cut, sites={name: replace(x, reduced=None) for name, x in cut.sites.items()})
+    return replace(cut, sites={name: replace(x, unconverted=None) for name, x in cut.sites.items()})
 
 
 def as_dz(study: Evidence, claim: Contrast) -> Evidence:
@@ -132,7 +132,7 @@ def _with_sites(study: Evidence, weights: Floats, offset: float, convert: _Conve
         left_out=left_out,
         published=study.published,
         anonymous=study.anonymous,
-        reduced=Reduced(study, weights, offset),
+        unconverted=Unconverted(study, weights, offset),
     )
 
 
