@@ -14,7 +14,7 @@ from ..stats.model import Population, Study
 from ..stats.predictive.alternative import mirrored, no_effect, projected
 from ..studies.evidence import Evidence, per_group
 from ..text import name_key, suggest
-from .claims import about, read_constraints, refuse_clash
+from .claim_reading import about, read_constraints, refuse_clash
 
 _KEYWORDS = ("equal", "reversed")
 

@@ -13,7 +13,7 @@ from ..stats.inference.effects import Effect
 from ..stats.inference.key_parts import KeyParts, Standards, key_parts
 from ..studies.evidence import Evidence
 from ..studies.kinds import ESTIMATES
-from .claims import label
+from .claim_reading import label
 
 
 def key_parts_of(rows: Rows, original: Evidence, standards: Standards) -> KeyParts:

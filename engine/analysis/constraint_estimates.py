@@ -10,7 +10,7 @@ from ..stats import p_rep
 from ..stats.model import Design
 from ..stats.planning.sampling_errors import true_covariance, typical
 from ..studies.evidence import Evidence
-from .claims import label, weights_as_typed
+from .claim_reading import label, weights_as_typed
 
 
 def describe_constraints(

@@ -13,7 +13,7 @@ from ..studies.evidence import Evidence
 from ..studies.kinds import COUNTS
 from ..studies.matching.comparing import OnOneScale
 from .alternatives import Alternative, read_alternative
-from .claims import about
+from .claim_reading import about
 
 _ONLY_ONE = (
     "the studies are of different kinds, so only the direction of one comparison can be tested"

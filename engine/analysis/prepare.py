@@ -24,7 +24,7 @@ from ..studies.matching.units import require_same_units
 from ..studies.sizing import read_sizing, smallest_effect
 from ..studies.smallest_effect import require_unit
 from .alternatives import Alternative, read_alternative
-from .claims import read_claim
+from .claim_reading import read_claim
 from .one_scale import converted_alternative, converted_hypothesis, has_one_odds_ratio, one_contrast
 
 if TYPE_CHECKING:

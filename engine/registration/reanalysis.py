@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..analysis.claims import read_claim, why_inapplicable
+from ..analysis.claim_reading import read_claim, why_inapplicable
 from ..analysis.comparisons import comparisons, key_parts_of
 from ..analysis.finished.concluding import conclude
 from ..analysis.one_scale import (

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..analysis.claims import read_constraints
+from ..analysis.claim_reading import read_constraints
 from ..analysis.comparisons import key_parts_of
 from ..analysis.finished.concluding import conclude
 from ..analysis.prepare import Replication

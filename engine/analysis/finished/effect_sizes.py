@@ -13,7 +13,7 @@ from ...stats.inference.rule import Rulings, difference_test, fixed_references
 from ...stats.inference.t_tests import t_cdf, two_sided_p
 from ...studies.evidence import Evidence
 from ...studies.scales import FISHER_Z
-from ..claims import label, weights_as_typed
+from ..claim_reading import label, weights_as_typed
 from ..comparisons import Comparison, comparisons
 from ..few_counts import exact_p
 

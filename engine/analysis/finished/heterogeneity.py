@@ -15,7 +15,7 @@ from ...stats.meta_analysis import Pooled, cochran_q, i_squared, random_effects
 from ...studies.evidence import Evidence
 from ...studies.fitted import Coefficient
 from ...studies.kinds import ESTIMATES
-from ..claims import weights_as_typed
+from ..claim_reading import weights_as_typed
 from ..comparisons import Comparison
 from ..descriptives import count
 from ..site_effects import SiteEffects

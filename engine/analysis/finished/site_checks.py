@@ -4,7 +4,7 @@ from ... import progress
 from ...result.sites import SiteResult, UntestedSite
 from ...stats.fixed_sites import holm
 from ...studies.evidence import Evidence
-from ..claims import why_inapplicable
+from ..claim_reading import why_inapplicable
 from ..descriptives import count
 from ..predictive_check import check_of, describe_check
 from ..prepare import Question, Replication

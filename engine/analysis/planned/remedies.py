@@ -16,7 +16,7 @@ from ...result.plans import Change, Remedy
 from ...spec.claims import HypothesisSpec, TypedAlternative
 from ...stats.planning.check_power import PowerCurve
 from ...studies.evidence import Evidence
-from ..claims import label, read_claim
+from ..claim_reading import label, read_claim
 from ..predictive_check import claim_of, sizing_for_check
 from ..prepare import Question, Replication, ask
 

@@ -13,7 +13,7 @@ from ...spec.sources import DataRules
 from ...studies.evidence import Evidence
 from ...studies.forms.form import Context
 from ...text import name_key
-from ..claims import about, read_constraints
+from ..claim_reading import about, read_constraints
 
 
 @dataclass(frozen=True, eq=False)
