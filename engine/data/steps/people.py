@@ -11,8 +11,7 @@ from ...arrays import Flags, Floats, Indices
 from ...errors import Answer, InputError, Problem, refuse
 from ...spec.sources import DataRules
 from ..table.columns import Column
-from ..table.combinations import combined as combined
-from ..table.combinations import distinct_in as distinct_in
+from ..table.combinations import combined, distinct_in
 from ..table.identifiers import is_identifier, is_placeholder, is_universal
 from ..table.table import Table, Wanted
 
