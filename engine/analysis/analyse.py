@@ -38,6 +38,7 @@ def analyse(
         equivalence_margin=spec.equivalence_margin,
         variances=spec.variances,
         sides=spec.sides,
+        control_failed=replication.control_failed,
         has_mixed_model=_has_mixed_model(replication),
         has_covariates=bool(
             (new and new.raw.model) or (spec.plan.data and spec.plan.data.covariates)

@@ -59,7 +59,7 @@ def tested_in_full(
     entry.companions = companions(question.hypothesis, key.standards, original, new)
     # Where more is sampled than people, their number says little of what would decide.
     has_a_size = not (given.has_random_sites or given.raw.mixed)
-    if entry.grounds and entry.conclusion == "undecided" and key.k and has_a_size:
+    if entry.grounds and entry.grounds.line == "open" and key.k and has_a_size:
         entry.grounds.deciding = deciding_sample(key, replication)
     if entry.verdict == "inconclusive" and has_a_size:
         entry.plan = describe_search(

@@ -60,6 +60,7 @@ class Replication:
     # Where studies of different kinds are put on one scale: the replication before that, in which
     # the original is as a plan has it and the new study is in its own terms.
     unconverted: "Replication | None" = None
+    control_failed: bool = False
 
     @property
     def name(self) -> str:
@@ -82,7 +83,9 @@ class Replication:
 
         spec, original = self.spec, self.original
         smallest = smallest_effect(spec.plan, original)
-        standards = Standards(spec.alpha, spec.equivalence_margin, smallest, spec.sides)
+        standards = Standards(
+            spec.alpha, spec.equivalence_margin, smallest, spec.sides, self.control_failed
+        )
         return {q: key_parts_of(q.hypothesis.rows, original, standards) for q in self.questions}
 
     def with_pooled_variances(self) -> "Replication":

@@ -103,11 +103,6 @@ class HypothesisResult(PowerAnalysis, CheckResult, _Stated):
         """None for a plan, and for a result of version 0.1."""
         return Statements(self.grounds, self.constraints) if self.grounds else None
 
-    def after_a_failed_control(self) -> None:
-        """The claim had no fair test, so it cannot be called not replicated."""
-        if self.grounds and self.conclusion == "not_replicated":
-            self.conclusion, self.grounds.no_fair_test = "undecided", True
-
     def has_at_least(self, sizes: Sizes) -> bool:
         return all(self.n[name] >= size for name, size in sizes.items())
 

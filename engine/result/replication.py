@@ -30,6 +30,8 @@ class ReplicationResult(Part):
     sides: Literal[1, 2] = 2
     has_covariates: bool = False
     has_mixed_model: bool = False
+    # If so no conclusion, of a site or under other assumptions either, is `not_replicated`.
+    control_failed: bool = False
     design: str
     groups: list[str]
     original: StudyResult

@@ -25,8 +25,8 @@ def conclusion(record: Record, test: CheckResult, rule: Rule, new: Sample | None
     if not record.has_present_rule:
         return holds("there is a conclusion", test.conclusion is not None)
     line = rule.line(TestedSample(new), test.decides)
-    grounds = test.grounds if isinstance(test, HypothesisResult) else None
-    expected = "undecided" if grounds and grounds.no_fair_test else CONCLUSIONS[line]
+    is_unfair = record.control_failed and CONCLUSIONS[line] == "not_replicated"
+    expected = "undecided" if is_unfair else CONCLUSIONS[line]
     return equal("conclusion", test, "conclusion", expected, minor=False)
 
 

@@ -17,7 +17,7 @@ WORDS: dict[str, dict[str, str]] = {
     _WITHHELD: {},
     "the inputs: the studies' own numbers, their files and the settings": {
         "ReplicationResult": "format generator version alpha target_power seed equivalence_margin "
-        "variances sides has_covariates has_mixed_model design groups",
+        "variances sides has_covariates has_mixed_model control_failed design groups",
         "WholeResult": "format generator version alpha correction",
         "ControlResult": "test design expected_d",
         "ControlPart": "kind weights bound",

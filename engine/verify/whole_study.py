@@ -68,6 +68,7 @@ def _corrected_levels(record: WholeRecord) -> Iterator[Finding]:
 
 
 def _fair_tests(outcome: Record, a_control_failed: bool) -> Iterator[Finding]:
+    yield equal("a control failed", outcome, "control_failed", a_control_failed)
     for entry in outcome.hypotheses:
         if grounds := entry.grounds:
             is_unfair = a_control_failed and CONCLUSIONS[grounds.line] == "not_replicated"

@@ -1,5 +1,7 @@
 """A control gets the analysis and the power that a claim about the same data would."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -136,3 +138,25 @@ def test_an_allocation_leaves_the_whole_sample_to_an_outcome_without_groups():
 def test_sizes_that_do_not_fit_the_outcomes_are_refused(plan, message):
     with pytest.raises(InputError, match=message):
         replicheck.run({"outcomes": OUTCOMES, "plan": plan})
+
+
+def test_after_a_failed_control_nothing_is_not_replicated(labs, command):
+    """Not at a site, within rounding, or with a column that the spec is silent about."""
+    rules = {"outcome": "y", "group": "arm"}
+    spec = {"original": groups(a=(200, 0, 1), b=(200, 1, 1)), "new": labs, "h_rf": "b > a"}
+    spec |= {"plan": {"data": rules}, "controls": {"c": {"data": rules, "claim": "b > a"}}}
+    result = replicheck.run(spec)
+    (entry,) = result.to_dict()["outcomes"][""]["hypotheses"]
+    assert entry["grounds"]["no_fair_test"]
+    assert any(site["verdict"].startswith("rejected") for site in entry["sites"])
+    assert '"not_replicated"' not in json.dumps(entry)
+    assert "undecided" not in entry["sensitivity"]["conclusions"]["rounding"]
+    assert command("verify", result.write("r.json")).status == 0
+    del labs["data"]["site"]
+    assert replicheck.run(spec).conclusions == {"main": "undecided"}
+
+
+def test_a_correlation_from_a_file_is_not_labelled_r(labs, tmp_path):
+    labs["data"]["correlate"] = ["x", "y"]
+    spec = {"original": {"correlation": {"r": 0.6, "n": 50}}, "new": labs, "h_rf": "r > 0"}
+    assert "- The correlation: " in replicheck.run(spec).write(tmp_path / "r.md").read_text("utf-8")

@@ -4,7 +4,7 @@ from ...result.conclusions import DecidingSample, Grounds
 from ...result.hypotheses import HypothesisResult
 from ...stats.inference.effects import Observed
 from ...stats.inference.key_parts import KeyParts
-from ...stats.inference.rule import apply_rule
+from ...stats.inference.rule import RULE, apply_rule
 from ...stats.planning.claim_power import deciding_size
 from ...studies.evidence import Evidence
 from ...verdicts import Conclusion
@@ -47,6 +47,7 @@ def add_conclusion(
     entry.conclusion = ruling.conclusion
     entry.grounds = Grounds(
         line=ruling.line,
+        no_fair_test=ruling.conclusion != RULE[ruling.line],
         key_parts=key.k,
         original_showed=key.original_showed,
         claims_an_effect=bool(key.open_ended.any()),

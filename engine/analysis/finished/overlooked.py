@@ -4,7 +4,7 @@ The study is analysed with that column too. It matters only if a conclusion then
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ... import progress
 from ...data.cells import Overlooked
@@ -72,6 +72,7 @@ def _differences(replication: Replication, result: ReplicationResult) -> Iterato
         if column.column in analysed or (other := _with_column(replication, column)) is None:
             continue
         analysed.add(column.column)
+        other = replace(other, control_failed=result.control_failed)
         assert other.new
         for index, question in enumerate(other.questions):
             study = over_sites(other.new, comparisons(question.hypothesis))

@@ -1,25 +1,29 @@
 """The result of a whole study: each outcome's own, at one size, and its controls."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from ...result.plans import StudyPlan
 from ...result.whole import WholeResult
 from ..analyse import analyse
 from ..planned.sample_size import LockedSize, RequiredSizes, study_plan
-from .control_tests import describe_control
+from .control_tests import planned_control, tested_control
 from .prepare_whole import WholeStudy, common_sizes
 
 
 def analyse_whole(study: WholeStudy, locked: Mapping[str, LockedSize]) -> WholeResult:
     """`locked` has the size that a lock holds for every outcome, or for none."""
     plans = _plans(study, locked) if study.first.new is None else {}
-    outcomes = {name: analyse(x, plans.get(name)) for name, x in study.outcomes.items()}
+    controls = {name: tested_control(x, study) for name, x in study.controls.items() if x.new}
+    failed = not all(control.passed for control in controls.values())
+    outcomes = {
+        name: analyse(replace(x, control_failed=True) if failed else x, plans.get(name))
+        for name, x in study.outcomes.items()
+    }
     whole = WholeResult.around(outcomes, alpha=study.alpha, correction=study.correction)
-    for name, control in study.controls.items():
-        whole.controls[name] = describe_control(control, whole)
-    if whole.failed_controls:
-        for hypothesis in whole.hypotheses:
-            hypothesis.entry.after_a_failed_control()
+    whole.controls = controls or {
+        name: planned_control(x, whole) for name, x in study.controls.items()
+    }
     return whole
 
 

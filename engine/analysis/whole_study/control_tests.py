@@ -19,12 +19,38 @@ from ..one_scale import converted_hypothesis, has_one_odds_ratio
 from ..planned.control_power import control_power, is_paired, sampling_of
 from ..site_effects import over_sites
 from .controls import Control
+from .prepare_whole import WholeStudy
 
 
-def describe_control(control: Control, whole: WholeResult) -> ControlResult:
+def planned_control(control: Control, whole: WholeResult) -> ControlResult:
+    entry = _stated(control, _planned_test(control, whole))
+    entry.power = control_power(control, whole, Standards(whole.alpha, sides=whole.first.sides))
+    return entry
+
+
+def tested_control(control: Control, study: WholeStudy) -> ControlResult:
     """Always at the uncorrected α."""
-    standards = Standards(whole.alpha, sides=whole.first.sides)
-    pooled, spec, rows = whole.first.variances == "pooled", control.spec, control.claim.rows
+    spec = study.first.spec
+    standards, pooled = Standards(study.alpha, sides=spec.sides), spec.variances == "pooled"
+    new, tested = _as_analysed(control, pooled)
+    name = name_of_test(new.kind, pooled, bool(control.rules.covariates))
+    if new.has_random_sites or new.raw.mixed:
+        name = "sites" if new.has_random_sites else "mixed_model"
+    entry = _stated(control, name)
+    for part, constraint in zip(entry.parts, tested.constraints, strict=True):
+        alone = Hypothesis(tested.groups, (constraint,))
+        (comparison,) = comparisons(alone)
+        judged = over_sites(new, [comparison])
+        part.new = _test(alone.rows, judged, standards)
+        if new.has_random_sites:
+            part.sites = heterogeneity(comparison, None, new, judged)
+    entry.design, entry.new = new.kind.name, describe(new, None)
+    entry.passed = all(part.new and part.new.shown for part in entry.parts)
+    return entry
+
+
+def _stated(control: Control, test: TestName) -> ControlResult:
+    spec, rows = control.spec, control.claim.rows
     parts = []
     for index, constraint in enumerate(control.claim.constraints):
         weights = zip(rows.groups, rows.A[index].tolist(), strict=True)
@@ -36,27 +62,13 @@ def describe_control(control: Control, whole: WholeResult) -> ControlResult:
                 bound=rows.b[index],
             )
         )
-    entry = ControlResult(
+    return ControlResult(
         outcome=spec.outcome,
         parts=parts,
         labels=control.labels,
-        test=_test_name(control, whole, pooled),
+        test=test,
         expected_d=spec.expect.d if spec.expect else None,
     )
-    if control.new is None:
-        entry.power = control_power(control, whole, standards)
-        return entry
-    new, tested = _as_analysed(control, pooled)
-    for part, constraint in zip(parts, tested.constraints, strict=True):
-        alone = Hypothesis(tested.groups, (constraint,))
-        (comparison,) = comparisons(alone)
-        study = over_sites(new, [comparison])
-        part.new = _test(alone.rows, study, standards)
-        if new.has_random_sites:
-            part.sites = heterogeneity(comparison, None, new, study)
-    entry.design, entry.new = new.kind.name, describe(new, None)
-    entry.passed = all(part.new and part.new.shown for part in parts)
-    return entry
 
 
 def _as_analysed(control: Control, pooled: bool) -> tuple[Evidence, Hypothesis]:
@@ -70,13 +82,8 @@ def _as_analysed(control: Control, pooled: bool) -> tuple[Evidence, Hypothesis]:
     return new.with_equal_variances() if pooled else new, tested
 
 
-def _test_name(control: Control, whole: WholeResult, pooled: bool) -> TestName:
-    rules, new = control.rules, control.new
-    if new:
-        if new.has_random_sites:
-            return "sites"
-        name = name_of_test(new.kind, pooled, bool(rules.covariates))
-        return "mixed_model" if new.raw.mixed else name
+def _planned_test(control: Control, whole: WholeResult) -> TestName:
+    rules, pooled = control.rules, whole.first.variances == "pooled"
     sampled = sampling_of(rules, whole.first.plan)
     if sampled:
         return "sites" if "site" in sampled else "mixed_model"

@@ -23,6 +23,8 @@ class Standards:
     equivalence_margin: float | None = None
     smallest_effect: float | None = None
     sides: int = 2
+    # If so the claim had no fair test, and is undecided where it would be not replicated.
+    control_failed: bool = False
 
     @property
     def tail(self) -> float:

@@ -45,6 +45,7 @@ class Rulings:
     overall_shown: Flags
     # A row per equality, if the claim has nothing else and a margin is set.
     equivalent: Flags
+    control_failed: bool
 
     @property
     def smaller(self) -> Flags:
@@ -58,14 +59,18 @@ class Rulings:
 
     @property
     def conclusion(self) -> Conclusion:
-        return RULE[self.line]
+        return self._concluded(self.line)
+
+    def _concluded(self, line: Line) -> Conclusion:
+        is_unfair = self.control_failed and RULE[line] == "not_replicated"
+        return "undecided" if is_unfair else RULE[line]
 
     def shares(self) -> dict[Conclusion, float]:
         """How often each conclusion came."""
         counts = np.bincount(self.lines, minlength=len(RULE))
         shares = dict.fromkeys(RULE.values(), 0.0)
-        for conclusion, count in zip(RULE.values(), counts.tolist(), strict=True):
-            shares[conclusion] += count / len(self.lines)
+        for line, count in zip(RULE, counts.tolist(), strict=True):
+            shares[self._concluded(line)] += count / len(self.lines)
         return shares
 
 
@@ -112,7 +117,7 @@ def apply_rule(key: KeyParts, new: Batch, rejects: Flags | bool) -> Rulings:
         "open": True,
     }
     lines = np.argmax(np.broadcast_arrays(*(applies[line] for line in RULE)), axis=0)
-    return Rulings(lines, shown, short_of, overall_shown, equivalent)
+    return Rulings(lines, shown, short_of, overall_shown, equivalent, key.standards.control_failed)
 
 
 def difference_test(original: Effects, new: Effects) -> tuple[Floats, Floats]:

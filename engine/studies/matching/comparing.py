@@ -32,7 +32,8 @@ def in_terms_of(original: Evidence, new: Evidence, names_at: tuple[str, ...]) ->
     if not _of_one_kind(original, new):
         return None
     if new.anonymous or original.anonymous:
-        labels = {} if new.anonymous else dict(zip(original.names, new.names, strict=True))
+        pairs = () if new.anonymous else zip(original.names, new.names, strict=True)
+        labels = {name: own for name, own in pairs if own != name}
         new = replace(new.renamed(original.names), labels=labels)
     with within(*names_at):
         per_group(dict.fromkeys(new.names), original.names, "results, or remove it there")
