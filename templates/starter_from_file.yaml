@@ -18,11 +18,29 @@ original:
 h_rf: {{ "same order" if names|length > 1 else "all > 0" }}
 
 # new:
-#   data:
+#   {{ "summaries" if guess.summaries else "effects" if guess.has_effects else "data" }}:
 #     file: {{ file|yaml }}
 {% if guess.sheet %}
 #     sheet: {{ guess.sheet|yaml }}
 {% endif %}
+{% if guess.site %}
+#     site: {{ guess.site|yaml }}
+{% endif %}
+{% if "" in guess.summaries %}
+{% for key, column in guess.summaries[""].items() %}
+#     {{ key }}: {{ column|yaml }}
+{% endfor %}
+#     group: {{ guess.groups[0].name|yaml if guess.groups else "<the column of groups>" }}
+{% elif guess.summaries %}
+#     groups:
+{% for name, columns in guess.summaries.items() %}
+#       {{ name|yaml }}: {{ columns|yaml }}
+{% endfor %}
+{% elif guess.has_effects %}
+#     estimate: yi
+#     variance: vi
+#     kind: <d, r, fisher_z, ratio, log_ratio or estimate>
+{% else %}
 {% if guess.where %}
 #     where: {{ guess.where|yaml }}  # leaves out previews and unfinished responses
 {% endif %}
@@ -54,4 +72,5 @@ h_rf: {{ "same order" if names|length > 1 else "all > 0" }}
 {% endif %}
 {% if guess.participant %}
 #     participant: {{ guess.participant|yaml }}  # each has several rows, which are averaged
+{% endif %}
 {% endif %}

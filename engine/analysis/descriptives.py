@@ -186,7 +186,9 @@ def _values(evidence: Evidence) -> dict[str, Descriptives]:
         design = study.design.of_participants if evidence.raw.mixed else study.design
         if (evidence.sites or evidence.raw.mixed) and (design.pools_groups or design.cells):
             n = design.cells.n[j] if design.cells else 1 / design.covariance[j, j]
-            own.effective_n, own.df = float(n), count(design.group_df[j])
+            own.effective_n = float(n)
+        if own.effective_n or (evidence.sites and evidence.kind.has_sd):
+            own.df = count(design.group_df[j])
     return by_name
 
 

@@ -57,6 +57,9 @@ def _from_data(data: Path, spec: Path) -> str:
     from ..data.table.guesses import guess
 
     guessed = guess(data)
+    names = [name for name in guessed.summaries if name]
+    if not names and guessed.groups:
+        names = list(guessed.groups[0].levels or ())
     # On Windows no relative path leads to another drive.
     same_drive = data.absolute().drive == spec.absolute().drive
     file = Path(os.path.relpath(data, spec.parent)) if same_drive else data.absolute()
@@ -66,6 +69,6 @@ def _from_data(data: Path, spec: Path) -> str:
     return environment.from_string(template).render(
         file=file.as_posix(),
         guess=guessed,
-        names=guessed.groups[0].levels if guessed.groups else ["all"],
+        names=names or (["treated", "control"] if guessed.has_effects else ["all"]),
         outcomes=[f"scale{i + 1}" for i in range(len(guessed.scales))] + list(guessed.outcomes),
     )

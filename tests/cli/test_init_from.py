@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+import pytest
+
 from replicheck.analysis.prepare import prepare
 from replicheck.resources import packaged
 from replicheck.spec.document import Document
@@ -78,3 +80,24 @@ def test_clocks_and_counters_under_any_name_are_no_outcomes(command):
     ]
     Path("d.csv").write_text("\n".join(["cond,nth,since,when,liking", *rows]))
     assert "outcome: liking\n    group" in confirmed(command, "d.csv")
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "form"),
+    [
+        ("id,source,arm,score", "{i},lab{site},{arm},{y}", "data"),
+        ("Lab,arm,N,M,SD", "lab{pair},{arm},30,{y},1.5", "summaries"),
+        ("Study_Site,T_N,C_N,T_M,SE_T_M,C_M,T_SD,C_SD", "lab{i},30,31,{y},0.1,2,1,1", "summaries"),
+        ("lab,yi,vi", "lab{i},0.{y},0.05", "effects"),
+    ],
+)
+def test_the_files_of_a_multi_lab_study(command, header, row, form):
+    rows = [
+        row.format(i=i % 6 if form == "data" else i, site=i // 6, pair=i // 2, arm=arm, y=i * i % 7)
+        for i, arm in enumerate(["primed", "control"] * 18)
+    ]
+    Path("labs.csv").write_text("\n".join([header, *rows]))
+    text = re.sub("<d, r.*", "d", confirmed(command, "labs.csv"))
+    Path("specs/s.yaml").write_text(text, encoding="utf-8")
+    assert "participant" not in text and f"  {form}:" in text
+    assert prepare(Document.read(Path("specs/s.yaml"))).new.has_random_sites

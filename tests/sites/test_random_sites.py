@@ -291,3 +291,11 @@ def test_each_analysis_of_a_raw_file_takes_random_sites(kind, tmp_path):
     for effect in result.to_dict()["hypotheses"][0]["grounds"]["effects"]:
         assert effect["test"]["df"] == 5
     assert "prediction interval" in text_of(result) and verified(result)
+
+
+def test_covariates_at_sites_with_unequal_groups_are_verified():
+    y, x = np.random.default_rng(1).normal(size=(2, 150))
+    arm = np.tile([*"aabbb"], 30)
+    table = pd.DataFrame({"lab": np.arange(150) // 25, "g": arm, "y": y + x, "x": x})
+    keys = {"outcome": "y", "group": "g", "site": "lab", "participant": "none"}
+    assert verified(run({"data": {"file": table, "covariates": ["x"], **keys}}))

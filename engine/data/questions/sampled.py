@@ -10,14 +10,14 @@ from ...spec.sources import RawData
 from ...text import letters, name_key
 from ..cells import Overlooked
 from ..table.combinations import combined
+from ..table.identifiers import SITES
 from ..table.table import Table
 
-_SITES = "site|lab|laboratory|centre|center|university|institution|country|location"
 # A lab that ran only one condition can still be a cluster.
 _WORDS = {
-    "site": _SITES,
+    "site": SITES,
     "cluster": "cluster|class|classroom|school|teacher|team|dyad|couple|pair|family|household"
-    f"|therapist|clinic|hospital|village|{_SITES}",
+    f"|therapist|clinic|hospital|village|{SITES}",
     "stimulus": "stimulus|stimuli|stim|item|word|target|targetword|face|image|img|picture|photo"
     "|sentence|vignette|scenario|video|clip|headline",
 }

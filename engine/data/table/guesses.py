@@ -12,8 +12,9 @@ from ...arrays import Indices
 from ...text import letters
 from ..disclosure import FEWEST_PEOPLE, Disclosure, people_per_text
 from .columns import Column
+from .combinations import combined
 from .files import read_file
-from .identifiers import counts_trials, is_identifier
+from .identifiers import SITES, counts_trials, is_identifier
 from .preview import ColumnPreview, describe_column
 from .table import Request
 
@@ -23,6 +24,8 @@ _GROUP = re.compile(r"cond|group|treat|manip|mapping|congruen|compatib|prime|^(g
 _OUTCOME = re.compile(
     r"score|outcome|rating|mean|total|reactiontime|responsetime|^(dv|rt|y)$|(resp|key).*rt$"
 )
+_SITE = re.compile(rf"(.*[\W_])?({SITES})s?[\W_]?(id|name)?", re.IGNORECASE)
+_SUMMARIES = {"n": "n", "m": "mean", "mean": "mean", "sd": "sd"}
 # What survey and experiment software records for itself, and what describes people.
 _OTHER = re.compile(
     r"status|progress|finished|duration|date|location|channel|language|ipaddress|recipient"
@@ -54,12 +57,18 @@ class Guess:
     within: bool
     scales: Sequence[Items]
     where: dict[str, str]
+    site: str | None
+    # In a table of results, each group's columns of n, mean and SD. With a row per group, it is "".
+    summaries: dict[str, dict[str, str]]
+    # Whether it has metafor's columns of effects and variances.
+    has_effects: bool
 
 
 def guess(path: Path) -> Guess:
     table = read_file(path, Request(path.name, None, ()))
     columns = {describe_column(column): column for column in table.columns.values()}
-    participant, person = _participant(columns)
+    site = next((seen for seen in columns if _could_be_sites(seen, columns[seen])), None)
+    participant, person = _participant(columns, site)
     # The starter spec quotes the levels of some of these, and is shared like any other.
     quotable = [seen for seen, column in columns.items() if _may_quote(seen, column, person)]
     scales = [run for run in _scales(list(columns)) if _is_a_scale(run, columns, person)]
@@ -69,6 +78,7 @@ def guess(path: Path) -> Guess:
         for seen in columns
         if not (is_identifier(seen.name) or counts_trials(seen.name) or seen in items)
         and seen.name != participant
+        and seen != site
         and not _OTHER.search(letters(seen.name))
     ]
     groups = [seen for seen in plain if _could_group(seen) and seen in quotable]
@@ -79,6 +89,7 @@ def guess(path: Path) -> Guess:
     ]
     outcomes.sort(key=lambda x: (not _OUTCOME.search(letters(x.name)), x in groups))
 
+    has_effects = {"yi", "vi"} <= table.columns.keys()
     within = False
     if person is not None and groups:
         pairs = np.stack([person, columns[groups[0]].identities()])
@@ -87,20 +98,47 @@ def guess(path: Path) -> Guess:
     return Guess(
         table.sheet if len(table.sheets) > 1 else None,
         [seen.name for seen in outcomes],
-        groups,
+        [] if has_effects else groups,
         participant,
         within,
         [Items(f"{run[0].name}..{run[-1].name}", _answers(run)) for run in scales],
         dict(_usual_rules(list(columns))),
+        site.name if site else None,
+        {} if any(map(is_identifier, table.columns)) else _summaries(list(table.columns)),
+        has_effects,
     )
 
 
-def _participant(columns: Mapping[ColumnPreview, Column]) -> tuple[str | None, Indices | None]:
+def _could_be_sites(seen: ColumnPreview, column: Column) -> bool:
+    """With few values, a location or a source is more likely a condition."""
+    fewest = 2 if re.search("site|lab", letters(seen.name)) else 5
+    return bool(_SITE.fullmatch(seen.name)) and len(np.unique(column.identities())) >= fewest
+
+
+def _summaries(names: Sequence[str]) -> dict[str, dict[str, str]]:
+    """From names such as sd, sd_control or T_SD."""
+    groups: dict[str, dict[str, str]] = {}
+    for name in names:
+        words = re.split(r"[\W_]+", name)
+        keys = [_SUMMARIES[word.lower()] for word in words if word.lower() in _SUMMARIES]
+        if len(keys) == 1:
+            group = "_".join(word for word in words if word.lower() not in _SUMMARIES)
+            groups.setdefault(group, {})[keys[0]] = name
+    whole = {group: columns for group, columns in groups.items() if len(columns) == 3}
+    side_by_side = {group: columns for group, columns in whole.items() if group}
+    return side_by_side if len(side_by_side) > 1 else {x: whole[x] for x in whole if not x}
+
+
+def _participant(
+    columns: Mapping[ColumnPreview, Column], site: ColumnPreview | None
+) -> tuple[str | None, Indices | None]:
     """The column that names people who have several rows, and the person of each row."""
     for seen, column in columns.items():
         if is_identifier(seen.name) or letters(seen.name) in ("email", "emailaddress"):
             person = column.identities()
-            if len(np.unique(person[person >= 0])) < np.count_nonzero(person >= 0):
+            if site:
+                person = np.where(person < 0, -1, combined([columns[site].identities(), person]))
+            if 1.2 * len(np.unique(person[person >= 0])) < np.count_nonzero(person >= 0):
                 return seen.name, person
     return None, None
 

@@ -4,6 +4,7 @@ import re
 
 from ...text import letters, name_key
 
+SITES = "site|lab|laboratory|centre|center|university|institution|country|location|source"
 _PERSON = (
     "subject|subj|sub|participant|particip|respondent|resp(?=id)|person|pp|ppn|ppt|worker|user"
     "|vp|vpn|proband|versuchsperson|teilnehmer|proefpersoon|deelnemer|sujet|sujeto|soggetto"
