@@ -47,6 +47,13 @@ class GroupResult(Descriptives):
     ratio_ci95: Interval | None = None
 
     @property
+    def spread(self) -> float | None:
+        """Its SD or else its SE. One person has no SD."""
+        if self.sd is None:
+            return self.se
+        return None if self.n == 1 else self.sd
+
+    @property
     def as_shown(self) -> tuple[float, float, float]:
         """The value that readers know, and the ends of its interval."""
         if self.proportion is not None and self.proportion_ci95:

@@ -37,10 +37,14 @@ def test_twelve_long_labels_stay_whole_in_the_claim_and_the_figure(tmp_path):
     assert [" ".join(label.get_text().split()) for label in figure.axes[0].texts] == LABELS
 
 
-@pytest.mark.parametrize("name", ["binary", "plan"])
+@pytest.mark.parametrize("name", ["binary", "plan", "sites"])
 def test_no_table_is_wider_than_a_phone(name, page, tmp_path):
+    written = replicheck.run(examples()[name]).write(tmp_path / "r.html")
+    # Real sites have names such as this.
+    html = written.read_text("utf-8").replace("Lab A", "uwmadison_inhouse_online")
+    written.write_text(html, "utf-8")
     page.set_viewport_size({"width": 390, "height": 800})
-    page.goto(replicheck.run(examples()[name]).write(tmp_path / "r.html").as_uri())
+    page.goto(written.as_uri())
     page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
     tables = page.locator("table").all()
     assert tables
