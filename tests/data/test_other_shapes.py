@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import replicheck
 from replicheck.errors import InputError
 
 TRIALS = {"outcome": "y", "participant": "subject"}
@@ -225,3 +226,21 @@ def test_a_formula_may_compare_with_an_empty_cell(people, test):
     text = "subject,key\n1,f\n1,\n2,j\n2,f\n"
     read = people(text, compute={"y": f"person_mean({test})"}, **TRIALS)
     assert read.outcome.tolist() == [0.5, 1]
+
+
+def test_diaries_of_any_length_meet_no_question(people):
+    rng = np.random.default_rng(1)
+    for _ in range(20):
+        subject = np.arange(30).repeat(rng.integers(4, 15, 30))
+        rows = pd.DataFrame({"subject": subject, "y": rng.integers(1, 8, len(subject))})
+        assert len(people(csv(rows), **TRIALS).outcome) == 30
+
+
+def test_a_rare_answer_among_the_events_is_not_printed():
+    rows = survey(40).assign(y=["my divorce", *["yes"] * 19, *["no"] * 20])
+    original = {"a": {"n": 30, "events": 20}, "b": {"n": 30, "events": 10}}
+    data = {"file": rows, "outcome": "y", "group": "g", "event": ["yes", "my divorce"]}
+    spec = {"original": {"groups": original}, "new": {"data": data}, "h_rf": "a > b"}
+    result = str(replicheck.run(spec).to_dict())
+    assert "1 listed value" in result
+    assert "divorce" not in result

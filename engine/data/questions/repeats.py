@@ -151,10 +151,14 @@ def _ask_about_sizes(table: Table, source: RawData, people: People, rows: Indice
     """Ask if someone has about twice the rows of the others, and so may be two people."""
     person = people.of_row[rows]
     in_all, analysed = np.bincount(people.of_row + 1)[1:], np.bincount(person)
-    usual, upper = np.quantile(in_all[np.flatnonzero(analysed)], [0.5, 0.7], method="lower")
+    lower, usual, upper = np.quantile(
+        in_all[np.flatnonzero(analysed)], [0.3, 0.5, 0.7], method="lower"
+    )
     has_more = analysed[person] > 1.3 * np.median(analysed[analysed > 0])
     doubled = rows[has_more & (in_all[person] >= 1.7 * usual)]
-    is_even = np.count_nonzero(analysed) > _FEWEST_PEOPLE and 1 < upper <= 1.15 * usual
+    is_even = (
+        np.count_nonzero(analysed) > _FEWEST_PEOPLE and usual > 1 and upper - lower < usual / 8
+    )
     if len(doubled) and is_even:
         own = in_all[people.of_row[doubled[-1]]]
         message = f"this participant has {own:,} rows, where most have {usual:,}"

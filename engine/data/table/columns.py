@@ -167,6 +167,9 @@ class Column:
 
     def tells_apart(self, person: Indices | None) -> bool:
         """Whether nearly each person, or else row, has a text or a serial number of their own."""
+        # Measurements name nobody, and may have too many values to spell out.
+        if not np.isinf(self._floats).any() and (self._floats % 1 > 0).any():
+            return False
         held = self.per_row(not level.blank for level in self.levels)
         codes = self.codes[held]
         filled, people = pd.unique(codes), len(codes)

@@ -62,7 +62,8 @@ def analysed(form: str, source: RawData, context: Context) -> Evidence:
         if getattr(source, key) and key not in source.sampled:
             study = study.noting(Note.of("sampling_ignored", key=key))
     if source.event:
-        note = Note.of("event_counted", event=source.event, as_shares=study.kind.has_sd)
+        event = people.provenance.disclosure.events(source.event)
+        note = Note.of("event_counted", event=event, as_shares=study.kind.has_sd)
         study = study.noting(note)
     return study
 
