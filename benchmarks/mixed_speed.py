@@ -14,7 +14,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -86,8 +85,7 @@ def main() -> int:
         _r("write.csv(lme4::InstEval, commandArgs(TRUE))", folder / "ratings.csv")
         ratings = pd.read_csv(folder / "ratings.csv")
         units = {column: pd.factorize(ratings[column])[0] for column in ("s", "d")}
-        rows = replace(rows, outcome=1.0 * ratings.y.to_numpy(), cell=ratings.service.to_numpy())
-        rows = replace(rows, units=units, is_binary=False)
+        rows = Rows(1.0 * ratings.y.to_numpy(), ratings.service.to_numpy(), units)
         held.append(compare("InstEval", rows, folder, slopes="--slopes" in sys.argv))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     print(f"Most memory: {peak / 2 ** (20 if sys.platform == 'darwin' else 10):.0f} MB")

@@ -17,7 +17,7 @@ from replicheck.stats.inference.key_parts import Standards, key_parts
 from replicheck.stats.inference.rule import apply_rule
 from replicheck.stats.meta_analysis import random_effects
 from replicheck.stats.model import Design, Study
-from yardsticks import published_procedure
+from yardsticks import published_procedure, seconds
 
 ALPHA, STUDIES, ORIGINALS = 0.05, 4000, 200
 CLAIM = parse(["a > b"], ["a", "b"]).rows
@@ -59,7 +59,7 @@ def shown(means):
 
 def smaller(rng, means, effect, n):
     """Each original is drawn from a population whose effect is the sites' mean."""
-    design = Design.over_sites(Design.of_groups([n, n]), np.eye(2) / 2, means[0].df + 1)
+    design = Design.of_groups([n, n]).with_random_effects(np.eye(2) / 2, means[0].df)
     flags = []
     for part in np.array_split(np.array([(x.estimate, x.se) for x in means]), ORIGINALS):
         sds = np.sqrt(rng.chisquare(n - 1, 2) / (n - 1))
@@ -114,16 +114,9 @@ def speed(rng):
     data = {"file": table, "outcome": "y", "group": "arm", "site": "lab", "participant": "none"}
     spec = {"original": {"groups": groups}, "new": {"data": data}, "h_rf": "a > b"}
 
-    def cpu_seconds(work):
-        times = []
-        for _ in range(5):
-            start = time.process_time()
-            work()
-            times.append(time.process_time() - start)
-        return np.median(times)
-
-    b = cpu_seconds(published_procedure)
-    print(f"7,000 people at 75 sites: {cpu_seconds(lambda: replicheck.run(spec)) / b:.2f} B")
+    whole = seconds(lambda: replicheck.run(spec), clock=time.process_time)
+    b = seconds(published_procedure, clock=time.process_time)
+    print(f"7,000 people at 75 sites: {whole / b:.2f} B")
 
 
 if __name__ == "__main__":

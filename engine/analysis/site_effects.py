@@ -11,7 +11,7 @@ import numpy as np
 from ..arrays import Floats
 from ..stats.inference.effects import Effect, Observed
 from ..stats.meta_analysis import pool_comparisons
-from ..stats.model import Box, Design, Study
+from ..stats.model import Box, Study
 from ..studies.evidence import Evidence
 from .comparisons import Comparison
 
@@ -83,7 +83,7 @@ def over_sites(new: Evidence, compared: Sequence[Comparison]) -> Evidence:
     # What no comparison touches keeps the covariance that it had.
     moved, rest = inverse * units / study.scale, np.eye(len(centre)) - inverse @ W
     covariance = moved @ covariance @ moved.T + rest @ study.design.covariance @ rest.T
-    design = Design.over_sites(study.design, (covariance + covariance.T) / 2, len(y))
+    design = study.design.with_random_effects((covariance + covariance.T) / 2, len(y) - 1)
     box, shift = new.rounding, centre - study.centre
     return replace(
         new,

@@ -7,6 +7,7 @@ from .. import formatting as fmt
 from ..analysis.prepare import Replication
 from ..data.disclosure import Disclosure
 from ..result.lock_status import Deviation
+from ..spec.analyses import PLURALS
 from ..studies.evidence import Evidence
 from ..text import name_key
 from .decisions import Decisions
@@ -149,7 +150,8 @@ def _in_the_data(registered: LockedPlan, replication: Replication) -> Iterator[D
 def _of_sampling(decisions: Decisions, new: Evidence) -> Iterator[Deviation]:
     """A size that was planned for a mixed model promises that model."""
     modelled = [unit.name for unit in new.raw.mixed.units] if new.raw.mixed else []
-    for key, name in (("cluster", "clusters"), ("stimulus", "stimuli")):
+    for key in ("cluster", "stimulus"):
+        name = PLURALS[key]
         is_ignored = new.source and new.source.flow and name not in modelled
         if is_ignored and f"plan.{key}" in decisions.settings and key not in decisions.data:
             yield Deviation(what=name.capitalize(), registered="planned for", now="not modelled")

@@ -12,6 +12,13 @@ from .scalars import Codes, Text, Texts
 from .section import Section, distinct_names
 
 _MOST_FACTORS = 4
+# What a study can sample, by the key of `data` that names its column.
+PLURALS = {
+    "participant": "participants",
+    "stimulus": "stimuli",
+    "cluster": "clusters",
+    "site": "sites",
+}
 
 
 def factors(predictor: str) -> list[str]:

@@ -1,5 +1,6 @@
 """The `plan` section."""
 
+from math import ceil
 from typing import Annotated, Literal, Self, get_args
 
 from pydantic import BeforeValidator, Field, model_validator
@@ -137,3 +138,7 @@ class PlanSpec(Section):
         title="Rules for the data",
         description="Register the outcome, the groups and who is left out.",
     )
+
+    def to_recruit(self, n: float) -> int:
+        """How many it takes for `n` to remain after attrition."""
+        return ceil(n / (1 - self.attrition) - 1e-9)

@@ -13,6 +13,7 @@ from scipy.special import chdtrc, fdtrc
 
 from ..arrays import Floats
 from .inference.t_tests import t_interval, two_sided_p
+from .repeated_measures import correlations
 
 # The ratio between neighbouring total variances in the search for τ².
 _GRID_RATIO = 1.1
@@ -128,16 +129,10 @@ def _with_errors(covariance: Floats, errors: Floats) -> Floats:
     Comparisons that follow from each other, as a − c does from a − b and b − c, do so only nearly
     once each has its own SD and its own weights. What is left must not count as evidence.
     """
-    values, vectors = np.linalg.eigh(_correlations(covariance))
+    values, vectors = np.linalg.eigh(correlations(covariance))
     regular = (vectors * values.clip(_LEAST_EIGENVALUE)) @ vectors.T
-    scaled: Floats = _correlations((regular + regular.T) / 2) * np.outer(errors, errors)
+    scaled: Floats = correlations((regular + regular.T) / 2) * np.outer(errors, errors)
     return scaled
-
-
-def _correlations(covariance: Floats) -> Floats:
-    sds = np.sqrt(np.diag(covariance))
-    correlations: Floats = covariance / np.outer(sds, sds)
-    return correlations
 
 
 def _weighted_fit(y: Floats, w: Floats, X: Floats) -> tuple[Floats, Floats, Floats]:

@@ -61,9 +61,9 @@ class Design:
         matrix = np.asarray(covariance, dtype=float)
         return cls(matrix, df, np.ones(len(matrix)), has_groups=False)
 
-    @classmethod
-    def over_sites(cls, within: Design, covariance: Floats, sites: float) -> Design:
-        return cls(covariance, sites - 1, within.group_df, within.has_groups, within_sites=within)
+    def with_random_effects(self, covariance: Floats, df: float) -> Design:
+        """These participants, with the precision that random sites, clusters or stimuli leave."""
+        return Design(covariance, df, self.group_df, self.has_groups, within_sites=self)
 
     @property
     def of_participants(self) -> Design:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from math import ceil
 
 from ...result.plans import PlannedSampling, StudyPlan
 from ...spec.plan import Basis
@@ -105,7 +104,7 @@ def study_plan(
         sizes, basis = locked.sizes, "check" if by_check and by_check == locked.sizes else None
     recruit = None
     if sizes and spec.attrition:
-        recruit = replication.per_group(ceil(n / (1 - spec.attrition) - 1e-9) for n in sizes)
+        recruit = replication.per_group(map(spec.to_recruit, sizes))
     plan = StudyPlan(
         n=replication.per_group(sizes) if sizes else None,
         chosen=replication.chosen_n is not None,

@@ -48,8 +48,7 @@ def planned_sites(
         sites.count = count = sizing.sites(min(plan.n.values()))
         sites.n = {name: ceil(n / count) for name, n in plan.n.items()}
         if spec.attrition:
-            kept = 1 - spec.attrition
-            sites.recruit = {name: ceil(n / kept - 1e-9) for name, n in sites.n.items()}
+            sites.recruit = {name: spec.to_recruit(n) for name, n in sites.n.items()}
     elif sizing.count:
         pairs = zip(replication.questions, assumed, strict=True)
         counts = [_fewest(sized_for(replication, q), assumptions, plan) for q, assumptions in pairs]

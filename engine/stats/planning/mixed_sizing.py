@@ -49,4 +49,4 @@ class MixedSizing(Sizing):
             variance = (self.stimulus_sd / self.original.scale) ** 2 / self.stimuli
             covariance = covariance + variance * np.eye(len(n))
             df = min(df, len(n) * (self.stimuli - 1))
-        return Design.over_sites(people, covariance, df + 1)
+        return people.with_random_effects(covariance, df)

@@ -43,11 +43,9 @@ class SiteSizing(Sizing):
 
     @property
     def largest(self) -> int:
-        return (
-            self.count * self.one_site.largest
-            if self.count
-            else limits.PLANNED_SITES * self.per_site
-        )
+        if self.count is None:
+            return limits.PLANNED_SITES * self.per_site
+        return self.count * self.one_site.largest
 
     def sites(self, n: int) -> int:
         """How many there are when the smallest group has `n` in all."""
@@ -66,7 +64,7 @@ class SiteSizing(Sizing):
         sites = self.sites(min(sizes))
         site = self.one_site.design([ceil(size / sites) for size in sizes])
         if self.claim is None:
-            return Design.over_sites(site, site.covariance / sites, sites)
+            return site.with_random_effects(site.covariance / sites, sites - 1)
         effects = typical(self.original, site).distances(replace(self.claim, b=0 * self.claim.b))
         # A mean's distance from zero is no effect, and adds nothing to its variance.
         v = np.where(self.claim.levels[:, None], effects.size_se**2, effects.size_variance)
@@ -74,6 +72,6 @@ class SiteSizing(Sizing):
         total = v + (self.tau * self.unit) ** 2
         # Large values of g get less weight, which costs a site about one of its participants.
         factors = total * (1 + 1 / effects.people) / spread**2
-        design = Design.over_sites(site, site.covariance * factors.max() / sites, sites)
+        design = site.with_random_effects(site.covariance * factors.max() / sites, sites - 1)
         least = np.sqrt(v / total).flat[factors.argmax()]
         return replace(design, least_error=float(least))

@@ -44,6 +44,7 @@ class EffectFile(TableForm):
     def evidence(self, context: Context) -> Evidence:
         """A study of one value, which has no name until it is set beside the original."""
         from ...data.effect_table import read_effects
+        from ...stats.meta_analysis import fixed_effect
 
         with within(self.key):
             table = read_effects(self.effects, context.locate)
@@ -55,10 +56,9 @@ class EffectFile(TableForm):
             if v.max() > _LARGEST_VARIANCE_RATIO * v.min():
                 hint = "Check that all rows are in the same units."
                 raise refuse("the effects' variances are too far apart to pool", hint)
-            weights = v.min() / v
-            n = sum(site.total_n for site in sites.values())
+            mean, n = fixed_effect(y, v), sum(site.total_n for site in sites.values())
             whole = replace(
-                self._study(np.average(y, weights=weights), v.min() / weights.sum(), n),
+                self._study(mean.estimate, mean.se**2, n),
                 sites=sites,
                 left_out=table.bad_sites,
                 source=table.provenance,

@@ -53,9 +53,7 @@ def as_dz(study: Evidence, claim: Contrast) -> Evidence:
         design = Design.of_groups([n], [df])
         widening = _widening(part, weights)
         if part.raw.mixed:
-            design = Design.over_sites(
-                Design.of_groups([n]), design.covariance * widening**2, df + 1
-            )
+            design = Design.of_groups([n]).with_random_effects(design.covariance * widening**2, df)
         means, sds = np.array([t.value * se]), np.array([se * sqrt(n) / widening])
         box = Box(np.array([t.low * se]), np.array([t.high * se]))
         values = Study(means, design, sds)
@@ -190,6 +188,6 @@ def _r_of_its_test(evidence: Evidence, weights: Floats, offset: float) -> Eviden
     result = of_fisher_z(evidence.form, z, df + 2)
     if evidence.raw.mixed:
         plain = result.study.design
-        widened = Design.over_sites(plain, plain.covariance * widening**2, test_df + 1)
+        widened = plain.with_random_effects(plain.covariance * widening**2, test_df)
         result = replace(result, study=replace(result.study, design=widened))
     return replace(result, notes=(note,), own_test=OwnTest(test_df, "t", sqrt(df) / widening))

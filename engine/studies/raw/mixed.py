@@ -19,13 +19,13 @@ from ...stats.mixed.fit import MixedFit, NoMaximum
 from ...stats.mixed.logistic import fit_logistic
 from ...stats.mixed.reml import fit_linear
 from ...stats.model import Design, Study
-from ...stats.regression import logistic
+from ...stats.regression import Fit, logistic
 from ...text import name_key
 from ..evidence import Evidence
 from ..fitted import MixedModel
 from ..forms.form import Context
 from ..kinds import RATIOS
-from .random_part import SampledUnit, describe_units, formula, sampled_units
+from .random_part import describe_units, formula, sampled_units
 from .terms import covariate_terms, independent_columns
 
 # Log odds shrink by √(1 + 0.346 σ²) when a random intercept is ignored (Zeger et al., 1988).
@@ -55,17 +55,24 @@ def mixed_model(
     fixed = np.hstack([np.eye(len(names))[cell], columns])
     events = _counted_events(rows.outcome, cell, names) if source.event else {}
     fit = _fitted(source, rows.outcome, cell, fixed, units)
+    described = describe_units(sampled, fit.variances, names)
 
     k, scale = len(names), 1.0 if source.event else averaged.study.scale
     of_participants = averaged.study.design
     if source.event:
-        covariance = _without_sampling(source, rows.outcome, cell, fixed, sampled, fit)
-        of_participants = Design.of_estimates(covariance[:k, :k])
+        # The covariance of the log odds if only people were sampled, from which an r is made.
+        ignored = sum(unit.terms[0].variance for unit in described if unit.name != "participants")
+        own = [one.unit for one in sampled if one.key == "participant"]
+        if own:
+            covariance = _fitted(source, rows.outcome, cell, fixed, own).covariance
+        else:
+            covariance = _plain_logistic(rows.outcome, cell, fixed).covariance
+        of_participants = Design.of_estimates(covariance[:k, :k] * (1 + _ATTENUATION * ignored))
     # The check has one df for all its comparisons, and takes the lowest.
     tested = claimed if len(claimed) else np.eye(k)
     df = min(fit.df(weights) for weights in np.pad(tested, ((0, 0), (0, len(terms)))))
     design = replace(
-        Design.over_sites(of_participants, fit.covariance[:k, :k] / scale**2, max(df, 1) + 1),
+        of_participants.with_random_effects(fit.covariance[:k, :k] / scale**2, max(df, 1)),
         df_terms=fit.covariance_errors[:, :k, :k] / scale**2 if np.isfinite(df) else None,
     )
     model = MixedModel(
@@ -73,7 +80,7 @@ def mixed_model(
         formula=formula(source, sampled, names),
         rows=len(cell),
         covariates=list(source.covariates),
-        units=describe_units(sampled, fit.variances, names),
+        units=described,
         residual_variance=fit.residual_variance,
         events=events,
     )
@@ -132,10 +139,7 @@ def _fitted(
     try:
         if not source.event:
             return fit_linear(outcome, fixed, units)
-        if plain := logistic(outcome, cell, fixed[:, cell.max() + 1 :]):
-            return fit_logistic(outcome, fixed, units, plain.values)
-        message = "the covariates separate the events from the rest, so an odds ratio is infinite"
-        raise refuse(message, "Use fewer covariates.", "covariates")
+        return fit_logistic(outcome, fixed, units, _plain_logistic(outcome, cell, fixed).values)
     except NoMaximum as failure:
         cause = "the data say too little about its variances"
         if failure.unbounded:
@@ -145,23 +149,8 @@ def _fitted(
         raise refuse(message, hint, source.first_sampled) from None
 
 
-def _without_sampling(
-    source: RawData,
-    events: Floats,
-    cell: Indices,
-    fixed: Floats,
-    sampled: list[SampledUnit],
-    fit: MixedFit,
-) -> Floats:
-    """The covariance of the log odds if only people were sampled, from which an r is made."""
-    people = [one.unit for one in sampled if one.key == "participant"]
-    if people:
-        covariance = _fitted(source, events, cell, fixed, people).covariance
-    else:
-        plain = logistic(events, cell, fixed[:, cell.max() + 1 :])
-        assert plain is not None
-        covariance = plain.covariance
-    firsts = np.cumsum([0, *(len(one.terms) for one in sampled)])
-    pairs = zip(sampled, firsts, strict=False)
-    ignored = sum(fit.variances[first] for one, first in pairs if one.key != "participant")
-    return covariance * (1 + _ATTENUATION * float(ignored))
+def _plain_logistic(events: Floats, cell: Indices, fixed: Floats) -> Fit:
+    if plain := logistic(events, cell, fixed[:, cell.max() + 1 :]):
+        return plain
+    message = "the covariates separate the events from the rest, so an odds ratio is infinite"
+    raise refuse(message, "Use fewer covariates.", "covariates")

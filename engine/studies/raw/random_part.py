@@ -11,12 +11,12 @@ from ...arrays import Floats, Indices
 from ...data.steps.averaging import Observations
 from ...errors import refuse
 from ...formatting import counted
+from ...spec.analyses import PLURALS
 from ...spec.sources import RawData
 from ...stats.mixed.equations import Unit
 from ...stats.mixed.structure import Term, random_terms, unit_of
 from ..fitted import RandomTerm, RandomUnit
 
-_PLURALS = {"participant": "participants", "stimulus": "stimuli", "cluster": "clusters"}
 # Below these, the error rates have not been measured: stimuli per condition, and clusters in all.
 _FEW_STIMULI, _FEW_CLUSTERS = 8, 10
 # A logistic model has no REML, so few clusters understate their variance.
@@ -35,7 +35,7 @@ class SampledUnit:
 
     @property
     def plural(self) -> str:
-        return _PLURALS[self.key]
+        return PLURALS[self.key]
 
 
 def sampled_units(
@@ -45,7 +45,7 @@ def sampled_units(
     levels = {"participant": (":".join(source.identifiers) or "participant", rows.person)}
     for key, column in source.sampled.items():
         levels[key] = column, np.unique(rows.levels[column].of_row, return_inverse=True)[1]
-    sampled = []
+    sampled, few_clusters = [], _FEW_LOGISTIC_CLUSTERS if source.event else _FEW_CLUSTERS
     for key, (column, level) in levels.items():
         per_cell = np.bincount(np.unique(level * len(names) + cell) % len(names))
         terms = random_terms(level, cell, claimed)
@@ -56,13 +56,12 @@ def sampled_units(
             if not terms:
                 hint = f"Then it needs no model of its own. Check the column, or set '{key}: none'."
                 raise refuse(f"every value of '{column}' stands in one row only", hint, key)
-        is_few = {
-            "stimulus": per_cell.min() < _FEW_STIMULI,
-            "cluster": level.max() + 1
-            < (_FEW_LOGISTIC_CLUSTERS if source.event else _FEW_CLUSTERS),
-        }
         if terms:
             unit = unit_of(level, cell, terms)
+            is_few = {
+                "stimulus": per_cell.min() < _FEW_STIMULI,
+                "cluster": unit.levels < few_clusters,
+            }
             sampled.append(SampledUnit(key, column, terms, unit, bool(is_few.get(key))))
     return sampled
 
@@ -70,7 +69,7 @@ def sampled_units(
 def _require_support(
     key: str, column: str, level: Indices, person: Indices, per_cell: dict[str, int]
 ) -> None:
-    ignore = f"With '{key}: none' the conclusion is about these {_PLURALS[key]} only."
+    ignore = f"With '{key}: none' the conclusion is about these {PLURALS[key]} only."
     if (count := int(level.max()) + 1) < _FEWEST:
         message = f"'{column}' has {counted(count, 'value')}, too few to tell how they vary"
         raise refuse(
