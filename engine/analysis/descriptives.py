@@ -12,8 +12,8 @@ from ..result.studies import (
     AsGiven,
     Descriptives,
     GroupResult,
-    SiteDesign,
     StandsFor,
+    StoredDesign,
     StudyResult,
     Withheld,
 )
@@ -152,8 +152,8 @@ def count(n: float) -> float:
     return int(n) if n == int(n) else float(n)
 
 
-def _stored(design: Design) -> SiteDesign:
-    return SiteDesign(covariance=design.covariance.tolist(), df=_df(design))
+def _stored(design: Design) -> StoredDesign:
+    return StoredDesign(covariance=design.covariance.tolist(), df=_df(design))
 
 
 def _df(design: Design) -> Size | None:
@@ -183,7 +183,7 @@ def _values(evidence: Evidence) -> dict[str, Descriptives]:
             own.se = float(variances[j] ** 0.5)
         if study.adjustment is not None:
             own.proportion, own.events = float(proportions_of(study)[j]), _events(evidence, j)
-        design = study.design.of_participants if evidence.raw.mixed else study.design
+        design = study.design.of_participants
         if (evidence.sites or evidence.raw.mixed) and (design.pools_groups or design.cells):
             n = design.cells.n[j] if design.cells else 1 / design.covariance[j, j]
             own.effective_n = float(n)

@@ -61,7 +61,7 @@ class GroupResult(Descriptives):
         return self.mean, *self.ci95
 
 
-class SiteDesign(Part):
+class StoredDesign(Part):
     """Of values that are not the means of independent groups, such as a site's."""
 
     covariance: list[list[float]]
@@ -84,7 +84,7 @@ class StudyResult(Part):
     notes: list[Note]
     # With sites, `groups` describe the sample. These are the sites' values combined as one study.
     combined: dict[str, GroupResult] = {}
-    site_designs: dict[str, SiteDesign] = {}
+    site_designs: dict[str, StoredDesign] = {}
     # Of repeated measures: where each cell stands, and each pair of conditions' correlation.
     places: dict[str, Place] = {}
     correlations: dict[str, dict[str, float]] = {}
@@ -94,7 +94,7 @@ class StudyResult(Part):
     shapes: list[Histograms] = []
     # Of a mixed model: the design of its participants alone, which gives effects their unit, and
     # matrices W that give weights c the df (c′·covariance·c)²/Σ(c′Wc)².
-    of_participants: SiteDesign | None = None
+    of_participants: StoredDesign | None = None
     df_terms: list[list[list[float]]] | None = None
     published: PublishedResult | None = None
     # Where studies of different kinds are compared as r.

@@ -11,6 +11,7 @@ from ...data.cells import Overlooked
 from ...errors import Answer, InputError, Problem
 from ...notes import Note
 from ...result.replication import ReplicationResult
+from ...spec.analyses import PLURALS
 from ...studies.forms.raw_file import RawFile
 from ...verdicts import CONCLUSION_NAMES, Conclusion
 from ..comparisons import comparisons
@@ -19,7 +20,6 @@ from ..prepare import Replication, with_new_form
 from ..site_effects import over_sites
 from .concluding import conclude
 
-_PLURALS = {"stimulus": "stimuli", "cluster": "clusters", "site": "sites"}
 # A column that would lose more of the sample than this does not describe its design.
 _MOST_LOST = 0.1
 
@@ -35,7 +35,7 @@ class _Difference:
 def ask_about_overlooked(replication: Replication, result: ReplicationResult) -> None:
     for difference in _differences(replication, result):
         column, key = difference.column.column, difference.column.key
-        plural, form = _PLURALS[key], _raw_file(replication)
+        plural, form = PLURALS[key], _raw_file(replication)
         ignored = Answer(f"Ignore it, and conclude about these {plural} only", (key,), "none")
         if key == "site":
             ignored = Answer(
@@ -60,7 +60,7 @@ def note_overlooked(replication: Replication, result: ReplicationResult) -> None
         note = Note.of(
             "column_overlooked",
             column=difference.column,
-            plural=_PLURALS[difference.column.key],
+            plural=PLURALS[difference.column.key],
             conclusion=CONCLUSION_NAMES[difference.conclusion],
         )
         result.hypotheses[difference.hypothesis].notes.insert(0, note)
