@@ -49,7 +49,8 @@ def test_one_side_shows_what_two_do_not(claim, command, tmp_path):
 def test_a_one_sided_test_is_not_significant_on_the_other_side(tmp_path):
     new = groups(a=(50, -0.6, 1), b=(50, 0, 1))
     result = replicheck.run({"original": HALF_AN_SD, "new": new, "h_rf": "a > b", "sides": 1})
-    assert "not significant, t(98) = −3.00, one-sided p = .998" in paragraph(result, tmp_path)
+    text = paragraph(result, tmp_path)
+    assert "not significant in the claimed direction, t(98) = −3.00, one-sided p = .998" in text
 
 
 def test_bonferroni_is_the_same_spec_at_a_share_of_alpha(command):

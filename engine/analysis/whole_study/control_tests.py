@@ -33,7 +33,7 @@ def tested_control(control: Control, study: WholeStudy) -> ControlResult:
     spec = study.first.spec
     standards, pooled = Standards(study.alpha, sides=spec.sides), spec.variances == "pooled"
     new, tested = _as_analysed(control, pooled)
-    name = name_of_test(new.kind, pooled, bool(control.rules.covariates))
+    name = name_of_test(new.kind, pooled or not new.has_raw_units, bool(control.rules.covariates))
     if new.has_random_sites or new.raw.mixed:
         name = "sites" if new.has_random_sites else "mixed_model"
     entry = _stated(control, name)
