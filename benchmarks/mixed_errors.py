@@ -10,13 +10,15 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
+import pandas as pd
 from mixed_studies import Rows, in_clusters, with_stimuli
 from scipy.special import stdtrit
 
 import replicheck
+from replicheck.stats.mixed.logistic import with_few_clusters
 
 ALPHA = 0.05
-# The most that an absent effect may be shown, in units of α/2.
+# The most that an absent effect may be shown, in units of α/2, beyond two simulation errors.
 LIMIT = 1.3
 PAIR, INTERACTION = np.array([[1.0, -1]]), np.array([[1.0, -1, -1, 1]])
 CHAIN = np.array([[1.0, -1, 0], [0, 1, -1]])
@@ -47,7 +49,7 @@ def designs() -> Iterator[tuple[str, np.ndarray, Draw]]:
     yield "Clusters, 10", PAIR, partial(_unequal, means=np.zeros(2), clusters=10)
     yield "Clusters, 12, 2 × 2", INTERACTION, partial(_unequal, means=main_effects, clusters=12)
     yield "Clusters, 12, chain", CHAIN, partial(_unequal, means=chain, clusters=12)
-    for count in (10, 30):
+    for count in (10, 30, 20):
         draw = partial(_unequal, means=np.zeros(2), clusters=count, is_binary=True)
         yield f"Logistic, {count} clusters", PAIR, draw
 
@@ -55,6 +57,9 @@ def designs() -> Iterator[tuple[str, np.ndarray, Draw]]:
 def statistics(rows: Rows, comparisons: np.ndarray) -> tuple[float, float]:
     """The first comparison's t, and its critical value."""
     fit, weights = rows.fit(comparisons), comparisons[0]
+    if rows.is_binary and "cluster" in rows.units:
+        met = pd.crosstab(rows.units["cluster"], rows.cell).to_numpy() > 0
+        fit = with_few_clusters(fit, comparisons, met)[0]
     t = weights @ fit.values / np.sqrt(weights @ fit.covariance @ weights)
     return t, stdtrit(fit.df(weights), 1 - ALPHA / 2)
 
@@ -72,12 +77,8 @@ def error_rates(seed: int, studies: int, only: str) -> bool:
         t, critical = np.array([statistics(draw(rng), comparisons) for _ in range(studies)]).T
         beyond = np.mean(np.abs(t) > critical)
         rate, error = beyond / ALPHA, np.sqrt(beyond * (1 - beyond) / studies) / ALPHA
-        line = f"{name:28} {rate:.2f} ± {error:.2f} × α/2"
-        if name.startswith("Logistic"):
-            line += f"; by z, as glmer tests it, {np.mean(np.abs(t) > 1.96) / ALPHA:.2f}"
-        else:
-            holds &= rate <= LIMIT
-        print(line, flush=True)
+        holds &= rate - 2 * error <= LIMIT
+        print(f"{name:28} {rate:.2f} ± {error:.2f} × α/2", flush=True)
     return holds
 
 

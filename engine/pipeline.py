@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from . import progress
-from .analysis.finished.overlooked import ask_about_overlooked, note_overlooked
 from .analysis.whole_study.analyse_whole import analyse_whole
+from .analysis.whole_study.overlooked import ask_about_overlooked, note_overlooked
 from .analysis.whole_study.prepare_whole import prepare_whole
 from .errors import InputError
 from .registration.lock_file import lock_of
@@ -33,8 +33,7 @@ def compute(document: Document, locate: Locate | None = None) -> WholeResult:
     study = with_locked_tests(study, lock)
     progress.report("Analysing")
     result = analyse_whole(study, locked_sizes(lock, study))
-    for name, replication in study.outcomes.items():
-        (note_overlooked if lock else ask_about_overlooked)(replication, result.outcomes[name])
+    (note_overlooked if lock else ask_about_overlooked)(study, result, document)
     add_registration(result, study, lock)
     return result
 

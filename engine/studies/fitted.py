@@ -65,6 +65,8 @@ class MixedModel:
     residual_variance: float | None
     # Of a logistic fit: each condition's events, and its rows.
     events: dict[str, tuple[int, int]]
+    # The factor by which its standard errors were widened, if it has few clusters.
+    widened_by: float = 1.0
 
     @property
     def codes(self) -> dict[str, dict[str, float]]:

@@ -141,8 +141,9 @@ def liking(original):
 @pytest.mark.parametrize(
     ("tree", "b", "se"),
     [
-        (lambda: passing(COUNTED), 0.4423414, 0.3544888),
-        (lambda: passing(ODDS_RATIO), 0.4423414, 0.3544888),
+        # glmer's SE, widened for 12 clusters that estimate two means.
+        (lambda: passing(COUNTED), 0.4423414, 0.3544888 * (12 / 10) ** 0.5),
+        (lambda: passing(ODDS_RATIO), 0.4423414, 0.3544888 * (12 / 10) ** 0.5),
         (lambda: liking(ODDS_RATIO), 0.5586516, 0.2039771),
     ],
 )
@@ -267,6 +268,23 @@ def test_a_silent_spec_is_asked_if_the_conclusion_depends_on_it(make, key, colum
     assert ignored.conclusions["main"] == "replicated" != allowed.conclusions["main"]
 
 
+@pytest.mark.parametrize("labs", [3, 6])
+def test_stimuli_are_asked_about_beside_fixed_and_random_sites(labs):
+    tree = with_table(words(site="lab"), lambda x: x.assign(lab=pd.factorize(x.subject)[0] % labs))
+    with pytest.raises(InputError, match="'item' looks like 32 stimuli"):
+        replicheck.run(tree)
+
+
+def test_clusters_are_asked_about_if_only_a_control_depends_on_them():
+    tree = with_table(classes(outcome="large"), lambda x: x.assign(large=x.y + (x.arm == "a")))
+    tree["controls"] = {"mood": {"claim": "a > b", "data": {"outcome": "y"}}}
+    with pytest.raises(InputError, match="changes the control “mood”") as raised:
+        replicheck.run(tree)
+    assert raised.value.problems[0].answers[0].path[-1] == "cluster"
+    tree["new"]["data"]["cluster"] = "classroom"
+    assert replicheck.run(tree).controls == {"mood": False}
+
+
 def test_a_silent_spec_is_not_asked_if_the_conclusion_stays():
     tree = with_table(words(), lambda x: x.assign(rt=x.rt + 60 * (x.prime == "unrelated")))
     assert replicheck.run(tree).conclusions == {"main": "replicated"}
@@ -325,9 +343,31 @@ def test_the_plans_clusters_and_stimuli_are_locked():
     assert len({fingerprint(**plan) for plan in plans}) == len(plans)
 
 
+def test_clusters_that_do_not_differ_still_limit_the_df_of_a_logistic_fit():
+    tree = classes(COUNTED, outcome="passed", event="yes", cluster="classroom")
+    tree = with_table(tree, lambda rows: rows.assign(passed=np.tile(["yes", "no"], 150)))
+    new = prepare(Document.from_mapping(tree)).new
+    assert new.observed.effect(np.ones(1)).df == pytest.approx(10)
+
+
+def test_events_against_an_originals_mean_shares_get_a_linear_model():
+    shares = groups(warm=(30, 0.6, 0.2), cold=(30, 0.5, 0.2)) | {"within": {"correlation": 0.5}}
+    coded = with_table(
+        faces(shares, stimulus="face"), lambda x: x.assign(rating=1 * (x.rating > 4))
+    )
+    counted, numbers = (prepare(Document.from_mapping(x)).new for x in (liking(shares), coded))
+    weights = np.array([1.0, -1])
+    assert counted.observed.effect(weights).t == pytest.approx(numbers.observed.effect(weights).t)
+
+
+def test_a_mixed_model_is_not_called_welchs_test(tmp_path):
+    path = replicheck.run(classes(cluster="classroom")).write(tmp_path / "study.md")
+    assert "Welch" not in path.read_text(encoding="utf-8")
+
+
 def test_a_logistic_fit_is_worded_in_odds_and_counts(tmp_path):
     text = replicheck.run(passing(COUNTED)).write(tmp_path / "study.md").read_text(encoding="utf-8")
-    assert "With only 12 clusters" in text
+    assert "correction for few clusters" in text
     assert "The odds are higher for “a” than for “b.”" in text
     assert "The odds ratio of “a” to “b” was not significant" in text and "of 150) for “a”" in text
 

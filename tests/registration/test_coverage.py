@@ -13,12 +13,18 @@ from replicheck.registration.decisions import Decisions, decide
 from replicheck.registration.rules import describe_rules, plain_rules
 from replicheck.schema import Spec
 from replicheck.spec.document import Document
-from replicheck.spec.plan import PlannedClusters, PlannedStimuli, PlanSpec, SmallestEffect
+from replicheck.spec.plan import (
+    PlannedClusters,
+    PlannedStimuli,
+    PlanSpec,
+    SitesPlan,
+    SmallestEffect,
+)
 from replicheck.spec.prose import Registration
 from replicheck.spec.scalars import Text
 from replicheck.spec.scores import Score
 from replicheck.spec.section import COSMETIC, Cosmetic, Section
-from replicheck.spec.sources import Condition, DataRules, ForEach
+from replicheck.spec.sources import Condition, DataRules, EffectTable, ForEach
 from replicheck.studies.forms.registry import FORMS
 from support import groups
 
@@ -26,6 +32,7 @@ from support import groups
 LOCKED_AS_TYPED = (
     PlannedClusters,
     PlannedStimuli,
+    SitesPlan,
     Spec,
     PlanSpec,
     SmallestEffect,
@@ -112,6 +119,7 @@ CHANGES = {
 LIKE_ANOTHER = {"TableFile.sheet", "TableFile.encoding", "TableFile.decimal"}
 # They are part of a result, which no plan has yet.
 OF_NEW_STUDIES = {"PublishedTest.direction", "PublishedTest.unsigned"}
+OF_NEW_STUDIES |= {f"EffectTable.{key}" for key in EffectTable.model_fields}
 
 
 def sections_in(annotation):

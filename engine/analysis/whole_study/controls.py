@@ -1,7 +1,7 @@
 """Outcome-neutral tests, such as manipulation checks. They have no original to compare with."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ...errors import InputError, refuse, within
@@ -11,7 +11,7 @@ from ...schema import ControlOnItsOwn
 from ...spec.document import Locate
 from ...spec.sources import DataRules
 from ...studies.evidence import Evidence
-from ...studies.forms.form import Context
+from ...studies.forms.form import Context, Form
 from ...text import name_key
 from ..claim_reading import about, read_constraints
 
@@ -25,10 +25,15 @@ class Control:
     new: Evidence | None
     # The claim on the scale of the new study's analysis.
     tested: Hypothesis | None
+    context: Context
 
     @property
     def rules(self) -> DataRules:
         return self.spec.plan.data or DataRules()
+
+    def with_new_form(self, form: Form) -> "Control":
+        new = form.evidence(self.context)
+        return replace(self, new=new, tested=read_constraints(self.spec.claim, new, None))
 
 
 def read_control(tree: Mapping[str, Any], originals: Sequence[Evidence], locate: Locate) -> Control:
@@ -39,8 +44,8 @@ def read_control(tree: Mapping[str, Any], originals: Sequence[Evidence], locate:
         used = names_in(spec.claim)
     are_groups = set(map(name_key, used)) <= set(map(name_key, groups))
     new = None
+    context = Context(locate, groups if are_groups and rules.group else None, None, spec.claim)
     if spec.new:
-        context = Context(locate, groups if are_groups and rules.group else None, None, spec.claim)
         with within("new"):
             new = spec.new.under(rules).evidence(context)
     with within("claim"):
@@ -54,7 +59,7 @@ def read_control(tree: Mapping[str, Any], originals: Sequence[Evidence], locate:
         _require_one_difference(claim, rules)
     labels = {name_key(k): v for x in (*originals, new) if x for k, v in x.labels.items()}
     own = {name: labels[name_key(name)] for name in claim.groups if name_key(name) in labels}
-    return Control(spec, claim, own, new, tested)
+    return Control(spec, claim, own, new, tested, context)
 
 
 def _groups(originals: Sequence[Evidence]) -> list[str]:

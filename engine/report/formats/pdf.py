@@ -37,7 +37,7 @@ Or install Pango itself:
   Windows:         install MSYS2, then run: pacman -S mingw-w64-ucrt-x86_64-pango
 Or open the HTML report in a browser and print it to PDF."""
 
-_BARE_DECIMAL = re.compile(r"(?<![\w.])([±−]?\.[0-9]+)")
+_BARE_DECIMAL = re.compile(r"((?:(?<!\S)\S{1,20}\s+)?(?<![\w.])[±−]?\.[0-9]+)")
 
 # The font configuration is shared, and Pango is not thread-safe.
 _LOCK = Lock()
@@ -73,7 +73,11 @@ def _warning_of_missing_glyphs() -> Iterator[None]:
 
 
 def _numbers_whole(html: str) -> str:
-    """Pango would end a line after the point of a number such as .05."""
+    """Pango would end a line after the point of a number such as .05.
+
+    It ends none before that point, so the word in front goes with the number. Left to find that
+    break itself, WeasyPrint may take one after the line's first word.
+    """
     page = BeautifulSoup(html, "html.parser")
     for text in (page.body or page).find_all(string=_BARE_DECIMAL):
         if type(text) is NavigableString:

@@ -135,7 +135,7 @@ def uses_welch(result: ReplicationResult) -> bool:
     study = result.new or result.original
     own = study.alone_in(result)
     has_groups = own.kind.has_sd and own.kind.design.separate_samples and not own.original.model
-    has_groups = has_groups and result.test != "sites"
+    has_groups = has_groups and result.test not in ("sites", "mixed_model")
     return result.variances == "separate" and has_groups and (own.has_raw_units or not result.new)
 
 

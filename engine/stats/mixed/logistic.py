@@ -6,18 +6,21 @@ It is minimised over the variances and β together, as glmer does.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
+from math import sqrt
 
 import numpy as np
 from scipy.special import expit
 
 from ... import progress
-from ...arrays import Floats
+from ...arrays import Flags, Floats
 from .equations import Equations, RandomEffects, Unit
 from .fit import MixedFit, NoMaximum, Point, VarianceScale, minimum
 
 _START = 0.3
 # No log odds is this many of its first standard errors from its start, if a maximum exists.
 _FAR = 1e3
+_MANY_CLUSTERS = 30
 
 
 def fit_logistic(events: Floats, fixed: Floats, units: Sequence[Unit], plain: Floats) -> MixedFit:
@@ -47,6 +50,21 @@ def fit_logistic(events: Floats, fixed: Floats, units: Sequence[Unit], plain: Fl
         raise NoMaximum(unbounded=True)
     variances = scale.variances(best.x[:k]) * best.free[:k]
     return MixedFit(best.point.values, 2 * root @ root.T, variances, None, best.covariance_errors)
+
+
+def with_few_clusters(fit: MixedFit, comparisons: Floats, met: Flags) -> tuple[MixedFit, float]:
+    """The fit allowing for few clusters, and the factor on its standard errors.
+
+    `met` says which conditions each cluster has. There is no REML here, so K clusters that
+    estimate p means understate the covariance by (K − p)/K. They give at most K − p df, even if
+    their variance comes out as zero.
+    """
+    if (clusters := len(met)) >= _MANY_CLUSTERS:
+        return fit, 1.0
+    left = max(clusters - int(np.linalg.matrix_rank(met)), 1)
+    covariance, df = fit.covariance * clusters / left, min(left, *map(fit.df, comparisons))
+    errors = covariance[None] / sqrt(df)
+    return replace(fit, covariance=covariance, covariance_errors=errors), sqrt(clusters / left)
 
 
 class _Laplace:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from ... import limits
 from ...arrays import Floats, Indices
@@ -16,7 +17,7 @@ from ...notes import Note
 from ...spec.sources import RawData
 from ...stats.mixed.equations import Unit, entries_needed
 from ...stats.mixed.fit import MixedFit, NoMaximum
-from ...stats.mixed.logistic import fit_logistic
+from ...stats.mixed.logistic import fit_logistic, with_few_clusters
 from ...stats.mixed.reml import fit_linear
 from ...stats.model import Design, Study
 from ...stats.regression import Fit, logistic
@@ -38,6 +39,10 @@ def mixed_model(
     """`averaged` is the study of each person's mean. It keeps the names and SDs."""
     rows, names = people.observations, averaged.names
     assert rows is not None
+    original, as_typed = context.original, source
+    if original and original.kind.has_sd and averaged.kind.has_sd and not original.published:
+        # The original compared mean shares of events, with which no odds ratio can be compared.
+        source = source.model_copy(update={"event": []})
     position = {name_key(name): index for index, name in enumerate(names)}
     cells = np.array([[position[name_key(name)] for name in row] for row in people.cells])
     cell = cells[rows.group, rows.condition]
@@ -58,7 +63,8 @@ def mixed_model(
     described = describe_units(sampled, fit.variances, names)
 
     k, scale = len(names), 1.0 if source.event else averaged.study.scale
-    of_participants = averaged.study.design
+    tested = np.pad(claimed if len(claimed) else np.eye(k), ((0, 0), (0, len(terms))))
+    of_participants, widened_by = averaged.study.design, 1.0
     if source.event:
         # The covariance of the log odds if only people were sampled, from which an r is made.
         ignored = sum(unit.terms[0].variance for unit in described if unit.name != "participants")
@@ -68,21 +74,24 @@ def mixed_model(
         else:
             covariance = _plain_logistic(rows.outcome, cell, fixed).covariance
         of_participants = Design.of_estimates(covariance[:k, :k] * (1 + _ATTENUATION * ignored))
+        if column := source.sampled.get("cluster"):
+            met = pd.crosstab(rows.levels[column].of_row, cell).to_numpy() > 0
+            fit, widened_by = with_few_clusters(fit, tested, met)
     # The check has one df for all its comparisons, and takes the lowest.
-    tested = claimed if len(claimed) else np.eye(k)
-    df = min(fit.df(weights) for weights in np.pad(tested, ((0, 0), (0, len(terms)))))
+    df = min(map(fit.df, tested))
     design = replace(
         of_participants.with_random_effects(fit.covariance[:k, :k] / scale**2, max(df, 1)),
         df_terms=fit.covariance_errors[:, :k, :k] / scale**2 if np.isfinite(df) else None,
     )
     model = MixedModel(
         is_logistic=bool(source.event),
-        formula=formula(source, sampled, names),
+        formula=formula(as_typed, sampled, names),
         rows=len(cell),
         covariates=list(source.covariates),
         units=described,
         residual_variance=fit.residual_variance,
         events=events,
+        widened_by=widened_by,
     )
     notes = [note for note in averaged.notes if note.code not in ("rows_averaged", "small_counts")]
     notes.append(Note.of("mixed_model", model=model))

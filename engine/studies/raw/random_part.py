@@ -19,8 +19,6 @@ from ..fitted import RandomTerm, RandomUnit
 
 # Below these, the error rates have not been measured: stimuli per condition, and clusters in all.
 _FEW_STIMULI, _FEW_CLUSTERS = 8, 10
-# A logistic model has no REML, so few clusters understate their variance.
-_FEW_LOGISTIC_CLUSTERS = 30
 _FEWEST = 3
 
 
@@ -45,7 +43,7 @@ def sampled_units(
     levels = {"participant": (":".join(source.identifiers) or "participant", rows.person)}
     for key, column in source.sampled.items():
         levels[key] = column, np.unique(rows.levels[column].of_row, return_inverse=True)[1]
-    sampled, few_clusters = [], _FEW_LOGISTIC_CLUSTERS if source.event else _FEW_CLUSTERS
+    sampled = []
     for key, (column, level) in levels.items():
         per_cell = np.bincount(np.unique(level * len(names) + cell) % len(names))
         terms = random_terms(level, cell, claimed)
@@ -60,7 +58,7 @@ def sampled_units(
             unit = unit_of(level, cell, terms)
             is_few = {
                 "stimulus": per_cell.min() < _FEW_STIMULI,
-                "cluster": unit.levels < few_clusters,
+                "cluster": unit.levels < _FEW_CLUSTERS,
             }
             sampled.append(SampledUnit(key, column, terms, unit, bool(is_few.get(key))))
     return sampled
