@@ -160,3 +160,15 @@ def test_a_correlation_from_a_file_is_not_labelled_r(labs, tmp_path):
     labs["data"]["correlate"] = ["x", "y"]
     spec = {"original": {"correlation": {"r": 0.6, "n": 50}}, "new": labs, "h_rf": "r > 0"}
     assert "- The correlation: " in replicheck.run(spec).write(tmp_path / "r.md").read_text("utf-8")
+
+
+def test_a_published_result_has_to_name_the_groups_of_its_claim():
+    statistic = {"test": "t(158) = 4.1", "design": "between"}
+    spec = {"original": HALF_AN_SD, "new": HALF_AN_SD, "h_rf": "a > b"}
+    spec["controls"] = {"c": {"new": {"statistic": statistic}, "claim": "a > b"}}
+    with pytest.raises(InputError, match="does not name the claim's groups"):
+        replicheck.run(spec)
+    statistic |= {"n": {"a": 80, "b": 80}, "higher": "b"}
+    control = replicheck.run(spec).to_dict()["controls"]["c"]
+    assert (control["test"], control["passed"]) == ("pooled", False)
+    assert control["parts"][0]["new"]["statistic"] == pytest.approx(-4.1)

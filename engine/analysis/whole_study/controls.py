@@ -48,6 +48,9 @@ def read_control(tree: Mapping[str, Any], originals: Sequence[Evidence], locate:
     if spec.new:
         with within("new"):
             new = spec.new.under(rules).evidence(context)
+            if new.published and new.anonymous and not set(used) <= set(new.names):
+                hint = "Give 'n' for each group, and the 'higher' one. Or give means and SDs."
+                raise refuse("this result does not name the claim's groups", hint, spec.new.key)
     with within("claim"):
         tested = read_constraints(spec.claim, new, None) if new else None
         claim = parse(spec.claim, new.names if new else _names(rules, groups) or used)
