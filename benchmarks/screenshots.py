@@ -1,4 +1,4 @@
-"""Remakes the guides' screenshots by using the page. Run: python benchmarks/screenshots.py"""
+"""Remakes the pictures of the README and the guides. Run: python benchmarks/screenshots.py"""
 
 import io
 import tempfile
@@ -9,7 +9,9 @@ from PIL import Image
 from playwright.sync_api import Locator, Page
 from web import launched, serving
 
-FOLDER = Path(__file__).resolve().parent.parent / "docs" / "screenshots"
+import replicheck
+
+ROOT = Path(__file__).resolve().parent.parent
 
 PLAN = """
 title: Checklists and proofreading
@@ -38,10 +40,10 @@ def invented_rows() -> str:
     return "\n".join(rows)
 
 
-def save(part: Page | Locator, name: str) -> None:
+def save(part: Page | Locator, name: str, **options: object) -> None:
     """With few colours, to keep the files small."""
-    image = Image.open(io.BytesIO(part.screenshot())).convert("RGB")
-    image.quantize(128, Image.Quantize.MAXCOVERAGE).save(FOLDER / f"{name}.png", optimize=True)
+    image = Image.open(io.BytesIO(part.screenshot(**options))).convert("RGB")
+    image.quantize(128, Image.Quantize.MAXCOVERAGE).save(ROOT / "docs" / name, optimize=True)
 
 
 def main() -> None:
@@ -53,17 +55,25 @@ def main() -> None:
             page = browser.new_page(viewport={"width": 1100, "height": 760})
             page.goto(address)
             page.wait_for_selector("body[data-state=current]")
-            save(page, "plan")
+            save(page, "screenshots/plan.png")
             page.get_by_role("button", name="Lock the plan").click()
             page.get_by_text("Locked, with the fingerprint").wait_for()
-            save(page.get_by_role("region", name="Lock and save"), "lock")
+            save(page.get_by_role("region", name="Lock and save"), "screenshots/lock.png")
 
             spec.write_text(REPORT)
             page = browser.new_page(viewport={"width": 1100, "height": 760})
             page.goto(address)
             page.wait_for_selector("body[data-state=current]")
             page.get_by_role("region", name="New study").evaluate("step => step.scrollIntoView()")
-            save(page, "report")
+            save(page, "screenshots/report.png")
+
+        report = spec.with_name("fischer.html")
+        replicheck.run(ROOT / "specs" / "fischer.yaml").write(report)
+        page = browser.new_page(viewport={"width": 830, "height": 1000}, device_scale_factor=1.5)
+        page.goto(report.as_uri())
+        last = page.locator(".answers").bounding_box()
+        first_screen = {"x": 0, "y": 0, "width": 830, "height": last["y"] + last["height"] + 8}
+        save(page, "report.png", clip=first_screen)
 
 
 if __name__ == "__main__":
