@@ -1,5 +1,6 @@
 """Whether the conclusion would survive other assumptions."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +9,6 @@ from ...arrays import Floats
 from ...result.checks import OtherConclusions
 from ...result.hypotheses import HypothesisResult
 from ...stats.inference.bootstrap import Bootstrap, calls_for_resampling
-from ...stats.inference.effects import Batch
 from ...stats.inference.key_parts import KeyParts
 from ...stats.inference.rule import RULE, apply_rule
 from ...studies.evidence import Evidence
@@ -48,15 +48,29 @@ def _within_rounding(
 ) -> set[Conclusion]:
     """The conclusions at the extremes of both studies, and at each answer that the check gave."""
     possible = {conclude(key, new, answer) for answer in answers - {rejects}}
-    centres, study = _extremes(key, new), new.observed
-    for before in _extremes(key, original):
-        moved = key_parts_of(key.claim, _moved(original, before), key.standards)
-        if study.printed:
-            possible |= {conclude(moved, _moved(new, c), rejects) for c in centres}
-        else:
-            shares = apply_rule(moved, Batch(study.design, centres.T, study.sds), rejects).shares()
-            possible |= {conclusion for conclusion, share in shares.items() if share}
+    after = _extremes(key, new).T
+    for moved, before in _key_parts_within_rounding(key, original):
+        # A column for each pair of an original and a new study.
+        originals = replace(original.observed, centres=before.repeat(after.shape[1], axis=1))
+        news = replace(new.observed, centres=np.tile(after, before.shape[1]))
+        pairs = replace(moved, effects=originals.distances(moved.directions))
+        shares = apply_rule(pairs, news, rejects).shares()
+        possible |= {conclusion for conclusion, share in shares.items() if share}
     return possible
+
+
+def _key_parts_within_rounding(
+    key: KeyParts, original: Evidence
+) -> Iterator[tuple[KeyParts, Floats]]:
+    """The key parts that the original's extremes give, each with a column per such extreme."""
+    centres = _extremes(key, original).T
+    moved, tail = replace(original.observed, centres=centres), key.standards.tail
+    # Originals that show the same rows and directions have the same key parts.
+    shown = np.vstack([moved.shows(rows, tail) for rows in (key.claim, key.claim_directions)])
+    for pattern in set(map(tuple, shown.T.tolist())):
+        alike = centres[:, (pattern == shown.T).all(axis=1)]
+        one = replace(original, study=replace(original.study, centre=alike[:, 0]))
+        yield key_parts_of(key.claim, one, key.standards), alike
 
 
 def _extremes(key: KeyParts, evidence: Evidence) -> Floats:
@@ -71,7 +85,3 @@ def _extremes(key: KeyParts, evidence: Evidence) -> Floats:
     # Just inside, since a value on the edge could as well have been rounded the other way.
     shifts: Floats = 0.999999 * np.abs(signs) * (box.corner(signs) - study.centre)
     return study.centre + shifts
-
-
-def _moved(evidence: Evidence, centre: Floats) -> Evidence:
-    return replace(evidence, study=replace(evidence.study, centre=centre))

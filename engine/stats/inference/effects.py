@@ -178,6 +178,8 @@ class Batch:
     sds: Floats
     # Over random sites, that factor leaves the SDs as they are.
     error_ratios: Floats | float = field(default=1.0, kw_only=True)
+    # A claim, its key parts and their directions mostly have the same left sides.
+    _by_left_sides: dict[bytes, Effects] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def scales(self) -> Floats:
@@ -203,6 +205,12 @@ class Batch:
 
     def effects(self, rows: Rows) -> Effects:
         """Of each row's left side."""
+        sides = rows.A.tobytes() + rows.multiples.tobytes() + rows.standardised.tobytes()
+        if sides not in self._by_left_sides:
+            self._by_left_sides[sides] = self._effects(rows)
+        return self._by_left_sides[sides]
+
+    def _effects(self, rows: Rows) -> Effects:
         design, A = self.design, rows.A
         se, df = self._precision(rows)
         unit, people = self._unit(rows)
@@ -277,7 +285,7 @@ class Batch:
 
 @dataclass(frozen=True, eq=False)
 class Observed(Batch):
-    """One real study, in which ties can occur."""
+    """One real study, in which ties can occur, or that study moved to several other centres."""
 
     study: Study
     printed: PrintedTest | None
@@ -287,10 +295,12 @@ class Observed(Batch):
         return cls(study.design, study.centre[:, None], study.sds[:, None], study, printed)
 
     def violates(self, rows: Rows) -> Flags:
+        if self.centres.shape[1] > 1:
+            return super().violates(rows)
         return self.study.violations(rows)[:, None]
 
-    def effects(self, rows: Rows) -> Effects:
-        effects = super().effects(rows)
+    def _effects(self, rows: Rows) -> Effects:
+        effects = super()._effects(rows)
         correction = rows.A @ (self.study.centre - self.study.unadjusted)
         return replace(
             effects,

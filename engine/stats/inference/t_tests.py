@@ -13,8 +13,10 @@ from ...arrays import Flags, Floats
 from ..numerics.noncentral import log_cdf, quantile, upper_limit
 
 _TELESCOPE_POWER = 1 / 3
-# With more studies than this, the exact test is kept for those near the threshold.
-_FEW_STUDIES = 32
+# Up to this many studies, the exact test is used for all within a whole z of the threshold.
+_FEW_STUDIES = 256
+# Its square is still finite.
+_LARGEST_T = 1e150
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,15 +55,21 @@ def critical_t(df: float, tail: float, noncentrality: float = 0.0) -> float:
 def exceeds(t: Floats, df: Floats, noncentrality: Floats, tail: float) -> Flags:
     """Whether each t lies in the upper `tail` of its own distribution. A column is a study."""
     # T is nearly normal after this change (Abramowitz & Stegun, 1964, 26.7.10).
-    z = (t * (1 - 1 / (4 * df)) - noncentrality) / np.hypot(1, t / np.sqrt(2 * df))
+    t = t.clip(-_LARGEST_T, _LARGEST_T)
+    z = (t * (1 - 0.25 / df) - noncentrality) / np.sqrt(1 + t * t / (2 * df))
     critical = -float(ndtri(tail))
     beyond: Flags = z > critical
     # That is off by far less than this near the critical value, unless the df are very few.
     doubt = (1 + critical**4) / df**2 + np.where(noncentrality, 0.3 / df, 0)
-    close = (np.abs(z - critical) < doubt) | (z.shape[1] <= _FEW_STUDIES)
+    close = np.abs(z - critical) < doubt + (z.shape[1] <= _FEW_STUDIES)
+    if not close.any():
+        return beyond
     t, df, noncentrality = (np.broadcast_to(x, z.shape)[close] for x in (t, df, noncentrality))
     chances = stdtr(df, -t)
-    for i in np.flatnonzero(noncentrality).tolist():
+    # The chance rises with the noncentrality, so the central t often settles the answer.
+    for i in np.flatnonzero(
+        np.where(chances < tail, noncentrality > 0, noncentrality < 0)
+    ).tolist():
         chances[i] = t_cdf(-float(t[i]), float(df[i]), -float(noncentrality[i]))
     beyond[close] = chances < tail
     return beyond
