@@ -54,7 +54,7 @@ def describe(evidence: Evidence, label: str | None) -> StudyResult:
         correlations=_correlations(evidence),
         model=evidence.raw.model,
         mixed=evidence.raw.mixed,
-        of_participants=_stored(people) if (people := study.design.within_sites) else None,
+        of_participants=_stored(people) if (people := study.design.participants_only) else None,
         df_terms=None if (terms := study.design.df_terms) is None else terms.tolist(),
         shapes=list(evidence.raw.shapes),
         published=describe_published(evidence),

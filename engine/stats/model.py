@@ -39,7 +39,7 @@ class Design:
     df_terms: Floats | None = None
     # Where sites, clusters or stimuli are random: the design of the participants alone. Its SDs
     # make an effect a size and count as known, so that `df` belongs to the standard errors alone.
-    within_sites: Design | None = None
+    participants_only: Design | None = None
     # In a plan of such a study, the share of the true standard errors that theirs never fall below.
     least_error: float = 0.0
 
@@ -63,16 +63,16 @@ class Design:
 
     def with_random_effects(self, covariance: Floats, df: float) -> Design:
         """These participants, with the precision that random sites, clusters or stimuli leave."""
-        return Design(covariance, df, self.group_df, self.has_groups, within_sites=self)
+        return Design(covariance, df, self.group_df, self.has_groups, participants_only=self)
 
     @property
     def of_participants(self) -> Design:
-        return self.within_sites or self
+        return self.participants_only or self
 
     @cached_property
     def pools_groups(self) -> bool:
         """Whether σ² is estimated by pooling the variances of independent groups."""
-        if self.within_sites:
+        if self.participants_only:
             return False
         independent = np.count_nonzero(self.covariance) == len(self.covariance)
         return self.has_groups and independent and isclose(self.df, self.group_df.sum())
@@ -128,13 +128,14 @@ class Design:
         covariance = self.covariance[np.ix_(order, order)]
         layout = self.cells.reordered(order) if self.cells else None
         terms = None if self.df_terms is None else self.df_terms[:, order][:, :, order]
+        people = self.participants_only.reordered(order) if self.participants_only else None
         return replace(
             self,
             covariance=covariance,
             group_df=self.group_df[order],
             cells=layout,
             df_terms=terms,
-            within_sites=self.within_sites.reordered(order) if self.within_sites else None,
+            participants_only=people,
         )
 
     def spread(self, A: Floats) -> Floats:

@@ -89,7 +89,7 @@ class Rule:
         df, dfs = inf, (original.test(direction)[1], new.test(direction)[1])
         if self.original.has_groups:
             # A d's SE follows from its n, unless it is pooled over random sites.
-            dfs = inf, dfs[1] if new.sample.within_sites else inf
+            dfs = inf, dfs[1] if new.sample.participants_only else inf
         if min(dfs) < inf:
             # Standard errors that are themselves estimated: Satterthwaite's df.
             df = (first + second) ** 2 / (first**2 / dfs[0] + second**2 / dfs[1])

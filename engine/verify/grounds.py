@@ -86,8 +86,8 @@ def _grounds(stored: Grounds, rejects: bool, rule: Rule, new: TestedSample) -> I
         "original_showed": bool(rule.shown_by_original),
         "claims_an_effect": any(map(rule.is_open_ended, rule.key_parts)),
         "overall_shown": rule.shows_overall(new),
-        "random_effects": bool(new.sample.within_sites and new.sample.sites),
-        "fixed_sites": len(new.sample.sites) > 1 and new.sample.within_sites is None,
+        "random_effects": bool(new.sample.participants_only and new.sample.sites),
+        "fixed_sites": len(new.sample.sites) > 1 and new.sample.participants_only is None,
     }
     for name, value in expected.items():
         yield equal(f"grounds: {name}", stored, name, value)

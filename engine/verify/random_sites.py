@@ -61,7 +61,7 @@ def over_sites(record: Record, entries: list[Heterogeneity], new: Sample) -> Sam
         given=None,
         uncorrected=None,
         own_test=None,
-        within_sites=new,
+        participants_only=new,
     )
 
 

@@ -83,7 +83,7 @@ def read_study(record: Record, study: StudyResult) -> Sample:
         terms = None if study.df_terms is None else np.array(study.df_terms)
         layout = replace(sample.layout, cells=None, knows_sds=True, df_terms=terms)
         within = _with_covariance(record, study, groups, people.covariance, people.df)
-        sample = replace(sample, layout=layout, within_sites=within)
+        sample = replace(sample, layout=layout, participants_only=within)
     pools = record.variances == "pooled" or not study.has_raw_units
     return replace(
         sample,

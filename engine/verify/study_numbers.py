@@ -63,7 +63,7 @@ def _group(
         yield from _ends(f"{of} interval of {name}", group, f"{name}_ci95", ends, 1 + abs(ends[1]))
     if name == "r" and not sample.sites:
         yield number(
-            f"{of} n", group, "n", 3 + 1 / (sample.within_sites or sample).se(weights) ** 2
+            f"{of} n", group, "n", 3 + 1 / (sample.participants_only or sample).se(weights) ** 2
         )
     if record.design == "counts":
         # 2·arcsin √((x + 3/8)/(n + 3/4)), with variance 1/(n + ½).

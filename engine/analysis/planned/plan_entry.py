@@ -32,7 +32,7 @@ def describe_planned(
     if design and needs.equivalence:
         entry.powers["equivalence"] = needs.equivalence.at(design)
     entry.power_by_tau = power_by_tau(replication, needs.assumptions, plan)
-    if sizes and key.k == 1 and design and not design.within_sites:
+    if sizes and key.k == 1 and design and not design.participants_only:
         entry.exact_power = _exact_power(replication, needs, plan.stated_basis, sizes)
     if design:
         add_outlook(entry, replication, key, units, design)

@@ -214,7 +214,9 @@ class Batch:
         design, A = self.design, rows.A
         se, df = self._precision(rows)
         unit, people = self._unit(rows)
-        has_own_se = design.df_terms is not None or design.within_sites or not design.has_groups
+        has_own_se = (
+            design.df_terms is not None or design.participants_only or not design.has_groups
+        )
         size_df = df if has_own_se else np.full((len(A), 1), inf)
         return Effects(A @ self.centres, se, df, unit, people, size_df, np.zeros((len(A), 1)))
 
@@ -268,8 +270,8 @@ class Batch:
     def _unit(self, rows: Rows) -> tuple[Floats, Floats]:
         """The units, and the participants behind them."""
         design, A = self.design, rows.A
-        if design.within_sites:
-            units, _ = Batch(design.within_sites, self.centres, self.sds)._unit(rows)
+        if design.participants_only:
+            units, _ = Batch(design.participants_only, self.centres, self.sds)._unit(rows)
             return units, np.full((len(A), 1), inf)
         if not design.has_groups or not isfinite(design.df):
             return rows.multiples[:, None], np.full((len(A), 1), inf)

@@ -63,7 +63,7 @@ class SamplingErrors:
     def studies(self, design: Design, centre: Floats | float = 0.0) -> Batch:
         """Simulated studies of a population with this centre."""
         centres = np.reshape(centre, (-1, 1)) + self.of_centres(design)
-        if design.within_sites is None:
+        if design.participants_only is None:
             return Batch(design, centres, self._sds(design))
         ratios = _sd_ratios(design.df, self._for_rest).clip(design.least_error)
         return replace(typical(self._original, design, centres), error_ratios=ratios)

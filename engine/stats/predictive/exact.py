@@ -145,7 +145,7 @@ def with_one_variance(
     row = limits.A[0]
     tau = sqrt(row @ covariance @ row)
     slack, bounds = _slack_and_bounds(limits, population)
-    if design.within_sites:
+    if design.participants_only:
         # S then belongs to the standard error alone, so a bound on d is a bound in W.
         slack, bounds = slack - bounds, 0 * bounds
     se = sqrt(row @ design.covariance @ row)

@@ -151,7 +151,7 @@ class Simulation:
         own_groups = [j for j in self.claim.group_order if in_d[j] and design.group_df[j]]
         factor = self._noise_factor(covariance)
         slack = _raw_slack(self.claim.rows, population.centre)[:, None] / population.scale
-        if design.within_sites:
+        if design.participants_only:
             # The variance is that of the standard errors alone, so a bound on d does not vary.
             slack -= (rows.standardised * rows.b)[:, None]
         own_df = design.group_df[own_groups]
@@ -199,7 +199,7 @@ class Simulation:
     ) -> tuple[Floats, Floats]:
         """The slack and the variance, after subtracting the bounds of d constraints in place."""
         rows = self.claim.rows
-        if rows.standardised.any() and not self.design.within_sites:
+        if rows.standardised.any() and not self.design.participants_only:
             slack[rows.standardised] -= rows.b[rows.standardised, None] * np.sqrt(pair_variances)
         return slack, pooled_variance
 

@@ -68,8 +68,8 @@ class TestedSample:
     def unit(self, row: Row) -> tuple[float, float]:
         """What gives the row a size, and the participants behind that."""
         sample, named = self.sample, row.weights != 0
-        if sample.within_sites:
-            return TestedSample(sample.within_sites).unit(row)[0], inf
+        if sample.participants_only:
+            return TestedSample(sample.participants_only).unit(row)[0], inf
         if not sample.has_sd or sample.layout.df == inf:
             return row.multiple, inf
         if cells := sample.as_given.cells:

@@ -106,8 +106,8 @@ class Sample:
     pools_variances: bool = False
     # The layout before `for_claim` made it that of the check.
     given: Layout | None = None
-    # Over random sites: the study before they were pooled, whose SDs are the units.
-    within_sites: "Sample | None" = None
+    # With random sites, clusters or stimuli: the study without them, whose SDs are the units.
+    participants_only: "Sample | None" = None
 
     @property
     def as_given(self) -> Layout:
