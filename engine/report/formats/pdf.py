@@ -37,7 +37,10 @@ Or install Pango itself:
   Windows:         install MSYS2, then run: pacman -S mingw-w64-ucrt-x86_64-pango
 Or open the HTML report in a browser and print it to PDF."""
 
-_BARE_DECIMAL = re.compile(r"((?:(?<!\S)\S{1,20}\s+)?(?<![\w.])[±−]?\.[0-9]+)")
+_BARE_DECIMAL = re.compile(r"(?<![\w.])([±−]?\.[0-9]+)")
+_ENDS_IN_A_SPACE = re.compile(r"\S[ \n]+\Z")
+# In characters. A line that ends this much too early catches the eye.
+_LONG_TEXT = 30
 
 # The font configuration is shared, and Pango is not thread-safe.
 _LOCK = Lock()
@@ -49,7 +52,7 @@ def to_pdf(html: str) -> bytes:
         # The fonts embedded in a PDF carry a date; fixing it makes a report repeat byte for byte.
         os.environ.setdefault("SOURCE_DATE_EPOCH", "0")
         fetcher = weasyprint.urls.URLFetcher(allowed_protocols={"data"})
-        page = weasyprint.HTML(string=_numbers_whole(html), url_fetcher=fetcher)
+        page = weasyprint.HTML(string=_for_line_breaking(html), url_fetcher=fetcher)
         with _warning_of_missing_glyphs():
             content: bytes = page.write_pdf(stylesheets=[faces], font_config=fonts)
         return content
@@ -72,12 +75,8 @@ def _warning_of_missing_glyphs() -> Iterator[None]:
         )
 
 
-def _numbers_whole(html: str) -> str:
-    """Pango would end a line after the point of a number such as .05.
-
-    It ends none before that point, so the word in front goes with the number. Left to find that
-    break itself, WeasyPrint may take one after the line's first word.
-    """
+def _for_line_breaking(html: str) -> str:
+    """Pango would end a line after the point of a number such as .05."""
     page = BeautifulSoup(html, "html.parser")
     for text in (page.body or page).find_all(string=_BARE_DECIMAL):
         if type(text) is NavigableString:
@@ -85,6 +84,11 @@ def _numbers_whole(html: str) -> str:
             for i in range(1, len(pieces), 2):
                 pieces[i] = page.new_tag("span", style="white-space: nowrap", string=pieces[i])
             text.replace_with(*pieces)
+    # If only its last space overruns the line, WeasyPrint breaks a text after its first word.
+    for text in (page.body or page).find_all(string=_ENDS_IN_A_SPACE):
+        is_long = type(text) is NavigableString and len(text) > _LONG_TEXT
+        if is_long and text.next_sibling and text.parent and text.parent.name in ("p", "li"):
+            text.replace_with(text.rstrip(" \n"), page.new_tag("span", string=" "))
     return str(page)
 
 
