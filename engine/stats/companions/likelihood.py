@@ -3,12 +3,13 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from scipy.special import gammaln, hyp0f1, hyp1f1, ive
 
 from ...arrays import Floats
-from ..numerics.calculus import log_integral, rising_root
+from ..numerics.calculus import log_sum, log_terms, rising_root
 
 # Trapezoid nodes for log X, in widths from its peak. The left tail is only exponential.
 _CHI_GRID = np.arange(-24, 10, 0.5)
@@ -96,14 +97,21 @@ def log_marginal(
     """The log integral of the studies' joint likelihood times a prior, which is flat by default.
 
     It covers all δ, or δ >= 0 when `positive`. The prior must be smooth on the scale of
-    max(|δ|, 0.5).
+    max(|δ|, 0.5), and have heavy tails, as the likelihood alone says where the integral ends.
     """
+    deltas, terms = _likelihood_terms(tuple(studies), positive)
+    return log_sum(terms if log_prior is None else terms + log_prior(deltas))
+
+
+@lru_cache(maxsize=4)
+def _likelihood_terms(studies: tuple[Likelihood, ...], positive: bool) -> tuple[Floats, Floats]:
+    """The Bayes factors of one comparison share four such integrals, with different priors."""
 
     def log_f(delta: Floats) -> Floats:
         total: Floats = np.sum([study.log(delta) for study in studies], axis=0)
-        return total if log_prior is None else total + log_prior(delta)
+        return total
 
-    return log_integral(log_f, _edges(studies, positive))
+    return log_terms(log_f, _edges(studies, positive))
 
 
 def _edges(studies: Sequence[Likelihood], positive: bool) -> Floats:

@@ -14,18 +14,27 @@ _NEGLIGIBLE = 36.0
 
 
 def log_integral(log_f: Callable[[Floats], Floats], edges: Floats) -> float:
-    """The log of the integral of exp(log_f), by Gauss-Legendre panels between sorted edges.
+    """The log of the integral of exp(log_f)."""
+    return log_sum(log_terms(log_f, edges)[1])
+
+
+def log_terms(log_f: Callable[[Floats], Floats], edges: Floats) -> tuple[Floats, Floats]:
+    """The points of Gauss-Legendre panels between sorted edges, and the logs of their terms.
 
     The edges must resolve every peak. They may be generous, as empty tails are skipped.
     """
     heights = log_f(edges)
     kept = np.flatnonzero(heights >= heights.max() - _NEGLIGIBLE)
-    edges = edges[max(kept[0] - 1, 0) : kept[-1] + 2]
-    half = (edges[1:] - edges[:-1]) / 2
-    points = edges[:-1, None] + half[:, None] * (_NODES + 1)
-    logs = log_f(points.ravel()).reshape(points.shape)
+    edges = np.unique(edges[max(kept[0] - 1, 0) : kept[-1] + 2])
+    half = np.diff(edges)[:, None] / 2
+    points = (edges[:-1, None] + half * (_NODES + 1)).ravel()
+    return points, log_f(points) + np.log(half * _WEIGHTS).ravel()
+
+
+def log_sum(logs: Floats) -> float:
+    """The log of the sum of exp(logs)."""
     top = logs.max()
-    return float(top + np.log(half @ np.exp(logs - top) @ _WEIGHTS))
+    return float(top + np.log(np.exp(logs - top).sum()))
 
 
 def rising_root(f: Callable[[float], float], start: float, step: float) -> float:
