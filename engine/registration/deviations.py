@@ -40,7 +40,9 @@ def deviations(
 ) -> list[Deviation]:
     """Every departure of the spec and its data from the lock."""
     now = LockedPlan.of(replication, planned_n)
-    return departures(registered, now, replication) + list(_in_the_data(registered, replication))
+    every = [*departures(registered, now, replication), *_in_the_data(registered, replication)]
+    # What shows in the spec and in the data too is listed once.
+    return list({deviation.what: deviation for deviation in every}.values())
 
 
 def departures(
@@ -123,7 +125,8 @@ def _in_the_data(registered: LockedPlan, replication: Replication) -> Iterator[D
         return
     design = decisions.kind.design
     has_the_groups = sorted(map(name_key, new.names)) == decisions.groups and len(new.names) > 1
-    if decisions.planned_n and not has_the_groups:
+    # The log odds of a mixed model each have the size of the whole sample.
+    if decisions.planned_n and (not has_the_groups or (new.raw.mixed and not new.kind.has_groups)):
         total = design.total(decisions.planned_n.values())
         if new.total_n < total:
             now = f"{fmt.plain(new.total_n)}, fewer than planned"

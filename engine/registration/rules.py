@@ -218,9 +218,8 @@ def describe_rules(rules: Rules, disclosure: Disclosure) -> Iterator[tuple[str, 
         elif key in ("stimulus", "cluster") and value == "none":
             yield name, value, "None; the conclusion is limited to those in the study"
         elif key in ("stimulus", "cluster"):
-            method = "logistic" if "event" in rules else "linear"
             slopes = "and uncorrelated slopes for conditions that vary within one"
-            yield name, value, f"{value}; a {method} mixed model with random intercepts, {slopes}"
+            yield name, value, f"{value}; a mixed model with random intercepts, {slopes}"
         elif key in ("covariates", "participant") and is_mixed:
             yield name, value, in_words(value)
         elif key == "covariates" and "predictors" not in rules:

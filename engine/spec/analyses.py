@@ -125,5 +125,6 @@ _ELSEWHERE = "A mixed model here compares conditions. Fit this one in R, and giv
 _NOT_IN_A_MIXED_MODEL = {
     "predictors": _ELSEWHERE,
     "correlate": _ELSEWHERE,
-    "site": "Name the sites under 'cluster' or, if that is taken, under 'covariates'.",
+    "site": "Name the sites under 'cluster' or, if that is taken, under 'covariates'. If each "
+    "numbers its own people, add that column to 'participant' too.",
 }

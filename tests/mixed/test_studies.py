@@ -320,6 +320,22 @@ def test_a_locked_plan_stands_with_a_caveat(command):
     assert codes(result)[0] == "column_overlooked"
 
 
+def test_a_logistic_fit_with_too_few_people_is_a_deviation(command):
+    tree = passing(COUNTED) | {"plan": {"n": 200}}
+    data = tree.pop("new")["data"]
+    Path("s.yaml").write_text(json.dumps(tree))
+    assert command("lock", "s.yaml").status == 0
+    data["file"].to_csv("d.csv", index=False)
+    Path("s.yaml").write_text(json.dumps(tree | {"new": {"data": data | {"file": "d.csv"}}}))
+    last = replicheck.run("s.yaml").to_dict()["registration"]["lock"]["deviations"][-1]
+    assert (last["registered"], last["now"]) == ("400", "300, fewer than planned")
+
+
+def test_a_column_with_a_colon_is_one_name_in_the_formula():
+    tree = with_table(words(stimulus="word: id"), lambda x: x.rename(columns={"item": "word: id"}))
+    assert prepare(Document.from_mapping(tree)).new.raw.mixed.formula.endswith("(1 | `word: id`)")
+
+
 def test_dropping_a_registered_model_is_a_deviation(command):
     result = after_a_lock(command, {"cluster": "classroom"}, {"cluster": "none"})
     lock = result["registration"]["lock"]

@@ -117,6 +117,11 @@ def test_fixing_the_sites_afterwards_is_a_deviation_with_the_registered_result(l
     assert stored["hypotheses"][0]["f_bar"] > 10 * as_random["f_bar"]
 
 
+def test_fixing_planned_sites_is_one_deviation(locked):
+    _, lock = locked({"sites": {"tau": 0.2, "count": 7, "n": 20}}, across_sites="fixed")
+    assert [(x["registered"], x["now"]) for x in lock["deviations"]] == [("random", "fixed")]
+
+
 def test_a_table_inherits_the_planned_model(locked):
     stored, lock = locked({"n": 20, "data": {"across_sites": "random"}}, sites=4)
     assert lock["status"] == "as_registered"

@@ -109,7 +109,8 @@ def formula(source: RawData, sampled: Sequence[SampledUnit], names: Sequence[str
     for one in sampled:
         varying = (term for term in one.terms if term.role != "intercept")
         own = [slopes[_key(codes)] for term in varying for codes in term.codes.T]
-        columns = ":".join(map(_in_r, one.column.split(":")))
+        is_person = one.key == "participant" and source.identifiers
+        columns = ":".join(map(_in_r, source.identifiers if is_person else [one.column]))
         intercept = "1" if one.terms[0].role == "intercept" else "0"
         parts.append(f"({' + '.join([intercept, *own])} {'||' if own else '|'} {columns})")
     outcome = _in_r(source.outcome) if isinstance(source.outcome, str) else "outcome"
