@@ -1,6 +1,7 @@
 """What all figures share: their style, their size, and their way into a page."""
 
 import io
+import pickle
 import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -40,6 +41,8 @@ _STYLE: dict[Any, Any] = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.edgecolor": "#8a939d",
+    # Otherwise Matplotlib looks for room for a title, which no figure has.
+    "axes.titley": 1.0,
     "axes.labelcolor": INK,
     "axes.formatter.useoffset": False,
     "xtick.color": "#52606d",
@@ -93,13 +96,25 @@ def canvas(
     width: float = WIDTH,
 ) -> tuple[Figure, Axes]:
     """Margins are in inches, and fixed: a computed layout doubles the time."""
-    figure = Figure(figsize=(width, height))
+    figure: Figure = pickle.loads(_blank())
+    figure.set_size_inches(width, height)
     box = (left / width, bottom / height, 1 - (left + right) / width, 1 - (top + bottom) / height)
-    axes = figure.add_axes(box)
+    [axes] = figure.axes
+    axes.set_position(box)
     # Placing the axis labels by hand spares a pass over every tick label.
     axes.xaxis.set_label_coords(0.5, -0.3 / (height - top - bottom))
     axes.yaxis.set_label_coords(-0.46 / (width - left - right), 0.5)
     return figure, axes
+
+
+@cache
+def _blank() -> bytes:
+    """Empty axes with the ticks that most figures need, which are quicker to copy than to make."""
+    figure = Figure()
+    axes = figure.add_axes((0, 0, 1, 1))
+    axes.xaxis.get_major_ticks(7)
+    axes.yaxis.get_major_ticks(4)
+    return pickle.dumps(figure)
 
 
 def legible(text: str, fallback: str, width: int = 24, lines: int = 2) -> str:
