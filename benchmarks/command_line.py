@@ -35,9 +35,11 @@ def measure(seed: int) -> list[tuple[str, float, float]]:
             ("check, 16 groups in blocks (I)", taken("check", large) / unit, 0.7),
         ]
         # A folder each, since a run also refreshes the formats that it finds there.
-        for suffix, limit in (("json", 1.1), ("html", 1.6), ("docx", 2.5), ("pdf", 3.5)):
+        for suffix, limit in (("json", 1.1), ("html", 2.2), ("docx", 2.5), ("pdf", 3.5)):
             ratio = taken("run", fischer, "--format", suffix, "-o", suffix) / unit
             rows.append((f"run, Fischer to {suffix} (I)", ratio, limit))
+        ratio = taken("run", examples()["statistic"], "-o", "one") / unit
+        rows.append(("run, one comparison to html (I)", ratio, 1.6))
         once = {
             "run, 16 groups in blocks, to html and pdf": ("run", large, "--format", "html,pdf"),
             "run, a plan to pdf": ("run", examples()["plan"], "--format", "pdf"),

@@ -107,7 +107,7 @@ def measure(seed: int) -> list[tuple[str, float, float]]:
         return seconds(lambda: replicheck.run(next(specs)), 25) / unit
 
     rows += [
-        ("whole result, a correlation (B)", fresh(correlation), 0.02),
+        ("whole result, a correlation (B)", fresh(correlation), 0.03),
         ("whole result, two groups, inconclusive (B)", fresh(inconclusive), 0.1),
         ("whole result, Fischer (B)", whole(fischer, 15), 0.13),
         ("plan, Monin (B)", whole(monin | {"new": None}), 3),

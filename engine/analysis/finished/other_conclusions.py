@@ -67,8 +67,8 @@ def _key_parts_within_rounding(
     moved, tail = replace(original.observed, centres=centres), key.standards.tail
     # Originals that show the same rows and directions have the same key parts.
     shown = np.vstack([moved.shows(rows, tail) for rows in (key.claim, key.claim_directions)])
-    for pattern in set(map(tuple, shown.T.tolist())):
-        alike = centres[:, (pattern == shown.T).all(axis=1)]
+    for pattern in np.unique(shown.T, axis=0):
+        alike = centres.compress((pattern == shown.T).all(axis=1), axis=1)
         one = replace(original, study=replace(original.study, centre=alike[:, 0]))
         yield key_parts_of(key.claim, one, key.standards), alike
 
