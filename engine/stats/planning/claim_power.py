@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from math import ceil, isfinite
@@ -17,7 +16,7 @@ from ..inference.key_parts import KeyParts
 from ..inference.rule import difference_level, difference_test, fixed_references
 from ..inference.t_tests import critical_t, t_cdf
 from ..model import Design, Sizing
-from ..numerics.integer_search import first_crossing
+from ..numerics.integer_search import FINE, first_crossing
 from ..numerics.quadrature import chance_above
 from ..predictive.simulation import Claim
 from .bases import TrueEffects, leads, truths
@@ -56,13 +55,10 @@ class ClaimPower:
 
         @lru_cache
         def gap(n: int) -> float:
-            # The probit of power is nearly linear in √n, which shortens the search.
-            power = self.at(sizing.design(sizing.sizes(n)), truth)
-            return float(ndtri(np.clip(power, 1e-12, 1 - 1e-12)) - ndtri(target))
+            return _surplus(self.at(sizing.design(sizing.sizes(n)), truth), target)
 
-        if self.key.k == 1:
-            return _least(sizing, lambda n: gap(n) >= 0)
-        return first_crossing(gap, self._scan(sizing, truth, target))
+        within = 0 if self.key.k == 1 else FINE
+        return first_crossing(gap, self._scan(sizing, truth, target), within)
 
     def _scan(self, sizing: Sizing, truth: TrueEffects, target: float) -> Iterator[int]:
         """Rising sizes, close from just below what the weakest part would need with a known σ."""
@@ -148,14 +144,16 @@ def deciding_size(key: KeyParts, sizing: Sizing, target: float, seed: int) -> De
     truth = truths(key, sizing.smallest_design)["three_quarters"]
     if_real = ClaimPower(key, seed).smallest_n(sizing, truth, target)
 
-    def refutes(n: int) -> bool:
+    @lru_cache
+    def gap(n: int) -> float:
         # With no effect, an estimate over its SE is a central t. Any one smaller part is enough.
         design = sizing.design(sizing.sizes(n))
         effects = typical(key.original, design).effects(key.directions)
         chances = stdtr(effects.df[:, 0], smaller_below(key, design) / effects.se[:, 0])
-        return bool((chances >= target).any())
+        return _surplus(np.nan_to_num(chances).max(), target)
 
-    return DecidingSize(if_real, _least(sizing, refutes))
+    sizes = np.geomspace(sizing.smallest, sizing.largest, 6).round().astype(int).tolist()
+    return DecidingSize(if_real, first_crossing(gap, sizes, within=0))
 
 
 def smaller_below(key: KeyParts, design: Design) -> Floats:
@@ -176,7 +174,6 @@ def smaller_below(key: KeyParts, design: Design) -> Floats:
     return np.where(key.open_ended, below, np.nan)
 
 
-def _least(sizing: Sizing, enough: Callable[[int], bool]) -> int | None:
-    sizes = range(sizing.smallest, sizing.largest + 1)
-    index = bisect_left(sizes, True, key=enough)
-    return sizes[index] if index < len(sizes) else None
+def _surplus(power: float, target: float) -> float:
+    """In probits, in which power is nearly linear in √n. That shortens a search."""
+    return float(ndtri(min(max(power, 1e-12), 1 - 1e-12)) - ndtri(target))
