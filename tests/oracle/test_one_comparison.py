@@ -32,8 +32,12 @@ def one_constraint_tail(f_bar, effect, v_original, v_new, df_original, df_new):
     ("before", "after"), [((20, 20), (100, 104)), ((2, 3), (2, 2)), ((1, 40), (10**6, 1))]
 )
 def test_one_constraint_is_a_noncentral_t(before, after):
-    original = groups(a=(before[0], 0.5, 1), b=(before[1], 0, 1))
-    new = groups(a=(after[0], -0.3, 2), b=(after[1], 0, 2))
+    def study(sizes, mean, sd):
+        # One participant has no SD.
+        a, b = ((n, m, sd if n > 1 else None) for n, m in zip(sizes, (mean, 0), strict=True))
+        return groups(a=a, b=b)
+
+    original, new = study(before, 0.5, 1), study(after, -0.3, 2)
     found = replicheck.prior_predictive_check(original, new, "a > b")
     v_original, v_new = (sum(1 / n for n in sizes) for sizes in (before, after))
 

@@ -45,7 +45,9 @@ def require_same_units(
     sds = [study.study.scale for study in studies]
     means = [study.study.centre.mean() for study in studies]
     far_apart = rows.levels.any() and np.ptp(means) > 3 * max(sds)
-    if (max(sds) > _SD_RATIO * min(sds) or far_apart) and not is_one_scale(first, second):
+    # A bound of zero is the same in any unit.
+    is_stretched = rows.bounds(0.0).any() and max(sds) > _SD_RATIO * min(sds)
+    if (is_stretched or far_apart) and not is_one_scale(first, second):
         before, after = (
             f"M = {number(mean, sd)}, SD = {number(sd, sd)}"
             for mean, sd in zip(means, sds, strict=True)
