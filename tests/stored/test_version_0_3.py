@@ -21,9 +21,10 @@ def stored_result(name):
 @pytest.mark.parametrize("name", FINGERPRINTS)
 def test_a_stored_spec_is_still_as_registered(name):
     result = replicheck.run(STORED / f"{name}.yaml")
-    registration = result.to_dict()["registration"]
-    assert registration["fingerprint"] == FINGERPRINTS[name]
-    assert registration["lock"]["status"] == "as_registered"
+    whole = result.to_dict()
+    for outcome in whole.get("outcomes", {"": whole}).values():
+        assert outcome["registration"]["fingerprint"] == FINGERPRINTS[name]
+        assert outcome["registration"]["lock"]["status"] == "as_registered"
     assert result.conclusions == stored_result(f"{name}.json").conclusions
 
 
