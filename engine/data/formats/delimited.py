@@ -82,7 +82,9 @@ def _may_repeat(names: Sequence[str], lines: list[str]) -> bool:
     if not 1 < len(names) <= _NARROW:
         return True
     text = "\n".join(lines)
-    return sum(name.strip().partition('"')[0] in text for name in names if name.strip()) > 1
+    words = [name.strip().partition('"')[0] for name in names if name.strip()]
+    # A single character is sought many times faster, and most letters occur in no cell.
+    return sum(all(letter in text for letter in word) and word in text for word in words) > 1
 
 
 def _ragged(
