@@ -139,6 +139,9 @@ class Filtered(Section):
         title="Rules that differ by condition",
         description="A row must also meet one of these sets of rules in full.",
     )
+    confirmed: Cosmetic[Texts] = Field(
+        [], title="Confirmed as right", description="What was asked about, and is right as it is."
+    )
 
     @model_validator(mode="after")
     def _sds_stand_apart(self) -> Self:
@@ -220,9 +223,6 @@ class DataRules(Analysis, Grouped):
     )
     weight: Text | None = Field(
         None, title="Frequencies", description="The column that says how many people a row is."
-    )
-    confirmed: Cosmetic[Texts] = Field(
-        [], title="Confirmed as right", description="What was asked about, and is right as it is."
     )
 
     @property

@@ -21,6 +21,7 @@
 # Of a field with several shapes:
 #   text, list, map, section   the arrangement of that option
 #   fixed      further options that stand for one value; order; start: the one shown at first
+#   leaves_out the options that are not offered
 #   question   the options are cards under this question; leads: they are the main control
 # Of a model:
 #   shorthand  the key whose value can stand for the whole section
@@ -114,7 +115,7 @@ shared:
       text:
         title: One column
         picks: numbers
-        prompt: Choose the column with the outcome. To average items, add Scale scores below.
+        prompt: Choose the column with the outcome.
       map:
         title: Weighted columns
         prompt: Choose the columns, and give each a weight.
@@ -181,6 +182,7 @@ models:
         question: What do you have?
         prompt: Say what you have.
         order: &ways [statistic, groups, data, correlation, estimates, summaries, effects]
+        leaves_out: [effects]
         start: null
       new:
         main: true

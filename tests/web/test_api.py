@@ -199,7 +199,7 @@ def test_rules_are_counted_before_there_is_an_outcome(client, spec):
     rows = b"g,ok,y\na,yes,1\na,no,2\nb,,3\nb,yes,4\n,,\n"
     uploads = {"d.csv": client.put("/api/upload?name=d.csv", data=rows).json["id"]}
     remarks = [remark["text"] for remark in check(client, spec, uploads=uploads)["remarks"]]
-    assert remarks == ["In the file: 4 rows.", "ok is yes: removes 2 rows."]
+    assert remarks[1:] == ["In the file: 4 rows.", "ok is yes: removes 2 rows."]
 
 
 def test_a_plan_without_rules_for_the_data_says_so_before_it_is_locked(client):
@@ -257,7 +257,7 @@ def test_locking_with_the_data_in_says_what_reports_will_say(client, fischer):
 def test_a_formula_shows_its_first_values(client):
     uploads = {"d.csv": client.put("/api/upload?name=d.csv", data=ROWS).json["id"]}
     spec = "new: {data: {file: d.csv}}\nplan: {data: {compute: {twice: 2 * y}}}"
-    [remark] = check(client, spec, uploads=uploads)["remarks"]
+    [_, remark] = check(client, spec, uploads=uploads)["remarks"]
     assert remark["path"] == ["plan", "data", "compute", "twice"]
     assert remark["rows"] == [["y", "twice"], ["1", "2"], ["2", "4"], ["4", "8"]]
 
@@ -314,3 +314,35 @@ def test_an_outcome_s_own_data_file_is_saved_with_the_study(client):
     study = {"text": "outcomes: {x: {new: {data: {file: d.csv}}}}", "uploads": uploads}
     saved = client.post("/api/download/study", json=study | {"with_data": True}).data
     assert client.put("/api/study?name=s.zip", data=saved).json["uploads"] == uploads
+
+
+def test_a_rule_that_never_applied_stays_in_a_table_of_means_too(client):
+    rows = b"group,n,mean,sd,ok\na,20,2,1,fine\nb,20,1,1,failsafe\n"
+    uploads = {"m.csv": client.put("/api/upload?name=m.csv", data=rows).json["id"]}
+
+    def problems(more):
+        study = f"{{file: m.csv, where: {{ok: {{not: fail}}}}{more}}}"
+        text = f"original: {{summaries: {study}}}\nh_rf: a > b"
+        return client.post("/api/check", json={"text": text, "uploads": uploads, **TURN}).json[
+            "problems"
+        ]
+
+    answer = problems("")[0]["answers"][-1]
+    assert answer["path"] == ["original", "summaries", "confirmed"]
+    assert problems(f", confirmed: {json.dumps(answer['value'])}") == []
+
+
+def test_a_paired_test_s_alternative_is_an_effect_and_not_a_mean(client):
+    text = "original: {statistic: paired t(29) = 3.1}\nh_rf: a > b\nplan: {n: 40}"
+    html = client.post("/api/report", json={"text": text, **TURN}).json["html"]
+    assert "the true effect is 0.00" in html
+    assert "true mean" not in html
+
+
+def test_a_file_s_only_group_is_not_named_in_the_paragraph(client):
+    uploads = {"d.csv": client.put("/api/upload?name=d.csv", data=b"y\n1\n3\n2\n5\n").json["id"]}
+    text = "original: {statistic: paired t(29) = 3.1}\nh_rf: same order\n"
+    draft = {"text": text + "new: {data: {file: d.csv, outcome: y}}", "uploads": uploads, **TURN}
+    html = client.post("/api/report", json=draft).json["html"]
+    assert "an effect in the direction that the original reported" in html
+    assert "for “all" not in html

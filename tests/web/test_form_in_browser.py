@@ -1,6 +1,7 @@
 """Filling in the form, in headless Chromium and Firefox."""
 
 import json
+import re
 import zipfile
 from contextlib import suppress
 
@@ -276,3 +277,48 @@ def test_a_second_outcome_and_a_check_share_the_file(user, start, tmp_path):
     assert spec.keys() == {"outcomes", "controls", "new"}
     assert [x["data"]["outcome"] for x in spec["outcomes"].values()] == ["x", "y"]
     assert spec["new"] == {"data": {"file": "a.csv", "group": "g"}}
+
+
+GROUPS = "original: {groups: {low: {n: 20, mean: 2, sd: 1}, high: {n: 20, mean: 1, sd: 1}}}"
+
+
+def test_what_is_one_outcome_s_own_stays_with_it_when_another_is_added(user, start):
+    spec = start("")
+    write_csv(spec.with_name("two.csv"), [["g", "x", "y"], *([x[1], x[3], x[0] % 7] for x in ROWS)])
+    start(
+        f"{GROUPS}\nh_rf: low > high\nh_a: {{means: {{low: 1, high: 1}}}}\n"
+        "plan: {smallest_effect: 0.4, data: {outcome: x}}\n"
+        "new: {data: {file: two.csv, group: g, outcome: y, where: {g: [low, high]}}}"
+    )
+    user.report()
+    user.button("Add another outcome").click()
+    user.page.keyboard.type("other")
+    expect(user.page.locator("#yaml")).to_have_value(re.compile("other"))
+    tree = user.spec()
+    first = tree["outcomes"]["x"]
+    assert (first["data"]["outcome"], first["new"]["data"]["outcome"]) == ("x", "y")
+    assert first["new"]["data"]["file"] == tree["new"]["data"]["file"] == "two.csv"
+    assert first.keys() >= {"smallest_effect", "h_a"}
+    assert "h_a" not in tree and not tree.get("plan")
+
+
+def test_a_list_in_place_of_one_column_is_not_locked_unasked(user, start):
+    start(f"{GROUPS}\nh_rf: low > high\nplan: {{n: 20, data: {{outcome: 'Q1, Q2'}}}}")
+    expect(user.plan).to_contain_text("Is “Q1, Q2” the name of one column?")
+    expect(user.button("Lock the plan")).to_be_disabled()
+    user.button("It is one column").click()
+    expect(user.button("Lock the plan")).to_be_enabled()
+    assert user.spec()["plan"]["data"]["outcome"] == "Q1, Q2"
+
+
+def test_columns_side_by_side_are_pointed_to_and_a_formula_s_values_are_ticked(user, start):
+    write_csv(start("").with_name("wide.csv"), [HEADER, *ROWS])
+    start(f"{GROUPS}\nnew: {{data: {{file: wide.csv, compute: {{first: 'left(condition, 1)'}}}}}}")
+    expect(user.original.get_by_role("radio", name="effect sizes")).to_have_count(0)
+    user.button("A column per condition", user.new.locator(".remark")).click()
+    expect(user.field("Condition 1")).to_be_focused()
+    user.button("Add a rule", user.new).click()
+    user.pick("Column 1", "first")
+    expect(user.new).to_contain_text("Say which values to keep")
+    user.new.get_by_label("h (20)").check()
+    expect(user.new).to_contain_text("removes 40 rows")

@@ -43,7 +43,8 @@ def test_every_field_of_the_spec_has_a_control_and_a_title(name):
 @pytest.mark.parametrize("study", ["original", "new"])
 def test_every_way_to_give_a_study_is_offered(study):
     options = layout()["fields"][study]["options"]
-    assert {option["key"] for option in options if "key" in option} == FORMS.keys()
+    refused = {"effects"} if study == "original" else set()
+    assert {option["key"] for option in options if "key" in option} == FORMS.keys() - refused
 
 
 def test_every_key_of_a_table_s_rows_is_among_its_columns():

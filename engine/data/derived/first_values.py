@@ -14,6 +14,8 @@ from ..steps.reading import read_columns
 from ..table.table import Wanted
 from .columns import depends_on
 
+_MOST_LEVELS = 50
+
 
 @dataclass(frozen=True, slots=True)
 class FirstValues:
@@ -21,6 +23,8 @@ class FirstValues:
 
     inputs: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
+    # Each of its values with its number of rows in the whole file, if it has only a few.
+    levels: tuple[tuple[str, int], ...]
 
 
 def first_values(source: RawData, locate: Locate, name: str, most: int = 5) -> FirstValues:
@@ -49,4 +53,8 @@ def first_values(source: RawData, locate: Locate, name: str, most: int = 5) -> F
     own = name_key(name)
     columns = [(derived.inputs if name_key(x) == own else derived.table).columns[x] for x in inputs]
     cells = (tuple(x.text(row) for x in (*columns, result)) for row in rows[:most].tolist())
-    return FirstValues(tuple(inputs), tuple(cells))
+    codes, counts = np.unique(result.codes[rows], return_counts=True)
+    levels = ((result.levels[code].name, int(n)) for code, n in zip(codes, counts, strict=True))
+    return FirstValues(
+        tuple(inputs), tuple(cells), tuple(levels if len(codes) <= _MOST_LEVELS else ())
+    )

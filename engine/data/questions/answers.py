@@ -10,7 +10,7 @@ from ...text import name_key
 from ..table.numbers import as_text
 
 
-def ask_unless_confirmed(source: DataRules, subject: str, label: str, problem: Problem) -> None:
+def ask_unless_confirmed(source: Filtered, subject: str, label: str, problem: Problem) -> None:
     """Raise `problem` with one more answer: that the file is right as it is."""
     if name_key(subject) not in map(name_key, source.confirmed):
         answer = Answer(label, ("confirmed",), [*source.confirmed, subject])

@@ -3,14 +3,14 @@
 import difflib
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from ...arrays import Flags
 from ...errors import Answer, InputError, KeyPath, Problem, refuse
 from ...notes import Note
-from ...spec.sources import DataRules, Filtered
+from ...spec.sources import Filtered
 from ...text import letters, level_key, listing, suggest
 from ..disclosure import Disclosure
 from ..questions.answers import ask_unless_confirmed, excluding
@@ -128,13 +128,9 @@ class Matcher:
                     discreet=f"the rule on {column} nearly matches a value there",
                     answers=(Answer(f"'{level.shown}' is meant", *meant),),
                 )
-                if isinstance(self.source, DataRules):
-                    # The rule stays as it is, for it may be a registered one.
-                    subject = f"{name} is never {value}"
-                    ask_unless_confirmed(self.source, subject, "It did not occur", problem)
-                    return
-                without = Answer("It did not occur", *excluding(self.source, name, others))
-                raise InputError(replace(problem, answers=(*problem.answers, without)))
+                # The rule stays as it is, for it may be a registered one.
+                subject = f"{name} is never {value}"
+                ask_unless_confirmed(self.source, subject, "It did not occur", problem)
 
     def _note(self, values: Sequence[str], unmatched: Sequence[str], excluded: bool) -> None:
         name, levels = self.column.name, self.column.levels

@@ -196,7 +196,8 @@ def _one_value(name: str, result: ReplicationResult) -> str:
     words, studies = result.kind.words, [x for x in (result.original, result.new) if x]
     # A published result has no names, and the only group of a file is called `all`.
     unnamed = result.groups in (["all"], ["effect"]) or all(study.published for study in studies)
-    is_named = result.original.groups[name].label or len(result.groups) > 1 or not unnamed
+    is_labelled = result.original.groups[name].label not in (None, "", "all")
+    is_named = is_labelled or len(result.groups) > 1 or not unnamed
     if is_named and not words.symbol:
         return f"the {_noun(result)} for {_quoted(name, result)}"
     if any(study.published for study in studies) and not result.kind.own_units:

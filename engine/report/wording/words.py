@@ -35,7 +35,9 @@ def alternative(h_a: AlternativeResult, result: ReplicationResult) -> str:
     if len(result.groups) == 1:
         ((name, value),) = h_a.means.items()
         text = _value(value, name, result, [value]) if h_a.r is None else correlation(h_a.r)
-        return f"the true {words.true_one} is {text}"
+        # A test statistic, or a difference within people, is analysed as the mean of one group.
+        is_effect = result.kind.has_sd and (result.original.published or result.original.given)
+        return f"the true {'effect' if is_effect else words.true_one} is {text}"
     if h_a.kind == "reversed":
         return "the original's pattern is reversed in the population"
     if h_a.kind == "equalities":

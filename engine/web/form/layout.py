@@ -137,6 +137,7 @@ def _without_repeats(options: list[Json]) -> list[Json]:
 
 
 def _either(options: list[Json], arranged: Json) -> Json:
+    options = [x for x in options if x.get("key") not in arranged.get("leaves_out", ())]
     order = arranged.get("order", [])
     rank = {name: at for at, name in enumerate(order)}
     options.sort(key=lambda option: rank.get(option.get("key", option["kind"]), len(order)))

@@ -14,9 +14,12 @@ from ...spec.document import Document, Locate
 from ...spec.sources import DataRules, RawData
 from ...stored import Json
 from ...studies.forms.raw_file import RawFile
-from ..trees import STUDIES, get
+from ..trees import STUDIES, Tree, get
 
 _LACKING = {"unassigned": "No group", "missing": "No outcome"}
+_OTHER_OUTCOMES = (
+    "If the conditions stand side by side, use 'conditions'. To average items, add 'scores'."
+)
 
 
 def remarks(validation: Validation, document: Document, locate: Locate) -> Iterator[Json]:
@@ -29,7 +32,10 @@ def remarks(validation: Validation, document: Document, locate: Locate) -> Itera
                     yield {"path": path, "text": understood(text, alone)}
                     if _leaves_design_open(text):
                         yield {"path": (study, "statistic", "design"), "asks": True}
-        if source := _raw_data(document, study):
+        if _lacks_outcome(document, study):
+            yield {"path": (study, "data", "outcome"), "text": _OTHER_OUTCOMES, "names_keys": True}
+        # A rule that is still being picked must not take away the values to pick from.
+        if source := _raw_data(document, study, without=("where", "where_any", "rename", "event")):
             is_own = "compute" in get(document.tree, study, "data")
             yield from _formulas(study if is_own else "plan", source, locate)
     for question in validation.questions:
@@ -53,12 +59,29 @@ def _leaves_design_open(text: str) -> bool:
     return not printed.design and measure.symbol in ("t", "F", "d", "g")
 
 
-def _raw_data(document: Document, study: str) -> RawData | None:
-    """The study's file with its own rules and the plan's, unless those are unfinished."""
+def _rules(document: Document, study: str) -> tuple[Tree, Tree]:
+    """Those of the study's file and of the plan, as typed."""
     planned = get(document.tree, "plan", "data") if study == "new" else None
-    if rules := get(document.tree, study, "data"):
+    own = get(document.tree, study, "data")
+    return own if isinstance(own, dict) else {}, planned if isinstance(planned, dict) else {}
+
+
+def _lacks_outcome(document: Document, study: str) -> bool:
+    own, planned = _rules(document, study)
+    return "file" in own and (own | planned).keys().isdisjoint(
+        {"outcome", "conditions", "correlate"}
+    )
+
+
+def _raw_data(document: Document, study: str, without: Sequence[str] = ()) -> RawData | None:
+    """The study's file with its own rules and the plan's, unless those are unfinished."""
+    own, planned = (
+        {key: rule for key, rule in rules.items() if key not in without}
+        for rules in _rules(document, study)
+    )
+    if own:
         with suppress(InputError):
-            return RawFile.read({"data": rules}).under(DataRules.read(planned or {})).data
+            return RawFile.read({"data": own}).under(DataRules.read(planned)).data
     return None
 
 
@@ -70,7 +93,7 @@ def _formulas(section: str, source: RawData, locate: Locate) -> Iterator[Json]:
         with suppress(InputError):  # it is among the problems
             first = first_values(source, locate, name, most=3)
             path, rows = (section, "data", "compute", name), [(*first.inputs, name), *first.rows]
-            yield {"path": path, "text": "Its first values:", "rows": rows}
+            yield {"path": path, "text": "Its first values:", "rows": rows, "levels": first.levels}
 
 
 def _flow_so_far(source: RawData, locate: Locate) -> Iterator[str]:

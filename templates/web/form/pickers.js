@@ -22,7 +22,7 @@ export function choicesFor(spot) {
     const names = [named[picks]].flat();
     // The values of a formula that replaces a column are not those in the file.
     const isComputed = names.some((name) => get(rule("compute"), name));
-    return isComputed ? null : levels(preview, rule("recode"), ...names);
+    return isComputed ? computedLevels(spot, names) : levels(preview, rule("recode"), ...names);
   }
   const derived = ["compute", "scores"].flatMap((key) => [...(rule(key)?.keys?.() ?? [])]);
   const suits = (column) => (picks === "numbers" ? column.numeric : column.levels);
@@ -35,6 +35,16 @@ export function choicesFor(spot) {
       ? columns
       : columns.toSorted((a, b) => Number(!suits(a)) - Number(!suits(b)));
   return [...ordered.map(({ name }) => [name]), ...(none ? [["none", none]] : [])];
+}
+
+const withCount = ([level, count]) => [level, `${level} (${count})`];
+
+/** The server gives them with the formula's first values. */
+function computedLevels({ study }, names) {
+  const isOwn = ({ path }) =>
+    path.at(-1) === names[0] && (path[0] === "plan" ? "new" : path[0]) === study;
+  const levels = state.remarks.find((remark) => remark.levels && isOwn(remark))?.levels;
+  return levels?.length && names.length === 1 ? levels.map(withCount) : null;
 }
 
 /** The columns that a name stands for. It can be a range, such as Q1..Q9. */
@@ -59,5 +69,5 @@ function levels({ columns }, recode, ...names) {
       if (value) counts.set(value, (counts.get(value) ?? 0) + column.counts[at]);
     }
   }
-  return [...counts].map(([level, count]) => [level, `${level} (${count})`]);
+  return [...counts].map(withCount);
 }

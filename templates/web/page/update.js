@@ -74,11 +74,8 @@ async function run(typing, signal) {
   const checked = await whileWanted((turn) => ask("check", { ...asSent(), ...turn }, signal));
   if (!checked) return;
   const { problems, originals, remarks } = checked;
-  Object.assign(state, {
-    originals,
-    remarks: [...placed(remarks, spec), ...listsAsColumns(spec)],
-  });
-  stopAt(withUnreadable(problems, previews));
+  Object.assign(state, { originals, remarks: placed(remarks, spec) });
+  stopAt([...withUnreadable(problems, previews), ...listsAsColumns(spec)]);
   byId("waiting").hidden = true;
   show({ problems: [] });
   await pause;

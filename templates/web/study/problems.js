@@ -23,15 +23,27 @@ export const placed = (items, { places }) =>
   }));
 
 /** Before there is a file, nothing else would show that "Q1, Q2" is taken for one column. */
-export const listsAsColumns = ({ places, tree }) =>
-  places
-    .filter(({ field, path }) => picksColumn(field) && isPlanned(path))
-    .map(({ path, at, isName }) => ({ at, name: isName ? path.at(-1) : get(tree, ...path) }))
-    .filter(({ name }) => couldBeSeveral(name))
-    .map(({ at, name }) => ({
-      at,
-      text: `Read as one column, called “${name}”. To average items, add Scale scores.`,
-    }));
+export function listsAsColumns({ places, tree }) {
+  if (get(tree, "new", "data", "file")) return [];
+  // A list asks about its own items.
+  const isAlone = ({ path }) => isPlanned(path) && typeof path.at(-1) === "string";
+  return places
+    .filter((place) => picksColumn(place.field) && isAlone(place))
+    .flatMap(({ path, at, isName }) => {
+      const name = isName ? path.at(-1) : get(tree, ...path);
+      const rules = path.slice(0, path[0] === "plan" ? 2 : 3);
+      const confirmed = [get(tree, ...rules, "confirmed") ?? []].flat();
+      const subject = `column ${name}`;
+      if (!couldBeSeveral(name) || confirmed.includes(subject)) return [];
+      const value = [...confirmed, subject];
+      return {
+        at,
+        message: `Is “${name}” the name of one column?`,
+        advice: withLinks("Only one fits here. To average items, add 'scores'.", path, places),
+        answers: [{ label: "It is one column", path: [...rules, "confirmed"], value }],
+      };
+    });
+}
 
 /** A problem with its field. What is only still to be filled in gets a `prompt`. */
 export function placedProblem(problem, { places, tree }) {
