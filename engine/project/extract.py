@@ -11,7 +11,8 @@ from .summaries import CHECK, EffectPair, HypothesisSummary, ResultSummary, Stud
 
 # The notes that put a conclusion itself in doubt.
 _DOUBTS = DOUBTS | {
-    *("borderline", "rounding", "unequal_variances", "not_normal", "column_overlooked"),
+    *("borderline", "rounding", "unequal_variances", "not_normal"),
+    *("column_overlooked", "column_unfitted"),
     *("few_events", "small_counts", "proportion_impossible", "slopes_differ", "covariance_differs"),
 }
 

@@ -294,6 +294,17 @@ def codes(result):
     return [note["code"] for note in result["hypotheses"][0]["notes"]]
 
 
+def test_stimuli_that_no_model_can_take_limit_the_conclusion():
+    assert codes(replicheck.run(words(aggregate="median")).to_dict())[0] == "column_unfitted"
+
+
+def test_one_sd_of_stimuli_cannot_plan_several_outcomes():
+    outcome = {"original": PRIMED, "h_rf": "unrelated > related"}
+    plan = {"stimulus": {"per_condition": 16, "sd": 40}}
+    with pytest.raises(InputError, match="in one outcome's units"):
+        replicheck.run({"outcomes": {"time": outcome, "errors": outcome}, "plan": plan})
+
+
 def test_ignoring_the_stimuli_limits_the_conclusion():
     assert "sampling_ignored" in codes(replicheck.run(words(stimulus="none")).to_dict())
 

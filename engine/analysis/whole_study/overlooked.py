@@ -35,6 +35,8 @@ T = TypeVar("T", Replication, Control)
 _PASSED = {True: "passed", False: "failed"}
 # A column that would lose more of the sample than this does not describe its design.
 _MOST_LOST = 0.1
+# With fewer values, a column that no model can take is unlikely to be a sample of anything.
+_FEWEST_SAMPLED = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +91,9 @@ def _differences(
     for name, replication in study.outcomes.items():
         own, read = result.outcomes[name], partial(with_new_form, replication)
         for column, data, other in _tried(replication, replication.as_given.new, read):
+            if other is None:
+                _note_unfitted(column, own.hypotheses)
+                continue
             other = replace(other, control_failed=own.control_failed)
             assert other.new
             for question, entry in zip(other.questions, own.hypotheses, strict=True):
@@ -101,6 +106,8 @@ def _differences(
     every = [entry for outcome in result.outcomes.values() for entry in outcome.hypotheses]
     for name, control in study.controls.items():
         for column, data, again in _tried(control, control.new, control.with_new_form):
+            if again is None:
+                continue
             passed = bool(tested_control(again, study).passed)
             if passed != result.controls[name].passed:
                 where, label = control_of(document, name), control.spec.outcome
@@ -108,10 +115,17 @@ def _differences(
                 yield _Difference(column, data, where, every, label, *words)
 
 
+def _note_unfitted(column: Overlooked, entries: list[HypothesisResult]) -> None:
+    if column.key != "site" and column.values >= _FEWEST_SAMPLED:
+        note = Note.of("column_unfitted", column=column, plural=PLURALS[column.key])
+        for entry in entries:
+            entry.notes.insert(0, note)
+
+
 def _tried(
     tested: T, new: Evidence | None, read: Callable[[RawFile], T]
-) -> Iterator[tuple[Overlooked, RawData, T]]:
-    """Each column whose analysis the file can support, with the spec's rules and that analysis."""
+) -> Iterator[tuple[Overlooked, RawData, T | None]]:
+    """Each column with the spec's rules and its analysis, which is None if it is refused."""
     form, planned, analysed = tested.spec.new, tested.spec.plan.data, set()
     if not (isinstance(form, RawFile) and new and new.source):
         return
@@ -125,6 +139,7 @@ def _tried(
         try:
             other = read(form.model_copy(update={"data": form.data.model_copy(update=keys)}))
         except InputError:
+            yield column, form.data, None
             continue
         if other.new and tested.new and other.new.total_n >= (1 - _MOST_LOST) * tested.new.total_n:
             analysed.add(column.column)

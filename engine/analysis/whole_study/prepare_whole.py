@@ -61,7 +61,7 @@ def validate_whole(document: Document, locate: Locate | None = None) -> WholeVal
         if problems := [problem for result in results.values() for problem in result.problems]:
             raise InputError(*dict.fromkeys(problems))
         outcomes = {name: x.replication for name, x in results.items() if x.replication}
-        _require_one_kind_of_site(outcomes)
+        _require_a_plan_that_fits_all(outcomes)
         outcomes |= _with_the_whole_sample(outcomes, documents, locate)
         controls = _read_controls(document, parts, outcomes, locate)
         _require_one_stage(outcomes, controls)
@@ -180,7 +180,11 @@ def _require_one_stage(outcomes: dict[str, Replication], controls: dict[str, Con
         raise refuse(f"'{name}' has no results in the new study", hint, section, name)
 
 
-def _require_one_kind_of_site(outcomes: dict[str, Replication]) -> None:
+def _require_a_plan_that_fits_all(outcomes: dict[str, Replication]) -> None:
+    if sum(bool(x.spec.plan.stimulus) and x.new is None for x in outcomes.values()) > 1:
+        message = "the SD of the stimuli is in one outcome's units, and there are several outcomes"
+        hint = "Work out each outcome's size on its own, and give the largest as 'n'."
+        raise refuse(message, hint, "plan", "stimulus", "sd")
     planned = [x for x in outcomes.values() if x.spec.plan.sites and x.new is None]
     if len(set(map(_has_groups, planned))) > 1:
         message = "sites cannot be planned at once for outcomes with groups and without them"
