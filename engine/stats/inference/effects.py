@@ -16,7 +16,7 @@ import numpy as np
 from ...arrays import Flags, Floats
 from ...hypothesis.matrices import Rows
 from ..model import Design, Study
-from .t_tests import Interval, exceeds, noncentral_interval, t_cdf, t_interval, two_sided_p
+from .t_tests import Interval, critical_t, exceeds, noncentral_interval, t_cdf, two_sided_p
 
 T = TypeVar("T", float, Floats)
 
@@ -104,8 +104,8 @@ class Effect(_Estimated[float]):
 
     def interval(self, alpha: float) -> Interval:
         """The 1 − α interval as typed. It excludes 0 just when the test is significant."""
-        around_zero = t_interval(0.0, 1.0, self.df, alpha).high
-        half = self.link[1](around_zero) if self.link else around_zero * self.se
+        critical = critical_t(self.df, alpha / 2)
+        half = self.link[1](critical) if self.link else critical * self.se
         return Interval(self.estimate - self.correction, self.estimate - half, self.estimate + half)
 
     def size_interval(self, alpha: float) -> Interval:
