@@ -115,9 +115,7 @@ class Decisions(Stored):
 
     @property
     def fingerprint(self) -> str:
-        decided = self.model_dump(exclude_defaults=True)
-        text = json.dumps(decided, sort_keys=True, separators=(",", ":"))
-        return hashlib.sha256(text.encode()).hexdigest()
+        return fingerprint_of(self.model_dump(exclude_defaults=True))
 
     def original_study(self) -> Study:
         n, means, sds, group_df = (
@@ -130,19 +128,25 @@ class Decisions(Stored):
         return Study(means, Design(covariance, df, group_df, kind.has_groups, layout), sds)
 
 
+def fingerprint_of(decided: dict[str, Any]) -> str:
+    text = json.dumps(decided, sort_keys=True, separators=(",", ":"))
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
 def decide(replication: Replication, planned_n: dict[str, int] | None) -> Decisions:
     spec, names = replication.spec, replication.original.names
     order = sorted(range(len(names)), key=lambda j: name_key(names[j]))
     original = replication.original.in_order_of([name_key(names[j]) for j in order])
     study, design = original.study, original.study.design
+    proportions: list[Any] = [None] * len(names)
+    if study.adjustment is not None:
+        proportions = settled(proportions_of(study).tolist())
     columns = zip(
         original.n.tolist(),
         _settled_means(study.centre, original),
         settled(study.sds.tolist()),
         design.group_df.tolist(),
-        [None] * len(names)
-        if study.adjustment is None
-        else settled(proportions_of(study).tolist()),
+        proportions,
         strict=True,
     )
     text = spec.registration.exclusions

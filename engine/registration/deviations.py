@@ -12,9 +12,9 @@ from ..studies.evidence import Evidence
 from ..text import name_key
 from .decisions import Decisions
 from .locked_plan import LockedPlan
-from .rules import describe_rules, disclosure_of, in_words, layout
+from .rules import disclosure_of, left_open
+from .statements import Statement, Statements, describe_rules, describe_some, differences, in_words
 
-_NONE = "none"
 _SETTINGS = {
     "registration.stopping": "Stopping rule",
     "registration.missing_data": "Missing data",
@@ -28,11 +28,6 @@ _SETTINGS = {
     "plan.stimulus": "Planned stimuli",
     "plan.attrition": "Expected attrition",
 }
-
-_DEFAULTS = {"sides": 2}
-
-# A decision by name, as a value to compare and as text to show.
-_Statement = tuple[str, tuple[Any, str]]
 
 
 def deviations(
@@ -48,71 +43,31 @@ def deviations(
 def departures(
     registered: LockedPlan, now: LockedPlan, replication: Replication
 ) -> list[Deviation]:
-    """The changes, except that a file must name its columns whether or not the plan did."""
-    rules = now.decisions.data
-    if replication.new is not None:
-        excused = layout(rules, registered.decisions.data, replication)
-        rules = {key: value for key, value in rules.items() if key not in excused}
-    decisions = now.decisions.model_copy(update={"data": rules})
-    now = now.model_copy(update={"decisions": decisions})
-    return changes(registered, now, disclosure_of(replication))
-
-
-def planned_without_search(
-    registered: LockedPlan | None, replication: Replication
-) -> dict[str, int] | None:
-    """The planned size, as far as it can be told with no simulation."""
-    replication = replication.as_given
-    if replication.chosen_n:
-        return replication.per_group(replication.chosen_n)
-    locked = registered.decisions.planned_n if registered else None
-    # Once the data are in, the size that was planned is a matter of record.
-    if registered is None or locked is None or replication.new is not None:
-        return locked
-    n = min(locked.values())
-    if registered.size_chosen or n > replication.sizing.largest:
-        return None
-    return replication.per_group(replication.sizing.sizes(n))
+    """The changes to the spec, apart from rules for the file that the plan left open."""
+    rules, disclosure = now.decisions.data, disclosure_of(replication)
+    keys = left_open(rules, registered.decisions.data, replication) if replication.new else {}
+    excused = describe_some(keys, rules, disclosure)
+    return [x for x in changes(registered, now, disclosure) if x.what not in excused]
 
 
 def changes(before: LockedPlan, after: LockedPlan, disclosure: Disclosure) -> list[Deviation]:
     # The only hypothesis needs no name to be recognised, so naming it changes nothing.
     names = [list(plan.decisions.hypotheses) for plan in (before, after)]
     renamed = {names[0][0]: names[1][0]} if len(names[0]) == len(names[1]) == 1 else {}
-    old, new = (
-        dict(_statements(before, renamed, disclosure)),
-        dict(_statements(after, {}, disclosure)),
-    )
+    old, new = _describe(before, renamed, disclosure), _describe(after, {}, disclosure)
     if before.printed or after.printed:
         old, new = _as_printed(before, old), _as_printed(after, new)
-    if (words := dict(_words(before, renamed))) or before.covers_words:
-        old |= words
-        new |= dict(_words(after, {}))
+    if (words := _words(before, renamed)) or before.covers_words:
+        old, new = old | words, new | _words(after, {})
     return differences(old, new)
 
 
-def differences(
-    old: dict[str, tuple[Any, str]], new: dict[str, tuple[Any, str]]
-) -> list[Deviation]:
-    """Between two sets of decisions, each with a value to compare and a text to show."""
-    absent = (None, _NONE)
-    return [
-        Deviation(what=what, registered=old.get(what, absent)[1], now=new.get(what, absent)[1])
-        for what in old | new
-        if old.get(what, absent)[0] != new.get(what, absent)[0]
-    ]
-
-
-def _as_printed(
-    plan: LockedPlan, statements: dict[str, tuple[Any, str]]
-) -> dict[str, tuple[Any, str]]:
+def _as_printed(plan: LockedPlan, stated: Statements) -> Statements:
     """With one statement for the original, whose means may only be worked back from a result."""
-    decisions = plan.decisions
-    own = {what: entry for what, entry in statements.items() if what.startswith("Original: ")}
-    value = (decisions.design, {what: entry[0] for what, entry in own.items()}, decisions.turned)
-    text = plan.printed or "; ".join(entry[1] for entry in own.values())
-    rest = {what: entry for what, entry in statements.items() if what not in (*own, "Design")}
-    return {"Original": (value, text)} | rest
+    own = {what: x for what, x in stated.items() if what.startswith("Original: ")}
+    text = plan.printed or "; ".join(x.text for x in own.values())
+    rest = {what: x for what, x in stated.items() if what not in (*own, "Design")}
+    return {"Original": Statement((plan.decisions.design, own, plan.decisions.turned), text)} | rest
 
 
 def _in_the_data(registered: LockedPlan, replication: Replication) -> Iterator[Deviation]:
@@ -138,15 +93,11 @@ def _in_the_data(registered: LockedPlan, replication: Replication) -> Iterator[D
     labels = {name_key(name): label for name, label in replication.original.labels.items()}
     for name, planned in design.by_group(decisions.planned_n or {}).items():
         if sizes.get(name, planned) < planned:
-            separate = design.separate_samples
-            what = (
-                f"Sample size of the group “{labels.get(name_key(name), name)}”"
-                if separate
-                else "Sample size"
-            )
-            now = f"{fmt.plain(sizes[name])}, fewer than planned"
+            what, now = "Sample size", f"{fmt.plain(sizes[name])}, fewer than planned"
+            if design.separate_samples:
+                what += f" of the group “{labels.get(name_key(name), name)}”"
             yield Deviation(what=what, registered=fmt.plain(planned), now=now)
-            if not separate:
+            if not design.separate_samples:
                 break
 
 
@@ -172,60 +123,60 @@ def _of_sites(decisions: Decisions, new: Evidence) -> Iterator[Deviation]:
         yield Deviation(what="Number of sites", registered=str(count), now=now)
 
 
-def _words(plan: LockedPlan, renamed: dict[str, str]) -> Iterator[_Statement]:
-    if outcome := plan.decisions.outcome:
-        yield "Outcome in words", (outcome, outcome)
+def _words(plan: LockedPlan, renamed: dict[str, str]) -> Statements:
+    words = {"Outcome in words": plan.decisions.outcome}
     for name, claim in plan.decisions.claims.items():
-        yield f"Claim of “{renamed.get(name, name)}” in words", (claim, claim)
+        words[f"Claim of “{renamed.get(name, name)}” in words"] = claim
+    return {what: Statement(text, text) for what, text in words.items() if text}
 
 
-def _statements(
-    plan: LockedPlan, renamed: dict[str, str], disclosure: Disclosure
-) -> Iterator[_Statement]:
+def _describe(plan: LockedPlan, renamed: dict[str, str], disclosure: Disclosure) -> Statements:
     decisions = plan.decisions
-    groups, kind, is_means = decisions.groups, decisions.kind, decisions.kind.has_sd
+    groups, kind = decisions.groups, decisions.kind
+    stated = {"Design": Statement(decisions.design, decisions.design)}
+
+    def state(what: str, value: Any, text: str) -> None:
+        stated[what] = Statement(value, text)
 
     def shown(value: float) -> str:
         return fmt.plain(round(kind.scale.shown(value), 8) if kind.scale.name else value)
 
-    yield "Design", (decisions.design, decisions.design)
     if shared := sorted(map(sorted, kind.design.shared)):
-        yield "Measured on the same people", (shared, "; ".join(map(fmt.series, shared)))
+        state("Measured on the same people", shared, "; ".join(map(fmt.series, shared)))
     if decisions.df:
-        yield "Original: df", (decisions.df, fmt.plain(decisions.df))
+        state("Original: df", decisions.df, fmt.plain(decisions.df))
     for j, name in enumerate(groups):
         group, row = decisions.original[name], decisions.covariance[j]
-        text = f"n = {fmt.plain(group.n)}, {'M' if is_means else 'value'} = {shown(group.mean)}"
+        text = f"{'M' if kind.has_sd else 'value'} = {shown(group.mean)}"
         if group.proportion is not None:
-            text = f"n = {fmt.plain(group.n)}, proportion = {group.proportion:.6g}"
+            text = f"proportion = {group.proportion:.6g}"
         if not kind.scale.name:
-            text += f", SD = {fmt.plain(group.sd)}" if is_means else f", SE = {row[j] ** 0.5:.6g}"
-        yield f"Original: {name}", ((group, row[j]), text)
+            text += (
+                f", SD = {fmt.plain(group.sd)}" if kind.has_sd else f", SE = {row[j] ** 0.5:.6g}"
+            )
+        state(f"Original: {name}", (group, row[j]), f"n = {fmt.plain(group.n)}, {text}")
         for other, value in zip(groups[j + 1 :], row[j + 1 :], strict=True):
             if value:
-                yield f"Original: covariance of {name} and {other}", (value, fmt.plain(value))
+                state(f"Original: covariance of {name} and {other}", value, fmt.plain(value))
     contrast = (decisions.contrast, decisions.contrast_bound)
     for name, locked in decisions.hypotheses.items():
         matrices = locked.model_dump(exclude={"h_a_means", "h_a_sd"})
         wording, name = plan.wording.get(name, "as locked"), renamed.get(name, name)
-        yield f"Hypothesis “{name}”", ((groups, matrices, contrast), wording)
+        state(f"Hypothesis “{name}”", (groups, matrices, contrast), wording)
         means = zip(groups, locked.h_a_means, strict=True)
         text = ", ".join(f"{group} = {shown(float(f'{mean:.6g}'))}" for group, mean in means)
-        text += f"; SD = {locked.h_a_sd:.6g}" if is_means else ""
-        yield f"Alternative for “{name}”", ((locked.h_a_means, locked.h_a_sd), text)
-    yield "α", (decisions.alpha, fmt.level(decisions.alpha))
-    yield "Target power", (decisions.target_power, fmt.level(decisions.target_power))
+        text += f"; SD = {locked.h_a_sd:.6g}" if kind.has_sd else ""
+        state(f"Alternative for “{name}”", (locked.h_a_means, locked.h_a_sd), text)
+    state("α", decisions.alpha, fmt.level(decisions.alpha))
+    state("Target power", decisions.target_power, fmt.level(decisions.target_power))
     if sizes := decisions.planned_n:
-        yield (
-            "Planned sample size",
-            (sizes, ", ".join(f"{g} = {sizes[g]:,}" for g in sorted(sizes))),
-        )
-    yield "Seed", (decisions.seed, str(decisions.seed))
+        state("Planned sample size", sizes, ", ".join(f"{g} = {sizes[g]:,}" for g in sorted(sizes)))
+    state("Seed", decisions.seed, str(decisions.seed))
     if decisions.exclusions:
-        yield "Exclusions", (decisions.exclusions, " ".join(decisions.exclusions))
-    for what, value, text in describe_rules(decisions.data, disclosure):
-        yield what, (value, text)
+        state("Exclusions", decisions.exclusions, " ".join(decisions.exclusions))
+    stated |= describe_rules(decisions.data, disclosure)
     if margin := decisions.equivalence_margin:
-        yield "Equivalence margin", (margin, fmt.plain(margin))
-    for key, setting in (_DEFAULTS | decisions.settings | {"variances": plan.variances}).items():
-        yield _SETTINGS.get(key, key), (setting, in_words(setting))
+        state("Equivalence margin", margin, fmt.plain(margin))
+    for key, setting in ({"sides": 2} | decisions.settings | {"variances": plan.variances}).items():
+        state(_SETTINGS.get(key, key), setting, in_words(setting))
+    return stated

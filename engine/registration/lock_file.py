@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
 import os
+from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
@@ -20,9 +20,10 @@ from ..stored import file_error, read_json, to_json, write_atomically
 from ..studies.forms.raw_file import RawFile
 from ..text import name_key
 from ..version import GENERATOR, VERSION
-from .decisions import Stored, decide
+from .decisions import Stored, decide, fingerprint_of
 from .locked_plan import LOCK_SUFFIX, LockedPlan, lock_path
-from .rules import Rules, plain_rules
+from .rules import plain_rules
+from .statements import Rules
 
 _RESTORE = "Restore it from version control or from the deposited copy. Never edit a lock by hand."
 
@@ -61,7 +62,7 @@ def locked_controls(study: WholeStudy) -> dict[str, LockedControl]:
 
 
 class WholePlan(Stored):
-    """Names are in lower case. A plan of no more than one replication is stored as that."""
+    """Names are in lower case. A lone unnamed outcome is stored as its `single` plan."""
 
     fingerprint: str
     outcomes: dict[str, LockedPlan]
@@ -88,21 +89,18 @@ class WholePlan(Stored):
     def implied_fingerprint(self) -> str:
         if self.single:
             return self.single.decisions.fingerprint
-        decided: dict[str, Any] = {
-            "outcomes": {name: plan.decisions.fingerprint for name, plan in self.outcomes.items()},
-            "controls": {
-                name: control.model_dump(exclude={"wording"}, exclude_defaults=True)
-                for name, control in self.controls.items()
-            },
+        outcomes = {name: plan.decisions.fingerprint for name, plan in self.outcomes.items()}
+        controls = {
+            name: control.model_dump(exclude={"wording"}, exclude_defaults=True)
+            for name, control in self.controls.items()
         }
-        text = json.dumps(decided, sort_keys=True, separators=(",", ":"))
-        return hashlib.sha256(text.encode()).hexdigest()
+        return fingerprint_of({"outcomes": outcomes, "controls": controls})
 
-    def outcome(self, name: str, among: int) -> LockedPlan | None:
-        """The only outcome needs no name to be recognised."""
-        if len(self.outcomes) == among == 1:
-            return next(iter(self.outcomes.values()))
-        return self.outcomes.get(name_key(name))
+    def plans_for(self, names: Collection[str]) -> dict[str, LockedPlan]:
+        """Those of these outcomes that it has. The only one needs no name to be recognised."""
+        if len(self.outcomes) == len(names) == 1:
+            return dict(zip(names, self.outcomes.values(), strict=True))
+        return {x: self.outcomes[name_key(x)] for x in names if name_key(x) in self.outcomes}
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,8 +109,10 @@ class WholeLock:
     # Oldest first.
     earlier: list[WholePlan]
 
-    def of_outcome(self, name: str, study: WholeStudy) -> LockedPlan | None:
-        return self.plan.outcome(name, len(study.outcomes))
+
+def locked_plans(lock: WholeLock | None, study: WholeStudy) -> dict[str, LockedPlan]:
+    """The registered plan of each of the study's outcomes that has one."""
+    return lock.plan.plans_for(study.outcomes) if lock else {}
 
 
 class _LockFile(Stored):
@@ -146,14 +146,11 @@ def lock_of(study: WholeStudy, spec: Path | None) -> WholeLock | None:
     if lock or spec is None:
         return lock
     for earlier in _specs_that_are_gone(spec):
-        try:
-            left = read_lock(earlier)
-        except InputError:
-            continue
-        originals = (
-            [plan.decisions.original for plan in left.plan.outcomes.values()] if left else []
-        )
-        if decide(study.first.as_given, None).original in originals:
+        plans = []
+        with suppress(InputError):
+            if left := read_lock(earlier):
+                plans = list(left.plan.outcomes.values())
+        if decide(study.first.as_given, None).original in (x.decisions.original for x in plans):
             raise file_error(
                 lock_path(earlier),
                 f"this lock has no spec, and holds a plan for the same original as {spec.name}",

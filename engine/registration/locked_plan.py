@@ -50,11 +50,8 @@ class LockedPlan(Stored):
             return str(decisions.settings.get("variances", "separate"))
         cells = decisions.original_study().design.cells
         claims = (locked.rows(decisions.groups).A for locked in decisions.hypotheses.values())
-        return (
-            "separate"
-            if cells and not all(map(cells.is_one_difference_score, claims))
-            else "pooled"
-        )
+        has_several_scores = cells and not all(map(cells.is_one_difference_score, claims))
+        return "separate" if has_several_scores else "pooled"
 
     @classmethod
     def of(cls, replication: Replication, planned_n: dict[str, int] | None) -> LockedPlan:
@@ -89,14 +86,14 @@ def _printed(original: Evidence) -> str | None:
     return "; ".join([*parts, *filter(None, [sample.design])])
 
 
-def with_locked_test(replication: Replication, plan: LockedPlan | None) -> Replication:
+def with_locked_test(replication: Replication, plan: LockedPlan) -> Replication:
     """A spec that is silent on its variances has the test that its lock registered."""
     original = replication.as_given.original
-    is_reread = plan and original.published and original.kind.name != plan.decisions.design
-    if plan and plan.is_as_printed and is_reread:
+    is_reread = original.published and original.kind.name != plan.decisions.design
+    if plan.is_as_printed and is_reread:
         replication = prepare(replication.document, replication.locate, as_printed=True)
     is_silent = "variances" not in replication.spec.model_fields_set
-    if plan and is_silent and plan.variances == "pooled":
+    if is_silent and plan.variances == "pooled":
         return replication.with_pooled_variances()
     return replication
 

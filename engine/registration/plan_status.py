@@ -1,52 +1,90 @@
-"""How one replication stands to its registered plan."""
+"""How one replication stands to its registered plan: its deviations, and its open choices.
 
-from ..analysis.prepare import Replication
-from ..result.lock_status import LockResult, RuleInWords
+An open choice is one that the plan never covered. It is no deviation. But it decides the result,
+and was made with the data in sight.
+"""
+
+from dataclasses import replace
+
+from ..analysis.prepare import Replication, ask
+from ..errors import InputError
+from ..result.lock_status import Deviation, RuleInWords
 from ..spec.sources import ACROSS_SITES
-from ..studies.forms.raw_file import RawFile
-from .decisions import words_of
-from .deviations import deviations, planned_without_search
-from .locked_plan import RULE, LockedPlan
-from .named_later import without_its_names
-from .open_choices import open_choices
+from ..studies.forms.by_site import TableForm
+from ..studies.forms.form import Context
+from ..studies.sizing import read_sizing
+from ..text import name_key
+from .coverage import as_typed
+from .decisions import Decisions
+from .deviations import deviations
+from .locked_plan import LockedPlan
+from .locked_size import planned_without_search
 from .registered_rule import concluded_otherwise, other_parts
+from .rules import disclosure_of, left_open, rules_in_force
+from .statements import Rules, as_listed, describe_some
+
+# Keys of a summary table that say where it is, or that are deviations unless they were planned.
+_NOT_LAYOUT = ("file", "sheet", "encoding", "decimal", "site", "where", "where_any")
 
 
 def compare_with_plan(
     replication: Replication, plan: LockedPlan, planned_n: dict[str, int] | None
-) -> LockResult:
-    """All that can be said with no simulation."""
-    replication = replication.as_given
-    registered, named = plan.decisions, {}
-    if nameless := without_its_names(registered, replication):
+) -> tuple[list[Deviation], list[RuleInWords]]:
+    """The deviations and the open choices, which take no simulation."""
+    replication, choices = replication.as_given, []
+    if nameless := _without_names(plan.decisions, replication):
         claim = replication.questions[0].hypothesis.constraints[0].text
-        named["h_rf"] = [RuleInWords(what="The comparison that the original tested", rule=claim)]
+        choices = [RuleInWords(what="The comparison that the original tested", rule=claim)]
         replication, planned_n = nameless, planned_without_search(plan, nameless)
-    departures = deviations(plan, replication, planned_n)
-    departures = departures or concluded_otherwise(plan, replication)
+    departures = deviations(plan, replication, planned_n) or concluded_otherwise(plan, replication)
     if not departures and (reworded := other_parts(plan, replication)):
-        named["h_rf"] = [RuleInWords(what=change.what, rule=change.now) for change in reworded]
-    from_rows = isinstance(replication.spec.new, RawFile)
-    choices = named | open_choices(registered.data, replication)
-    return LockResult(
-        fingerprint=plan.fingerprint,
-        as_registered=not departures,
-        deviations=departures,
-        data_seen=plan.data_seen,
-        planned_n=registered.planned_n,
-        rules_unchecked=_has_rules_for_rows(replication) and not from_rows,
-        outcome_unregistered="outcome" in choices,
-        open_choices=[choice for listed in choices.values() for choice in listed],
-        words_unlocked=not plan.covers_words and bool(words_of(replication)),
-        conclusion_unlocked=not plan.covers_conclusion,
-        rule_changed=plan.covers_conclusion and plan.rule != RULE,
-        amendments=[],
+        choices = [RuleInWords(what=change.what, rule=change.now) for change in reworded]
+    return departures, choices + _choices_in_file(plan.decisions.data, replication)
+
+
+def _choices_in_file(registered: Rules, replication: Replication) -> list[RuleInWords]:
+    typed, rules = replication.spec.new, rules_in_force(replication)
+    if replication.new is None or typed is None or replication.new.source is None:
+        return []
+    # `across_sites` is left open only where it says what the default does.
+    keys = left_open(rules, registered, replication).keys() - {"across_sites"}
+    if isinstance(typed, TableForm):
+        chosen = as_typed(typed.table, (*_NOT_LAYOUT, *ACROSS_SITES))
+        if not chosen.keys() - (registered.keys() & {"rename"}):
+            # A table whose columns have the usual names can be read in only one way.
+            keys.discard("table")
+    choices = as_listed(describe_some(keys, rules, disclosure_of(replication)))
+    # Where the spec names no sheet, only one has the columns.
+    if sheet := getattr(typed, typed.key).sheet:
+        choices.append(RuleInWords(what="Sheet", rule=sheet))
+    return choices
+
+
+def _without_names(registered: Decisions, replication: Replication) -> Replication | None:
+    """The replication with `same order` as its claim, if its claim only names the comparison.
+
+    A plan about a published result could not know the names of the new study's groups.
+    """
+    original, (question, *others) = replication.original, replication.questions
+    constraint, *more = question.hypothesis.constraints
+    is_a_direction = not (others or more or constraint.constant or constraint.relation == "=")
+    has_names = original.contrast is not None or not original.anonymous
+    if not (original.published and replication.new and has_names and is_a_direction):
+        return None
+    plain = replication.spec.original.evidence(Context(replication.locate))
+    was_nameless = registered.groups == sorted(map(name_key, plain.names))
+    if original.published.names or registered.contrast or not was_nameless:
+        return None
+    try:
+        asked = ask(replace(question.spec, constraints=["same order"]), plain, None)
+        sizing, chosen_n = read_sizing(replication.spec.plan, plain)
+    except InputError:
+        return None
+    return replace(
+        replication,
+        original=plain,
+        questions=[asked],
+        sizing=sizing,
+        chosen_n=chosen_n,
+        alike=False,
     )
-
-
-def _has_rules_for_rows(replication: Replication) -> bool:
-    """Of a finished study. What is done with sites' effects applies to a table just as well."""
-    planned, new = replication.spec.plan.data, replication.new
-    if planned is None or new is None:
-        return False
-    return bool(planned.model_fields_set - set(ACROSS_SITES if new.sites else ()))

@@ -35,11 +35,11 @@ from .registered_rule import (
     registered_standards,
     with_registered_test,
 )
-from .rules import layout, plain_rules, rules_in_force
+from .rules import left_open, plain_rules, rules_in_force
 
 
 @dataclass(frozen=True, eq=False)
-class _Test:
+class _Registered:
     """A registered hypothesis, and the new study in its terms."""
 
     rows: Rows
@@ -73,7 +73,9 @@ def registered_analysis(
         else:
             rows = locked.rows(registered.groups)
             _refuse_inapplicable(name, rows, alike)
-            test = _Test(rows, locked.population, alike, registered_parts(plan, name, replication))
+            test = _Registered(
+                rows, locked.population, alike, registered_parts(plan, name, replication)
+            )
         judged = over_sites(test.new, comparisons(_as_hypothesis(name, test.rows)))
         studies = test.key.original, judged.study
         checked = run_check(test.rows, studies, test.population, alpha, target, registered.seed)
@@ -103,7 +105,7 @@ def _refuse_inapplicable(name: str, rows: Rows, new: Evidence) -> None:
             raise refuse(f"the hypothesis {obstacle[0]}")
 
 
-def _on_one_scale(plan: LockedPlan, name: str, original: Evidence, new: Evidence) -> _Test:
+def _on_one_scale(plan: LockedPlan, name: str, original: Evidence, new: Evidence) -> _Registered:
     registered = plan.decisions
     hypothesis = read_claim([plan.wording[name]], original, None)
     contrast = one_contrast([((), hypothesis)], original)
@@ -114,7 +116,7 @@ def _on_one_scale(plan: LockedPlan, name: str, original: Evidence, new: Evidence
         hypothesis = converted_hypothesis(contrast, before)
         population = converted_population(population, studies)
     key = key_parts_of(hypothesis.rows, before, registered_standards(plan, before))
-    return _Test(hypothesis.rows, population, after, key)
+    return _Registered(hypothesis.rows, population, after, key)
 
 
 def _reread(plan: LockedPlan, replication: Replication, new: Evidence) -> Evidence:
@@ -127,7 +129,7 @@ def _reread(plan: LockedPlan, replication: Replication, new: Evidence) -> Eviden
     # A mixed model's slopes follow the claim, which may have changed too.
     if (now == registered and not new.raw.mixed) or not isinstance(typed, RawFile | TableForm):
         return new
-    rules = registered | layout(now, registered, replication)
+    rules = registered | left_open(now, registered, replication)
     table = rules.pop("table", {})
     update = dict(DataRules.read(Document.from_mapping(rules).tree))
     if isinstance(typed, TableForm):

@@ -1,50 +1,61 @@
-"""How a whole study stands to its lock: its outcomes' answers, and its controls', as one."""
+"""How a whole study stands to its lock: the deviations of all its outcomes and controls."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from .. import formatting as fmt
+from ..analysis.prepare import Replication
 from ..analysis.whole_study.prepare_whole import WholeStudy
 from ..data.disclosure import Disclosure
 from ..errors import InputError
 from ..result.lock_status import Amendment, Deviation, LockResult, RegisteredAnalysis, RuleInWords
 from ..result.whole import WholeResult
 from ..spec.outcomes import in_words
+from ..spec.sources import ACROSS_SITES
 from ..studies.forms.raw_file import RawFile
 from ..text import name_key
-from .deviations import changes, differences, planned_without_search
-from .lock_file import LockedControl, PlannedSizes, WholeLock, WholePlan, locked_controls
-from .locked_plan import with_locked_test
+from .decisions import words_of
+from .deviations import changes
+from .lock_file import (
+    LockedControl,
+    PlannedSizes,
+    WholeLock,
+    WholePlan,
+    locked_controls,
+    locked_plans,
+)
+from .locked_plan import RULE, with_locked_test
+from .locked_size import sizes_without_search
 from .plan_status import compare_with_plan
 from .reanalysis import registered_analysis
 from .registered_rule import other_wordings
-from .rules import Rules, describe_rules, layout, plain_rules
+from .rules import left_open, plain_rules
+from .statements import (
+    RULE_NAMES,
+    Statement,
+    Statements,
+    as_listed,
+    describe_rules,
+    describe_some,
+    differences,
+)
 
 Listed = TypeVar("Listed", Deviation, RuleInWords)
 
 
 def with_locked_tests(study: WholeStudy, lock: WholeLock | None) -> WholeStudy:
-    outcomes = {
-        name: with_locked_test(replication, lock.of_outcome(name, study) if lock else None)
-        for name, replication in study.outcomes.items()
-    }
-    return replace(study, outcomes=outcomes)
-
-
-def sizes_without_search(study: WholeStudy, lock: WholeLock | None) -> PlannedSizes:
-    return {
-        name: planned_without_search(lock.of_outcome(name, study) if lock else None, replication)
-        for name, replication in study.outcomes.items()
-    }
+    plans = locked_plans(lock, study)
+    locked = {name: with_locked_test(study.outcomes[name], plan) for name, plan in plans.items()}
+    return replace(study, outcomes=study.outcomes | locked)
 
 
 def add_registration(whole: WholeResult, study: WholeStudy, lock: WholeLock | None) -> None:
     """Give every outcome its rules for the data, and the study's fingerprint and lock."""
     for name, control in study.controls.items():
         rules = plain_rules(control.rules)
-        whole.controls[name].data_rules = _in_words(rules, _disclosure(study, name))
+        whole.controls[name].data_rules = as_listed(describe_rules(rules, _disclosure(study, name)))
     planned_n = {name: result.plan.n for name, result in whole.outcomes.items() if result.plan}
     # A finished study has only its lock's fingerprint: a new one would prove nothing.
     fingerprint = WholePlan.of(study, planned_n).fingerprint if planned_n else None
@@ -53,7 +64,7 @@ def add_registration(whole: WholeResult, study: WholeStudy, lock: WholeLock | No
         fingerprint = status.fingerprint
     for name, result in whole.outcomes.items():
         rules = plain_rules(study.outcomes[name].as_given.spec.plan.data)
-        result.registration.data_rules = _in_words(rules, _disclosure(study, name))
+        result.registration.data_rules = as_listed(describe_rules(rules, _disclosure(study, name)))
         result.registration.fingerprint = fingerprint
         result.registration.lock = own = status.model_copy() if status else None
         if lock and own and own.deviations and result.new:
@@ -68,74 +79,80 @@ def compare_with_lock(
 ) -> LockResult:
     """All that can be said with no simulation, of a study `with_locked_tests`."""
     planned_n = planned_n or sizes_without_search(study, lock)
-    own = {
-        name: compare_with_plan(replication, plan, planned_n[name])
-        for name, replication in study.outcomes.items()
-        if (plan := lock.of_outcome(name, study))
+    plans, controls = locked_plans(lock, study), locked_controls(study)
+    departing, choices = {}, {}
+    for name, plan in plans.items():
+        compared = compare_with_plan(study.outcomes[name], plan, planned_n[name])
+        departing[name], choices[name] = compared
+    deviations = all_changes(lock.plan, study.outcomes, controls, departing, study)
+    in_controls = {
+        name: as_listed(_left_open(lock.plan.controls[name], control, name, study))
+        for name, control in controls.items()
+        if name in lock.plan.controls
     }
-    departing = {name: status.deviations for name, status in own.items()}
-    choices = {name: status.open_choices for name, status in own.items()}
-    controls = locked_controls(study)
-    of_controls, open_in_controls = _compare_controls(lock.plan.controls, controls, study)
-    deviations = [
-        *_added_or_dropped(lock.plan, list(map(name_key, study.outcomes)), list(controls)),
-        *_once(departing, of_controls),
-    ]
     summed = [x for x in study.controls.values() if x.new and not isinstance(x.spec.new, RawFile)]
-    flags = {
-        key: any(getattr(status, key) for status in own.values())
-        for key in ("outcome_unregistered", "words_unlocked", "conclusion_unlocked", "rule_changed")
-    }
-    plans = [*lock.earlier, lock.plan]
+    history = [*lock.earlier, lock.plan]
     sizes = [plan.decisions.planned_n for plan in lock.plan.outcomes.values()]
+    given = {name: study.outcomes[name].as_given for name in plans}
     return LockResult(
         fingerprint=lock.plan.fingerprint,
         as_registered=not deviations,
         deviations=deviations,
-        data_seen=any(plan.data_seen for plan in plans),
+        data_seen=any(plan.data_seen for plan in history),
         planned_n=max(filter(None, sizes), key=len, default=None),
-        rules_unchecked=any(status.rules_unchecked for status in own.values())
+        rules_unchecked=any(map(_lacks_its_rows, given.values()))
         or any(control.spec.plan.data for control in summed),
-        open_choices=_once(choices, open_in_controls),
-        amendments=[
-            Amendment(replaced=old.fingerprint, changes=amended(old, later, study))
-            for old, later in pairwise(plans)
-        ],
-        **flags,
+        outcome_unregistered=any(
+            choice.what == RULE_NAMES["outcome"] for own in choices.values() for choice in own
+        ),
+        open_choices=_once(choices, in_controls),
+        words_unlocked=any(words_of(given[x]) for x in plans if not plans[x].covers_words),
+        conclusion_unlocked=not all(plan.covers_conclusion for plan in plans.values()),
+        rule_changed=any(plan.covers_conclusion and plan.rule != RULE for plan in plans.values()),
+        amendments=[_amendment(old, later, study) for old, later in pairwise(history)],
     )
 
 
-def amended(before: WholePlan, after: WholePlan, study: WholeStudy) -> list[Deviation]:
+def _lacks_its_rows(replication: Replication) -> bool:
+    """Whether rules were planned for raw rows, and the new study is given as summaries."""
+    planned, new = replication.spec.plan.data, replication.new
+    if planned is None or new is None or isinstance(replication.spec.new, RawFile):
+        return False
+    # What is done with sites' effects applies to a table just as well.
+    return bool(planned.model_fields_set - set(ACROSS_SITES if new.sites else ()))
+
+
+def _amendment(before: WholePlan, after: WholePlan, study: WholeStudy) -> Amendment:
     of_outcomes = {
-        name: changes(old, plan, _disclosure(study, name))
-        or list(other_wordings(old, plan).values())
-        for name, plan in after.outcomes.items()
-        if (old := before.outcome(name, len(after.outcomes)))
+        name: changes(old, after.outcomes[name], _disclosure(study, name))
+        or list(other_wordings(old, after.outcomes[name]).values())
+        for name, old in before.plans_for(after.outcomes).items()
     }
-    return with_the_controls(before, after, of_outcomes, study)
+    listed = all_changes(before, after.outcomes, after.controls, of_outcomes, study)
+    return Amendment(replaced=before.fingerprint, changes=listed)
 
 
-def with_the_controls(
+def all_changes(
     before: WholePlan,
-    after: WholePlan,
+    outcomes: Collection[str],
+    controls: Mapping[str, LockedControl],
     of_outcomes: Mapping[str, list[Deviation]],
     study: WholeStudy,
 ) -> list[Deviation]:
-    """All changes from one plan to another, given those within the outcomes that both have."""
-    of_controls = _compare_controls(before.controls, after.controls, study)[0]
-    listed = _added_or_dropped(before, list(after.outcomes), list(after.controls))
-    return [*listed, *_once(of_outcomes, of_controls)]
+    """From a plan to these outcomes and controls, given the changes within each outcome."""
+    listed = _added_or_dropped(before, list(map(name_key, outcomes)), list(controls))
+    return [*listed, *_once(of_outcomes, _control_changes(before, controls, study))]
 
 
 def _as_registered(
     name: str, whole: WholeResult, study: WholeStudy, lock: WholeLock
 ) -> list[RegisteredAnalysis] | None:
-    plan, replication = lock.of_outcome(name, study), study.outcomes[name].as_given
+    plan, replication = locked_plans(lock, study).get(name), study.outcomes[name].as_given
     if plan is None or replication.new is None:
         return None
     entries = registered_analysis(plan, replication, replication.new)
     # Only a control that was registered as it stands can set a registered conclusion aside.
-    changed = _compare_controls(lock.plan.controls, locked_controls(study), study)[0]
+    changed = _control_changes(lock.plan, locked_controls(study), study)
     failed = [own for own, control in whole.controls.items() if control.passed is False]
     if any(changed.get(name_key(own)) == [] for own in failed):
         for entry in entries:
@@ -158,32 +175,32 @@ def _added_or_dropped(
             yield Deviation(what=what, registered=registered, now=current)
 
 
-def _compare_controls(
-    before: Mapping[str, LockedControl], after: Mapping[str, LockedControl], study: WholeStudy
-) -> tuple[dict[str, list[Deviation]], dict[str, list[RuleInWords]]]:
-    """Of those in both: the changes, and what a file had to settle as the plan was silent."""
-    changed, settled = {}, {}
-    for name in (name for name in after if name in before):
-        old, now, disclosure = before[name], after[name], _disclosure(study, name)
-        excused = layout(now.data, old.data, study.first) if study.first.new else {}
-        rules = {key: value for key, value in now.data.items() if key not in excused}
-        changed[name] = differences(
-            _statements(old, old.data, disclosure), _statements(now, rules, disclosure)
-        )
-        settled[name] = _in_words(excused, disclosure)
-    return changed, settled
+def _control_changes(
+    before: WholePlan, after: Mapping[str, LockedControl], study: WholeStudy
+) -> dict[str, list[Deviation]]:
+    """By the name of each control that both have."""
+    changed = {}
+    for name, now in after.items():
+        if old := before.controls.get(name):
+            disclosure, excused = _disclosure(study, name), _left_open(old, now, name, study)
+            every = differences(_describe(old, disclosure), _describe(now, disclosure))
+            changed[name] = [change for change in every if change.what not in excused]
+    return changed
 
 
-def _statements(
-    control: LockedControl, rules: Rules, disclosure: Disclosure
-) -> dict[str, tuple[Any, str]]:
-    stated: dict[str, tuple[Any, str]] = {
-        "Outcome in words": (control.outcome, control.outcome),
-        "Claim": (control.claim, control.wording),
+def _left_open(old: LockedControl, now: LockedControl, name: str, study: WholeStudy) -> Statements:
+    keys = left_open(now.data, old.data, study.first) if study.first.new else {}
+    return describe_some(keys, now.data, _disclosure(study, name))
+
+
+def _describe(control: LockedControl, disclosure: Disclosure) -> Statements:
+    stated = {
+        "Outcome in words": Statement(control.outcome, control.outcome),
+        "Claim": Statement(control.claim, control.wording),
     }
     if control.expected_d:
-        stated["Expected d"] = control.expected_d, fmt.plain(control.expected_d)
-    return stated | {what: (value, text) for what, value, text in describe_rules(rules, disclosure)}
+        stated["Expected d"] = Statement(control.expected_d, fmt.plain(control.expected_d))
+    return stated | describe_rules(control.data, disclosure)
 
 
 def _once(
@@ -200,13 +217,8 @@ def _once(
     return listed
 
 
-def _in_words(rules: Rules, disclosure: Disclosure) -> list[RuleInWords]:
-    described = describe_rules(rules, disclosure)
-    return [RuleInWords(what=what, rule=text) for what, _, text in described]
-
-
 def _disclosure(study: WholeStudy, name: str) -> Disclosure:
-    """What the file of this outcome or control shows to be private; for one that is gone, any's."""
+    """What is private in the file of this outcome or control or, if it has none, in another."""
     studies = {name_key(own): x.new for own, x in study.controls.items()}
     studies |= {name_key(own): x.as_given.new for own, x in study.outcomes.items()}
     sources = (x.source for x in (studies.get(name_key(name)), *studies.values()) if x)

@@ -10,7 +10,8 @@ from replicheck.analysis.prepare import prepare
 from replicheck.data.disclosure import Disclosure
 from replicheck.registration.coverage import as_typed, settings
 from replicheck.registration.decisions import Decisions, decide
-from replicheck.registration.rules import describe_rules, plain_rules
+from replicheck.registration.rules import plain_rules
+from replicheck.registration.statements import describe_rules
 from replicheck.schema import Spec
 from replicheck.spec.document import Document
 from replicheck.spec.plan import (
@@ -182,7 +183,7 @@ def test_a_later_rule_for_data_is_locked_and_described():
 
     assert as_typed(Later.read({})) == {}
     rules = plain_rules(Later.read({"trim": "10%"}))
-    assert [text for _, _, text in describe_rules(rules, Disclosure())] == ["10%"]
+    assert [rule.text for rule in describe_rules(rules, Disclosure()).values()] == ["10%"]
 
 
 def test_a_later_field_of_the_lock_leaves_fingerprints_alone_while_it_holds_its_default():

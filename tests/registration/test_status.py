@@ -63,6 +63,13 @@ def test_naming_the_only_hypothesis_is_no_deviation(check, new):
     assert found["fingerprint"] == found["lock"]["fingerprint"]
 
 
+def test_an_open_choice_is_worded_beside_the_other_rules(check):
+    plan = "original: {n: 50, estimates: {x: {value: 1, se: 0.3}}}\nh_rf: x > 0\nplan: {n: 8}\n"
+    pd.DataFrame({"x": range(8), "y": [0, 0, 1, 0, 1, 0, 1, 1]}).to_csv("d.csv", index=False)
+    new = "new: {data: {file: d.csv, outcome: y, event: 1, predictors: x}}"
+    assert "(x; logistic, with the columns as they stand)" in check(plan, now=plan + new).out
+
+
 def test_a_lock_of_the_first_version_keeps_its_fingerprint_and_says_what_it_lacks(command):
     stored = shutil.copytree(ROOT / "tests/stored/format-1", "stored")
     spec, lock = Path(stored, "study.yaml"), Path(stored, "study.lock.json")
