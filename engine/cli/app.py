@@ -16,7 +16,7 @@ from ..errors import InputError
 from ..report.files.output import FORMATS
 from ..stored import file_error
 from ..version import GENERATOR, VERSION
-from .console import complain
+from .console import complain, print_json
 from .status import STATUS
 
 app = typer.Typer(
@@ -186,14 +186,13 @@ def schema(
     from ..result.replication import ReplicationResult
     from ..result.whole import WholeResult
     from ..schema import WholeSpec
-    from ..stored import to_json
 
     dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
     if result:
         described = TypeAdapter(ReplicationResult | WholeResult).json_schema()
     else:
         described = WholeSpec.for_editors()
-    print(to_json(dialect | described).decode(), end="")
+    print_json(dialect | described)
 
 
 @app.command()

@@ -12,8 +12,7 @@ from ..project.problems import by_rows, site_left_out
 from ..registration.lock_file import WholeLock, lock_of
 from ..registration.locked_plan import lock_path
 from ..spec.document import Document
-from .console import complain, say
-from .project_tables import describe_table
+from .console import complain, describe_table, say
 
 _DEPARTS = 3
 
@@ -28,9 +27,8 @@ def check_paths(paths: list[Path]) -> int:
         problems = []
         for member in members:
             try:
-                statuses.add(
-                    _check(member.id if member.row else str(spec), spec, member.document())
-                )
+                name = member.id if member.row else str(spec)
+                statuses.add(_check(name, spec, member.document()))
             except InputError as error:
                 problems += [(member.row, problem) for problem in error.problems]
                 statuses.add(1)
@@ -76,11 +74,8 @@ def _compare(name: str, lock: WholeLock, study: WholeStudy) -> int:
         say(f"  {status.in_words}\n  Fingerprint: {status.fingerprint}")
         return 0
     say(f"{name}: {status.in_words}", error=True, colour="red")
-    for deviation in status.deviations:
-        say(
-            f"  {deviation.what}: registered {deviation.registered}; now {deviation.now}",
-            error=True,
-        )
+    for change in status.deviations:
+        say(f"  {change.what}: registered {change.registered}; now {change.now}", error=True)
     return _DEPARTS
 
 

@@ -13,7 +13,7 @@ from .console import say
 _NOT_ON_WINDOWS = re.compile(rf'{WINDOWS_DEVICE.pattern}|[<>:"|?*]', re.IGNORECASE)
 
 
-def write_starter(file: Path | None, example: str | None, data: Path | None = None) -> None:
+def write_starter(file: Path | None, example: str | None, data: Path | None) -> None:
     if data and example:
         raise refuse("--from and --example exclude each other", "Give one of the two.")
     source = _starter(example)

@@ -4,14 +4,13 @@ from dataclasses import asdict
 
 from .. import formatting as fmt
 from ..analysis.p_rep_from_d import p_rep
-from ..stored import to_json
-from .console import say
+from .console import print_json, say
 
 
 def print_p_rep(d: str, n: str, as_json: bool) -> None:
     forecast = p_rep(d, n)
     if as_json:
-        print(to_json(asdict(forecast)).decode(), end="")
+        print_json(asdict(forecast))
         return
     low, high = map(fmt.chance, forecast.true_same_ci95)
     same, pos, true, mean, median = (

@@ -4,6 +4,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -14,8 +15,7 @@ from ..project.members import gather
 from ..project.problems import by_rows
 from ..project.worker import Settings
 from ..verdicts import CONCLUSION_NAMES
-from .console import complain, say
-from .project_tables import describe_table
+from .console import complain, describe_table, say, say_written
 from .status import STATUS
 
 _INTERRUPTED = 130
@@ -48,10 +48,7 @@ def _run(paths: list[Path], settings: Settings, jobs: int | None) -> int:
         say(f"{times:>7,}  {name}")
     progress.report("Writing the overview")
     index = build.write_index()
-    for path in index.paths:
-        say(f"Up to date: {path}")
-    for remark in dict.fromkeys([*build.remarks, *index.remarks]):
-        say(remark)
+    say_written(replace(index, remarks=build.remarks + index.remarks), "Up to date:")
     complain(index.problems)
     return 1 if problems or index.problems else 0
 

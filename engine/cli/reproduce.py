@@ -9,7 +9,7 @@ from ..report.files.owners import Owner
 from ..report.render import Page, Renderer
 from ..reproduce.both_papers import reproduce
 from ..stored import Json
-from .console import complain, say
+from .console import complain, say, say_written
 
 
 def reproduce_papers(output: Path, formats: list[str]) -> int:
@@ -21,10 +21,7 @@ def reproduce_papers(output: Path, formats: list[str]) -> int:
     owner = Owner("reproduction", [output])
     stem = output / "reproduction"
     published = write_document(stem, formats, page.beside(stem, formats).output, owner)
-    for path in published.paths:
-        say(f"Wrote {path}")
-    for remark in dict.fromkeys(published.remarks):
-        say(remark)
+    say_written(published)
     complain(published.problems)
     return 1 if published.problems else 0
 

@@ -11,7 +11,7 @@ from ..report.files.stamps import read_stamp
 from ..report.render import Renderer
 from ..spec.document import Document
 from ..verdicts import VERDICT_NAMES
-from .console import COLOURS, complain, say
+from .console import COLOURS, complain, say, say_written
 
 if TYPE_CHECKING:
     from ..result.whole import WholeResult
@@ -47,10 +47,7 @@ def _run_one(
     stem = file_stems([(document.name, None)])[0] if in_project else document.name
     published = publish(result, output / stem, formats, renderer, spec)
     _summarise(result)
-    for path in published.paths:
-        say(f"Wrote {path}")
-    for remark in dict.fromkeys(published.remarks):
-        say(remark)
+    say_written(published)
     if in_project:
         say(f"The overview and summary.csv in {output} are not updated: run the project for that.")
     left_out = [site_left_out(*site, spec) for site in result.site_problems.items()]

@@ -1,6 +1,6 @@
 """`replicate size`."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 from ..api import SampleSize, sample_size
@@ -8,8 +8,7 @@ from ..errors import InputError, KeyPath, refuse
 from ..spec.document import Document
 from ..spec.scalars import Correlation, Count, Number
 from ..spec.section import Section
-from ..stored import to_json
-from .console import say
+from .console import print_json, say
 
 _OPTIONS: dict[str | int, str] = {
     "d": "--d",
@@ -41,7 +40,7 @@ def print_sizes(
         raise InputError(*placed) from None
     if as_json:
         fields = ("planned_n", "basis", "recruit", "sizes")
-        print(to_json({key: asdict(sizes)[key] for key in fields}).decode(), end="")
+        print_json({key: getattr(sizes, key) for key in fields})
     else:
         say(sizes.table)
 

@@ -74,14 +74,13 @@ def _show(chapter: Chapter) -> None:
 def _cells(finding: Finding) -> tuple[str, str, str, str, str]:
     digits = 5
     # Two values that disagree must not print alike.
-    while not finding.agrees and digits < 17:
-        if _text(finding.stored, digits) != _text(finding.recomputed, digits):
-            break
+    stored, recomputed = finding.stored, finding.recomputed
+    while not finding.agrees and digits < 17 and _text(stored, digits) == _text(recomputed, digits):
         digits += 1
     return (
         finding.quantity,
-        _text(finding.stored, digits),
-        _text(finding.recomputed, digits),
+        _text(stored, digits),
+        _text(recomputed, digits),
         _text(finding.tolerance, 2) if finding.tolerance else "exact",
         "yes" if finding.agrees else "NO",
     )

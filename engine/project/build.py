@@ -49,9 +49,8 @@ class Build:
             attempt = attempt or Attempt.failed(_died(member))
             self.remarks += attempt.remarks
             if not attempt.uncached:
-                self._cache.put(
-                    member.stem, attempt.record.model_copy(update={"key": self._key(member)})
-                )
+                attempt.record.key = self._key(member)
+                self._cache.put(member.stem, attempt.record)
             self._statuses[member.stem] = MemberStatus.of(member, attempt, self._settings)
             tell(self._statuses[member.stem])
 

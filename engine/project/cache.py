@@ -4,7 +4,6 @@ import hashlib
 import json
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 
 from ..result.part import Part
@@ -68,13 +67,9 @@ def template_digests(folders: Iterable[Path], output: Path) -> tuple[str, str]:
 
 
 def program_digest() -> str:
-    return digest(VERSION, _sources())
-
-
-@cache
-def _sources() -> list[str | None]:
     """A checkout changes without its version number changing."""
-    return [file_digest(path) for path in sorted(Path(__file__).parent.parent.rglob("*.py"))]
+    sources = sorted(Path(__file__).parent.parent.rglob("*.py"))
+    return digest(VERSION, list(map(file_digest, sources)))
 
 
 class Cache:

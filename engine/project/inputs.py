@@ -3,14 +3,13 @@
 It holds no folder of this machine, and no name that a pattern matched: that may be a participant's.
 """
 
-from collections.abc import Iterator
 from pathlib import Path, PureWindowsPath
-from typing import Any
 
 from ..errors import InputError
 from ..spec.patterns import expand, is_pattern
 from .cache import digest, file_digest
 from .members import Member
+from .rows.placeholders import texts_in
 
 _HIDDEN = "\0"
 
@@ -21,14 +20,14 @@ def input_name(file: str) -> str:
 
 
 def typed_as(name: str, member: Member) -> str | None:
-    """The way back from `input_name`, through what the spec says."""
+    """The inverse of `input_name`. A full path is looked up among the spec's values."""
     if not name.startswith(_HIDDEN):
         return name
     try:
-        texts = _texts(member.document().tree)
+        texts = texts_in(member.document().tree)
     except InputError:
         return None
-    return next((text for text in texts if input_name(text) == name), None)
+    return next((text for _, text in texts if input_name(text) == name), None)
 
 
 def files_of(file: str, folder: Path) -> list[str]:
@@ -42,11 +41,3 @@ def input_digest(file: str, folder: Path) -> str:
 
 def _path(file: str, folder: Path) -> Path:
     return folder / file.replace("\\", "/")
-
-
-def _texts(tree: Any) -> Iterator[str]:
-    if isinstance(tree, str):
-        yield tree.strip()
-    elif isinstance(tree, dict | list):
-        for branch in tree.values() if isinstance(tree, dict) else tree:
-            yield from _texts(branch)

@@ -8,9 +8,9 @@ import numpy as np
 from scipy import stats
 from scipy.optimize import brentq
 
+from .numerics.layouts import Constraints, Row, cancels
 from .numerics.observed import violated
-from .numerics.own_tests import Row, TestedSample
-from .numerics.samples import Constraints, Sample, cancels
+from .numerics.samples import Sample
 
 CONCLUSIONS = {
     "rejected": "not_replicated",
@@ -48,16 +48,16 @@ class Rule:
     @cached_property
     def shown_by_original(self) -> dict[int, Row]:
         """Each inequality that the original shows, or else its direction."""
-        tested, shown = TestedSample(self.original), {}
+        shown = {}
         for index, row in enumerate(self.inequalities):
-            if tested.shows(row, self.interval_alpha):
+            if self.original.shows(row, self.interval_alpha):
                 shown[index] = row
-            elif tested.shows(self.direction(row), self.interval_alpha):
+            elif self.original.shows(self.direction(row), self.interval_alpha):
                 shown[index] = self.direction(row)
         return shown
 
     @cached_property
-    def asked(self) -> dict[int, Row]:
+    def key_part_of(self) -> dict[int, Row]:
         """The key part of each row that has one."""
         return self.shown_by_original or dict(enumerate(map(self.direction, self.inequalities)))
 
@@ -65,7 +65,7 @@ class Rule:
     def key_parts(self) -> list[Row]:
         """Rows that say the same count once."""
         parts: list[Row] = []
-        for row in self.asked.values():
+        for row in self.key_part_of.values():
             if not any(_say_the_same(row, earlier) for earlier in parts):
                 parts.append(row)
         return parts
@@ -76,20 +76,16 @@ class Rule:
         opposed = (np.allclose(row.weights, -other.weights, 0, 1e-9) for other in self.inequalities)
         return not is_upper_limit and not any(opposed)
 
-    def falls_short(self, part: Row, new: TestedSample) -> dict[str, bool]:
+    def falls_short(self, part: Row, new: Sample) -> dict[str, bool]:
         """By each test that applies to this key part."""
         if not self.is_open_ended(part):
             return {}
-        direction, k, original = (
-            self.direction(part),
-            len(self.key_parts),
-            TestedSample(self.original),
-        )
+        direction, k, original = self.direction(part), len(self.key_parts), self.original
         (before, first), (after, second) = original.size(direction), new.size(direction)
         df, dfs = inf, (original.test(direction)[1], new.test(direction)[1])
         if self.original.has_groups:
             # A d's SE follows from its n, unless it is pooled over random sites.
-            dfs = inf, dfs[1] if new.sample.participants_only else inf
+            dfs = inf, dfs[1] if new.participants_only else inf
         if min(dfs) < inf:
             # Standard errors that are themselves estimated: Satterthwaite's df.
             df = (first + second) ** 2 / (first**2 / dfs[0] + second**2 / dfs[1])
@@ -105,8 +101,7 @@ class Rule:
 
     def _detectable(self, row: Row) -> float:
         """The size at which the original's two-sided test has a power of one third."""
-        original = TestedSample(self.original)
-        se, df = original.test(row)
+        se, df = self.original.test(row)
         critical = stats.t.isf(self.alpha / 2, df)
 
         def power(shift: float) -> float:
@@ -115,11 +110,10 @@ class Rule:
 
         if power(0) >= 1 / 3:
             return 0.0
-        return (
-            float(brentq(lambda x: power(x) - 1 / 3, 0, 2 * critical)) * se / original.unit(row)[0]
-        )
+        shift = float(brentq(lambda x: power(x) - 1 / 3, 0, 2 * critical))
+        return shift * se / self.original.unit(row)[0]
 
-    def shows_overall(self, new: TestedSample) -> bool | None:
+    def shows_overall(self, new: Sample) -> bool | None:
         """None if the claim has no overall contrast."""
         parts = [self.direction(part) for part in self.key_parts if self.is_open_ended(part)]
         if len(parts) == 1:
@@ -130,14 +124,14 @@ class Rule:
         bound = sum(row.bound / row.multiple for row in parts)
         return new.shows(Row(weights.round(12), bound), self.interval_alpha)
 
-    def is_equivalent(self, equality: Row, new: TestedSample) -> bool | None:
+    def is_equivalent(self, equality: Row, new: Sample) -> bool | None:
         """None unless the claim has nothing but equalities, and a margin."""
         if self.inequalities or self.margin is None:
             return None
         sides = equality, equality.mirrored()
         return all(new.shows(side, 2 * self.alpha, self.margin) for side in sides)
 
-    def line(self, new: TestedSample, rejects: bool) -> str:
+    def line(self, new: Sample, rejects: bool) -> str:
         """The first line of the rule that applies."""
         if rejects:
             return "rejected"
@@ -152,14 +146,14 @@ class Rule:
         if all(tests.get("smallest_effect") for tests in short):
             return "negligible"
         smaller = any(any(tests.values()) for tests in short)
-        broken = violated(self.claim, new.sample)[: len(self.inequalities)].any()
+        broken = violated(self.claim, new)[: len(self.inequalities)].any()
         if not broken and all(new.shows(part, self.interval_alpha) for part in self.key_parts):
             return "shown_smaller" if smaller else "shown"
         if self.shows_overall(new) or any(self._signals(part, new) for part in self.key_parts):
             return "partly_shown"
         return "smaller" if smaller else "open"
 
-    def _signals(self, part: Row, new: TestedSample) -> bool:
+    def _signals(self, part: Row, new: Sample) -> bool:
         """An upper limit, or one side of a range of means, holds with no effect at all."""
         needs_an_effect = self.is_open_ended(part) or (self._is_effect(part) and part.bound >= 0)
         return needs_an_effect and new.shows(

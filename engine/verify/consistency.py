@@ -10,8 +10,9 @@ from ..arrays import Floats
 from ..result.checks import CheckResult
 from ..result.hypotheses import HypothesisResult
 from .findings import Finding, arithmetic, equal, holds, number
+from .numerics.layouts import Constraints
 from .numerics.observed import shortfall, tie_allowance, violated
-from .numerics.samples import Constraints, Sample
+from .numerics.samples import Sample
 from .numerics.tolerances import POWER_SE, compare_f_bar, promised_p_se
 from .record import Record
 
@@ -53,7 +54,7 @@ def sites_finding(
     """Each site has a test, unless one of the claim's d's has no SD there or it was left out."""
     assert record.new is not None
     expected = [(site, False) for site in record.new.sites_left_out]
-    for name, site in zip(record.new.sites or {}, new.sites, strict=True):
+    for name, site in new.sites.items():
         has_sd = all(site.pair(weights)[0] for weights in rows.weights[rows.is_d])
         if name in record.new.withheld_sites:
             has_sd = name in (entry.site for entry in stored.tested_sites)

@@ -11,10 +11,10 @@ from ..result.hypotheses import HypothesisResult
 from .displayed_formulas import Unreadable, read_constraints
 from .findings import Finding, equal, holds
 from .grounds import interval_findings
+from .numerics.layouts import Constraints
 from .numerics.observed import shortfall, tie_allowance, violated
-from .numerics.own_tests import Row, TestedSample, multiple_of
-from .numerics.samples import Constraints, Sample
-from .reading import in_matrix_order, shown_as, weights_of
+from .numerics.samples import Sample
+from .reading import in_matrix_order, row_of, shown_as, weights_of
 from .record import Record
 
 # A weight per group and then a constant, and whether their sum is = 0 and not ≥ 0.
@@ -60,12 +60,10 @@ def constraint_findings(
 def _measured(
     record: Record, quantity: str, constraint: ConstraintResult, stored: Measured, sample: Sample
 ) -> Iterator[Finding]:
-    weights = weights_of(record, constraint.weights)
-    as_d = constraint.kind == "d" or (_has_a_statistic(record) and not constraint.bound)
-    row = Row(weights, 0.0, constraint.kind == "d", multiple_of([*constraint.weights.values()]))
-    tested = TestedSample(sample)
-    recomputed = (tested.size_interval if as_d else tested.interval)(row, record.interval_alpha)
-    yield from interval_findings(quantity, stored, recomputed, shown_as(record, weights))
+    row = row_of(record, constraint.weights, constraint.kind == "d")
+    as_d = row.is_d or (_has_a_statistic(record) and not constraint.bound)
+    recomputed = (sample.size_interval if as_d else sample.interval)(row, record.interval_alpha)
+    yield from interval_findings(quantity, stored, recomputed, shown_as(record, row.weights))
     includes = stored.low <= constraint.bound <= stored.high
     yield equal(f"{quantity}, includes its bound", stored, "interval_includes_bound", includes)
 

@@ -12,7 +12,7 @@ from ..result.hypotheses import HypothesisResult
 from .conclusion import CONCLUSIONS, Rule
 from .findings import Finding, equal, holds, number
 from .numerics.intervals import Interval
-from .numerics.own_tests import Row, TestedSample, multiple_of
+from .numerics.layouts import Row, multiple_of
 from .numerics.samples import Sample
 from .reading import in_matrix_order, shown_as, weights_of
 from .record import Record
@@ -24,7 +24,7 @@ def conclusion(record: Record, test: CheckResult, rule: Rule, new: Sample | None
         return equal("conclusion", test, "conclusion", None)
     if not record.has_present_rule:
         return holds("there is a conclusion", test.conclusion is not None)
-    line = rule.line(TestedSample(new), test.decides)
+    line = rule.line(new, test.decides)
     is_unfair = record.control_failed and CONCLUSIONS[line] == "not_replicated"
     expected = "undecided" if is_unfair else CONCLUSIONS[line]
     return equal("conclusion", test, "conclusion", expected, minor=False)
@@ -35,23 +35,22 @@ def grounds_findings(
 ) -> Iterator[Finding]:
     if not record.has_present_rule:
         return
-    tested = TestedSample(new) if new else None
     rows = dict(zip(in_matrix_order(stored), rule.rows, strict=False))
     for index, position in enumerate(rows):
         constraint = stored.constraints[position]
-        for name, value in _marks(index, rule, tested).items():
+        for name, value in _marks(index, rule, new).items():
             yield equal(f"{constraint.text}: {name}", constraint, name, value)
     yield holds("the conclusion has its grounds", (stored.grounds is None) == (new is None))
-    if stored.grounds and tested:
+    if stored.grounds and new:
         own = stored.sensitivity and stored.sensitivity.unequal_variances
         is_set_aside = own and own.p_value >= record.alpha and record.variances != "pooled"
         yield equal(
             "the check is set aside", stored, "set_aside", bool(stored.rejects and is_set_aside)
         )
-        yield from _grounds(stored.grounds, stored.decides, rule, tested)
-        yield from _extent(stored.grounds, rows, rule, tested)
+        yield from _grounds(stored.grounds, stored.decides, rule, new)
+        yield from _extent(stored.grounds, rows, rule, new)
         for effect in stored.grounds.effects:
-            yield from _effect(record, effect, rows, rule, tested)
+            yield from _effect(record, effect, rows, rule, new)
 
 
 def interval_findings(
@@ -65,8 +64,8 @@ def interval_findings(
         yield number(f"{quantity}, {name}", part, name, value, unit)
 
 
-def _marks(index: int, rule: Rule, new: TestedSample | None) -> dict[str, bool | None]:
-    row, part = rule.rows[index], rule.asked.get(index)
+def _marks(index: int, rule: Rule, new: Sample | None) -> dict[str, bool | None]:
+    row, part = rule.rows[index], rule.key_part_of.get(index)
     marks: dict[str, bool | None] = dict.fromkeys(("shown", "direction_shown", "smaller"))
     marks["key_part"] = part is not None
     marks["only_direction"] = part is not None and part.bound != row.bound
@@ -79,23 +78,21 @@ def _marks(index: int, rule: Rule, new: TestedSample | None) -> dict[str, bool |
     return marks
 
 
-def _grounds(stored: Grounds, rejects: bool, rule: Rule, new: TestedSample) -> Iterator[Finding]:
+def _grounds(stored: Grounds, rejects: bool, rule: Rule, new: Sample) -> Iterator[Finding]:
     expected = {
         "line": rule.line(new, rejects),
         "key_parts": len(rule.key_parts),
         "original_showed": bool(rule.shown_by_original),
         "claims_an_effect": any(map(rule.is_open_ended, rule.key_parts)),
         "overall_shown": rule.shows_overall(new),
-        "random_effects": bool(new.sample.participants_only and new.sample.sites),
-        "fixed_sites": len(new.sample.sites) > 1 and new.sample.participants_only is None,
+        "random_effects": bool(new.participants_only and new.sites),
+        "fixed_sites": len(new.sites) > 1 and new.participants_only is None,
     }
     for name, value in expected.items():
         yield equal(f"grounds: {name}", stored, name, value)
 
 
-def _extent(
-    stored: Grounds, rows: dict[int, Row], rule: Rule, new: TestedSample
-) -> Iterator[Finding]:
+def _extent(stored: Grounds, rows: dict[int, Row], rule: Rule, new: Sample) -> Iterator[Finding]:
     """Which constraints are shown as typed, and which the new study is significantly against."""
     shown, opposed = [], []
     for index, (position, row) in enumerate(rows.items()):
@@ -116,20 +113,18 @@ def _effect(
     stored: ComparisonResult,
     rows: dict[int, Row],
     rule: Rule,
-    new: TestedSample,
+    new: Sample,
 ) -> Iterator[Finding]:
-    weights, has_groups = weights_of(record, stored.weights), new.sample.has_groups
+    weights = weights_of(record, stored.weights)
     if not weights.any():
         return
     is_d = any(rows[i].is_d for i in stored.constraints[:1] if i in rows)
     multiple = multiple_of([*stored.weights.values()]) if stored.constraints else 1.0
-    row, as_size = (
-        Row(weights, 0.0, is_d, multiple),
-        has_groups and (is_d or not any(stored.bounds)),
-    )
-    in_sds = as_size and new.sample.has_sd
+    row = Row(weights, 0.0, is_d, multiple)
+    as_size = new.has_groups and (is_d or not any(stored.bounds))
+    in_sds = as_size and new.has_sd
     yield equal(f"effect {stored.label} is in SDs", stored, "in_sds", in_sds)
-    for which, study in (("original", TestedSample(rule.original)), ("new", new)):
+    for which, study in (("original", rule.original), ("new", new)):
         ends = (study.size_interval if as_size else study.interval)(row, rule.interval_alpha)
         quantity, part = f"{which} effect {stored.label}", getattr(stored, which)
         for finding in interval_findings(quantity, part, ends, shown_as(record, weights)):
@@ -139,18 +134,17 @@ def _effect(
         sign = float(claimed[0] @ weights) if claimed else 1.0
         yield from _test(record, f"test of {stored.label}", stored.test, row, sign, new)
     positions = list(rows)
-    asked = (rule.asked.get(positions.index(i)) for i in stored.constraints if i in rows)
+    asked = (rule.key_part_of.get(positions.index(i)) for i in stored.constraints if i in rows)
     if part := next(filter(None, asked), None):
         short = rule.falls_short(part, new)
         for test in stored.shortfalls:
             quantity = f"{stored.label} is below the {test.reference}"
-            yield equal(quantity, test, "significant", short.get(test.reference)).of(
-                test, "reference"
-            )
+            expected = short.get(test.reference)
+            yield equal(quantity, test, "significant", expected).of(test, "reference")
 
 
 def _test(
-    record: Record, of: str, stored: Significance, row: Row, sign: float, new: TestedSample
+    record: Record, of: str, stored: Significance, row: Row, sign: float, new: Sample
 ) -> Iterator[Finding]:
     """The t or z that the paragraph for a paper prints. `sign` is that of the claimed side."""
     p = 2 * float(stats.t.sf(abs(stored.statistic), stored.df or inf))
@@ -160,9 +154,9 @@ def _test(
         yield number(f"{of}, one-sided p", stored, "one_sided_p", one_sided, one_sided + 1e-200)
     yield equal(f"{of}, significant", stored, "significant", stored.reported_p < record.alpha)
     is_against_zero = stored.null == shown_as(record, row.weights)(0)
-    if new.sample.own_test or record.design == "correlation" or not is_against_zero:
+    if new.own_test or record.design == "correlation" or not is_against_zero:
         return
     se, df = new.test(row)
-    t = float(row.weights @ new.sample.means) / se
+    t = float(row.weights @ new.means) / se
     yield number(f"{of}, statistic", stored, "statistic", t, 1 + abs(t))
     yield number(f"{of}, df", stored, "df", None if df == inf else df)

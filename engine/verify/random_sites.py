@@ -13,22 +13,21 @@ from ..arrays import Floats
 from ..result.part import Part
 from ..result.sites import Heterogeneity
 from .findings import Finding, arithmetic, holds, number
-from .numerics.own_tests import Row, TestedSample, multiple_of
-from .numerics.samples import Layout, Sample, cancels
-from .reading import planned_layout, weights_of
+from .numerics.layouts import Layout, Row, cancels
+from .numerics.samples import Sample
+from .reading import planned_layout, row_of, weights_of
 from .record import Record
 
 
 def site_findings(record: Record, entries: list[Heterogeneity], new: Sample) -> Iterator[Finding]:
     """`new` is the study with its sites, before they are pooled."""
     assert record.new
-    sites = dict(zip(record.new.sites or {}, new.sites, strict=True))
     for entry in entries:
-        of, row = entry.comparison, _row(record, entry)
-        listed = holds(f"{of}: every site has an effect", entry.sites.keys() == sites.keys())
+        of, row = entry.comparison, row_of(record, entry.weights, True)
+        listed = holds(f"{of}: every site has an effect", entry.sites.keys() == new.sites.keys())
         yield listed.of(entry, "weights")
-        for name in sorted(sites.keys() & entry.sites.keys() - set(record.new.withheld_sites)):
-            effect, (y, v) = entry.sites[name], _site_effect(entry, row, sites[name])
+        for name in sorted(new.sites.keys() & entry.sites.keys() - set(record.new.withheld_sites)):
+            effect, (y, v) = entry.sites[name], _site_effect(entry, row, new.sites[name])
             yield number(f"{of} at {name}", effect, "estimate", y, sqrt(v))
             yield number(f"{of} at {name}, variance", effect, "variance", v)
             half = float(stats.norm.isf(0.025)) * sqrt(v)
@@ -39,16 +38,17 @@ def site_findings(record: Record, entries: list[Heterogeneity], new: Sample) -> 
 
 def over_sites(record: Record, entries: list[Heterogeneity], new: Sample) -> Sample:
     """The study whose comparisons are the stored random-effects means, each checked above."""
-    assert record.new
-    rows, nulls = [_row(record, entry) for entry in entries], [entry.null for entry in entries]
+    rows, nulls = (
+        [row_of(record, entry.weights, True) for entry in entries],
+        [entry.null for entry in entries],
+    )
     W = np.array([row.weights for row in rows])
     units = [
-        TestedSample(new).unit(row)[0] if _is_size(entry, new) else 1.0
+        new.unit(row)[0] if _is_size(entry, new) else 1.0
         for entry, row in zip(entries, rows, strict=True)
     ]
     means, errors = np.array([(e.random_estimate, e.random_se) for e in entries], float).T * units
-    sites = dict(zip(record.new.sites or {}, new.sites, strict=True))
-    sampling = {name: W @ site.as_given.covariance @ W.T for name, site in sites.items()}
+    sampling = {name: W @ site.as_given.covariance @ W.T for name, site in new.sites.items()}
     between = _correlations_of_means(entries, sampling) * np.outer(errors, errors) / new.sd**2
     inverse = np.linalg.pinv(W, 1e-10)
     rest = np.eye(len(new.means)) - inverse @ W
@@ -56,7 +56,7 @@ def over_sites(record: Record, entries: list[Heterogeneity], new: Sample) -> Sam
     return replace(
         new,
         means=rest @ new.means + inverse @ (means + nulls),
-        layout=Layout(covariance, residual_df=len(sites) - 1, knows_sds=True),
+        layout=Layout(covariance, residual_df=len(new.sites) - 1, knows_sds=True),
         variances=np.full(len(new.means), new.sd**2),
         given=None,
         uncorrected=None,
@@ -75,7 +75,7 @@ def planned_over_sites(
     layout = planned_layout(record, original.layout, at_each)
     dfs = weights_of(record, at_each) - 1
     own = None if original.groups is None else np.array([original.groups[0], dfs])
-    site = TestedSample(replace(original, layout=layout, given=None, groups=own, own_test=None))
+    site = replace(original, layout=layout, given=None, groups=own, own_test=None)
     if sites.in_log_odds:
         pair = [record.original.groups[record.groups[j]] for j in np.flatnonzero(rows[0].weights)]
         cells = np.array(
@@ -92,10 +92,6 @@ def planned_over_sites(
     return Layout(layout.covariance * max(factors) / count, residual_df=count - 1, knows_sds=True)
 
 
-def _row(record: Record, entry: Heterogeneity) -> Row:
-    return Row(weights_of(record, entry.weights), 0.0, True, multiple_of([*entry.weights.values()]))
-
-
 def _is_size(entry: Heterogeneity, sample: Sample) -> bool:
     return sample.has_groups and entry.as_size
 
@@ -103,8 +99,8 @@ def _is_size(entry: Heterogeneity, sample: Sample) -> bool:
 def _site_effect(entry: Heterogeneity, row: Row, site: Sample) -> tuple[float, float]:
     value = float(row.weights @ site.means)
     if not _is_size(entry, site):
-        return value - entry.null, TestedSample(site).test(replace(row, is_d=False))[0] ** 2
-    pooled = TestedSample(replace(site, pools_variances=True))
+        return value - entry.null, site.test(replace(row, is_d=False))[0] ** 2
+    pooled = replace(site, pools_variances=True)
     (se, _), (unit, people) = pooled.test(row), pooled.unit(row)
     if people == inf:
         return value / unit, (se / unit) ** 2

@@ -9,7 +9,8 @@ import numpy as np
 from ..arrays import Floats
 from ..result.hypotheses import HypothesisResult
 from ..result.studies import Descriptives, StudyResult, Withheld
-from .numerics.samples import Cells, Layout, Sample
+from .numerics.layouts import Cells, Layout, Row, multiple_of
+from .numerics.samples import Sample
 from .record import Record
 
 _Groups = Mapping[str, Descriptives]
@@ -49,6 +50,10 @@ def weights_of(record: Record, named: Mapping[str, float]) -> Floats:
     return np.array([named.get(name, 0.0) for name in record.groups])
 
 
+def row_of(record: Record, named: Mapping[str, float], is_d: bool, bound: float = 0.0) -> Row:
+    return Row(weights_of(record, named), bound, is_d, multiple_of(list(named.values())))
+
+
 def site_tables(study: StudyResult) -> dict[str, _Groups]:
     """Each site's groups. For values that are withheld, the whole study's stand in."""
     whole = study.combined or study.groups
@@ -64,12 +69,12 @@ def site_tables(study: StudyResult) -> dict[str, _Groups]:
 
 
 def read_study(record: Record, study: StudyResult) -> Sample:
-    sites, tables = [], site_tables(study)
+    sites, tables = {}, site_tables(study)
     for name, own in tables.items():
         if design := study.site_designs.get(name):
-            sites.append(_with_covariance(record, study, own, design.covariance, design.df))
+            sites[name] = _with_covariance(record, study, own, design.covariance, design.df)
         else:
-            sites.append(pool(record.groups, [own]))
+            sites[name] = pool(record.groups, [own])
     groups = study.combined or study.groups
     if study.covariance is None:
         sample = pool(record.groups, list(tables.values()) or [groups])
@@ -88,7 +93,7 @@ def read_study(record: Record, study: StudyResult) -> Sample:
     return replace(
         sample,
         pools_variances=pools,
-        sites=tuple(replace(site, pools_variances=pools) for site in sites),
+        sites={name: replace(site, pools_variances=pools) for name, site in sites.items()},
         own_test=study.own_test,
         values_are_effects=not (sample.has_groups and study.has_raw_units),
     )
@@ -110,7 +115,8 @@ def _with_covariance(
         variance = float(np.average([(group.sd or 0) ** 2 for group in groups], weights=dfs))
     if record.design == "repeated":
         sizes = np.array([group.effective_n or group.n for group in groups], dtype=float)
-        cells = _cells(record, study, sizes, dfs)
+        places = [study.places[name] for name in record.groups]
+        cells = Cells([p.group for p in places], [p.condition for p in places], sizes, dfs)
         layout, total_n = replace(layout, cells=cells), cells.by_group(n)[:, 0].sum()
     uncorrected = None
     if record.design == "counts":
@@ -125,11 +131,6 @@ def _with_covariance(
         uncorrected=uncorrected,
         groups=np.array([[(group.sd or 0) ** 2 for group in groups], dfs]),
     )
-
-
-def _cells(record: Record, study: StudyResult, n: Floats, dfs: Floats) -> Cells:
-    places = [study.places[name] for name in record.groups]
-    return Cells([p.group for p in places], [p.condition for p in places], n, dfs)
 
 
 def pool(names: list[str], sites: Sequence[_Groups]) -> Sample:

@@ -16,8 +16,8 @@ from .displayed import constraint_findings
 from .findings import Chapter, Finding, equal, number
 from .grounds import conclusion, grounds_findings
 from .numerics.exact_p import exact_p, is_one_comparison
-from .numerics.own_tests import Row, multiple_of
-from .numerics.samples import Constraints, Layout, Sample
+from .numerics.layouts import Constraints, Layout, Row, multiple_of
+from .numerics.samples import Sample
 from .numerics.simulate import Simulated, Simulator
 from .numerics.tolerances import Tolerances, compare_f_bar, promised_p_se
 from .random_sites import over_sites, planned_over_sites, site_findings
@@ -40,7 +40,7 @@ _FULL_DRAWS_UP_TO = 64
 
 @dataclass(frozen=True, eq=False)
 class Oracle:
-    """Simulations for one hypothesis of a result."""
+    """One hypothesis of a result, with its studies as arrays and their simulations."""
 
     record: Record
     hypothesis: HypothesisResult
@@ -97,7 +97,7 @@ class Oracle:
         return simulator.predicted(self.original, draws), simulator.under(means, sd, draws // 2)
 
 
-def recompute(record: Record, draws: int = DRAWS, seed: int = 0) -> Iterator[Chapter]:
+def recompute(record: Record, draws: int = DRAWS) -> Iterator[Chapter]:
     """The seed is fixed, so that two reviewers see the same table."""
     if record.design not in DESIGNS:
         return
@@ -113,7 +113,7 @@ def recompute(record: Record, draws: int = DRAWS, seed: int = 0) -> Iterator[Cha
     tolerances = Tolerances.of(
         sum(5 + 4 * len(stored.tested_sites) for stored in record.hypotheses)
     )
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(0)
     for stored in record.hypotheses:
         oracle = Oracle(record, stored, rng)
         share = min(1, _FULL_DRAWS_UP_TO / oracle.constraints.weights.size)
@@ -150,14 +150,12 @@ def _sites(oracle: Oracle, tolerances: Tolerances, draws: int) -> Iterator[Chapt
         return
     draws = max(draws // max(8, len(tested)), _FEWEST_DRAWS)
     adjusted = consistency.holm([site.p_value or 0 for site in tested])
-    samples = dict(zip(record.new.sites or {}, oracle.new.sites, strict=True))
     for site, p_holm in zip(tested, adjusted, strict=True):
         if site.site in record.new.withheld_sites:
             continue
-        sample = samples[site.site]
-        findings = list(
-            _test(oracle, tolerances, site, sample, *oracle.simulate(sample.layout, draws))
-        )
+        sample = oracle.new.sites[site.site]
+        simulated = oracle.simulate(sample.layout, draws)
+        findings = list(_test(oracle, tolerances, site, sample, *simulated))
         findings.append(number("Holm's p", site, "p_holm", p_holm))
         findings.append(number("n", site, "n", sample.total_n))
         title = f"Hypothesis '{oracle.hypothesis.name}', site '{site.site}'"

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..result.studies import Descriptives, GroupResult, StudyResult
 from .findings import Finding, arithmetic, holds, number
-from .numerics.own_tests import Row, TestedSample
+from .numerics.layouts import Row
 from .numerics.samples import Sample
 from .reading import shown_as, site_tables
 from .record import Record
@@ -48,7 +48,7 @@ def _group(
     record: Record, of: str, group: GroupResult, sample: Sample, j: int
 ) -> Iterator[Finding]:
     weights = np.eye(len(sample.means))[j]
-    se, (_, *ends) = sample.se(weights), TestedSample(sample).interval(Row(weights), 0.05)
+    se, (_, *ends) = sample.se(weights), sample.interval(Row(weights), 0.05)
     if record.has_present_rule or not sample.has_sd:
         yield from _ends(f"{of} interval", group, "ci95", ends, se)
     if not sample.has_sd:

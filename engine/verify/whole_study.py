@@ -15,9 +15,10 @@ from ..stored import read_json
 from .conclusion import CONCLUSIONS
 from .findings import Chapter, Finding, equal, holds, number
 from .grounds import interval_findings
-from .numerics.own_tests import Row, TestedSample, multiple_of
+from .numerics.layouts import Row
+from .numerics.samples import Sample
 from .random_sites import over_sites, site_findings
-from .reading import DESIGNS, read_study, weights_of
+from .reading import DESIGNS, read_study, row_of
 from .recompute import DRAWS, recompute
 from .record import Record
 from .study_numbers import study_findings
@@ -85,10 +86,10 @@ def _control(whole: WholeRecord, control: ControlResult) -> Iterator[Finding]:
     yield from study_findings(record, "new", control.new, sample)
     shown = []
     for part in control.parts:
-        row, study = _row(record, part), TestedSample(sample)
+        row, study = _row(record, part), sample
         if part.sites:
             yield from site_findings(record, [part.sites], sample)
-            study = TestedSample(over_sites(record, [part.sites], sample))
+            study = over_sites(record, [part.sites], sample)
         shown.append(study.shows(row, whole.interval_alpha))
         if part.new:
             yield equal(f"{part.text}: shown", part.new, "shown", shown[-1], minor=False)
@@ -99,23 +100,23 @@ def _control(whole: WholeRecord, control: ControlResult) -> Iterator[Finding]:
 def _row(record: Record, part: ControlPart) -> Row:
     """A bound on one proportion, correlation or ratio is tested on the scale of the analysis."""
     if record.original.given:
-        return Row(np.ones(1), 0.0, False, 1.0)  # its one comparison, as a log odds ratio
-    weights, bound = weights_of(record, part.weights), part.bound
+        return Row(np.ones(1))  # its one comparison, as a log odds ratio
+    bound, weight = part.bound, sum(part.weights.values())
     if len(part.weights) == 1:
-        bound = weights.sum() * _ANALYSED.get(record.design, float)(bound / weights.sum())
-    return Row(weights, bound, part.kind == "d", multiple_of(list(part.weights.values())))
+        bound = weight * _ANALYSED.get(record.design, float)(bound / weight)
+    return row_of(record, part.weights, part.kind == "d", bound)
 
 
 def _test(
-    whole: WholeRecord, of: str, stored: ControlTest, row: Row, study: TestedSample
+    whole: WholeRecord, of: str, stored: ControlTest, row: Row, study: Sample
 ) -> Iterator[Finding]:
     se, df = study.test(row)
     yield number(f"{of}, df", stored, "df", df if isfinite(df) else None)
     if not row.is_d:
-        t = (float(row.weights @ study.sample.means) - row.bound) / se
+        t = (float(row.weights @ study.means) - row.bound) / se
         p = stats.t.sf(t, df) if whole.first.sides == 1 else 2 * stats.t.sf(abs(t), df)
         yield number(f"{of}, statistic", stored, "statistic", t if row.weights.max() > 0 else -t, 1)
         yield number(f"{of}, p", stored, "p_value", float(p), 1e-3)
-    if stored.in_sds and study.sample.has_sd:
+    if stored.in_sds and study.has_sd:
         ends = study.size_interval(row, whole.interval_alpha)
         yield from interval_findings(of, stored.size, ends, float)

@@ -1,5 +1,7 @@
 """What the page asks about a draft. Each request carries all that its answer depends on."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Annotated, Any
 
@@ -33,17 +35,22 @@ class Turn(BaseModel):
     number: int
 
 
-class Numbered(Draft, Turn):
-    pass
+class Revision(Draft, Turn):
+    """A draft as it stood after a numbered edit."""
 
 
-class LockAsked(Numbered):
+class LockAsked(Revision):
     amend: bool
 
 
 def create_api(workspace: Workspace, reports: Reports) -> Blueprint:
     api = Blueprint("api", __name__, url_prefix="/api")
     checks, analyses = Turns(), Turns()
+
+    @contextmanager
+    def analysing(asked: Revision) -> Iterator[Document]:
+        with analyses.take(asked.tab, asked.number), workspace.with_lock(asked) as document:
+            yield document
 
     @api.post("/read")
     def read() -> Json:
@@ -65,31 +72,29 @@ def create_api(workspace: Workspace, reports: Reports) -> Blueprint:
 
     @api.post("/check")
     def check() -> Json:
-        asked = Numbered.model_validate(request.json)
+        asked = Revision.model_validate(request.json)
         analyses.overtake(asked.tab, asked.number)
         with checks.take(asked.tab, asked.number):
-            return feedback.check(asked.document(), workspace.locate(asked))
+            return feedback.check(workspace.document(asked))
 
     @api.post("/report")
     def report() -> Json:
-        asked = Numbered.model_validate(request.json)
         try:
-            with analyses.take(asked.tab, asked.number), workspace.with_lock(asked) as document:
-                return reports.show(document, workspace.locate(asked)) | {"problems": []}
+            with analysing(Revision.model_validate(request.json)) as document:
+                return reports.show(document) | {"problems": []}
         except InputError as error:
             return {"problems": feedback.describe(error.problems)}
 
     @api.post("/lock")
     def lock() -> Json:
         asked = LockAsked.model_validate(request.json)
-        with analyses.take(asked.tab, asked.number), workspace.with_lock(asked) as document:
-            return lock_draft(document, workspace.locate(asked), asked.amend)
+        with analysing(asked) as document:
+            return lock_draft(document, asked.amend)
 
     @api.post(f"/download/<any({','.join(FORMATS)}):suffix>")
     def download_report(suffix: str) -> Response:
-        asked = Numbered.model_validate(request.json)
-        with analyses.take(asked.tab, asked.number), workspace.with_lock(asked) as document:
-            content, ending = reports.file(document, workspace.locate(asked), suffix)
+        with analysing(Revision.model_validate(request.json)) as document:
+            content, ending = reports.file(document, suffix)
         return Response(content, mimetype="application/octet-stream", headers={"X-Ending": ending})
 
     @api.post("/cancel")

@@ -5,7 +5,7 @@ from ..registration.locked_plan import lock_path
 from ..registration.locking import lock_plan
 from ..result.lock_status import LOCK_STATUS_NAMES
 from ..result.whole import WholeResult
-from ..spec.document import Document, Locate
+from ..spec.document import Document
 from ..stored import Json
 
 _NO_RULES = (
@@ -19,9 +19,9 @@ _AFTER_DATA = (
 _INSTEAD = " If you leave the lock, the report lists the changes beside the registered analysis."
 
 
-def lock_draft(document: Document, locate: Locate, amend: bool) -> Json:
+def lock_draft(document: Document, amend: bool) -> Json:
     assert document.path
-    locking = lock_plan(prepare_whole(document, locate), document.path, amend)
+    locking = lock_plan(prepare_whole(document), document.path, amend)
     done = "The lock is amended." if amend else "The plan is locked."
     if not locking.written:
         done = "The lock already holds this plan."

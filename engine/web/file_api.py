@@ -2,7 +2,6 @@
 
 import shutil
 import uuid
-from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
@@ -19,7 +18,6 @@ from .files.archive import is_study, pack, unpack
 from .files.workspace import Draft, Workspace
 from .form import feedback
 from .form.layout import layout
-from .trees import named_files
 
 # The paper's first example leads.
 _FIRST_EXAMPLE = "fischer"
@@ -90,15 +88,13 @@ def create_file_api(workspace: Workspace) -> Blueprint:
                 draft = unpack(file, name, workspace.uploads)
         else:
             draft = Draft(text=spec_text(request.get_data(), name), name=Path(name).stem)
-        named = []
-        with suppress(InputError):  # the page shows these
-            named = named_files(draft.document().tree)
-        return draft.model_dump() | {"lacking": [n for n in named if n not in draft.uploads]}
+        lacking = [name for name in draft.named_files if name not in draft.uploads]
+        return draft.model_dump() | {"lacking": lacking}
 
     @api.post("/preview")
     def preview() -> Json:
         asked = Previewed.model_validate(request.json)
-        locate = workspace.locate(asked)
+        locate = workspace.document(asked).locate
         try:
             with within(*asked.path):
                 table = TableFile.read(asked.model_dump(include=set(TableFile.model_fields)))
@@ -112,15 +108,13 @@ def create_file_api(workspace: Workspace) -> Blueprint:
     @api.post("/download/study")
     def download_study() -> Response:
         asked = Saved.model_validate(request.json)
-        content = pack(asked, workspace.locate(asked), asked.with_data)
+        content = pack(asked, workspace.document(asked) if asked.with_data else None)
         return Response(content, mimetype="application/zip")
 
     @api.post("/download/yaml")
     def download_spec() -> Json:
-        draft, reminders = Draft.model_validate(request.json), []
-        # Unfinished work can be saved too.
-        with suppress(InputError):
-            reminders = workspace.reminders(draft)
+        draft = Draft.model_validate(request.json)
+        reminders = workspace.reminders(draft)
         comments = "".join(f"# {line}\n" for line in reminders if line not in draft.text)
         return {"text": comments + draft.text, "reminders": reminders}
 

@@ -10,7 +10,7 @@ from ..report.render import Renderer
 from ..report.wording.plan_words import planned_size
 from ..resources import examples
 from ..result.whole import WholeResult
-from ..spec.document import Document, Locate
+from ..spec.document import Document
 from ..stored import Json
 from ..verdicts import CONCLUSION_NAMES
 from .draft_locks import lock_status
@@ -38,8 +38,8 @@ class Reports:
         with self._warming:
             self._renderer.report(compute(Document.read(examples()["fischer"]))).content("html")
 
-    def show(self, document: Document, locate: Locate) -> Json:
-        result = self._compute(document, locate)
+    def show(self, document: Document) -> Json:
+        result = self._compute(document)
         progress.report("Drawing the report")
         return {
             "html": self._renderer.report(result).html,
@@ -48,19 +48,19 @@ class Reports:
             "offers": offers(result),
         }
 
-    def file(self, document: Document, locate: Locate, suffix: str) -> tuple[bytes, str]:
+    def file(self, document: Document, suffix: str) -> tuple[bytes, str]:
         """The content, and the end of its name. It is computed afresh, so it cannot be stale."""
-        result = self._compute(document, locate)
+        result = self._compute(document)
         progress.report("Writing the file")
         ending = "".join(output_path(result, Path("report"), suffix).suffixes)
         ending += ".zip" if suffix == "figures" else ""
         return self._renderer.report(result).content(suffix), ending
 
-    def _compute(self, document: Document, locate: Locate) -> WholeResult:
+    def _compute(self, document: Document) -> WholeResult:
         # Two threads that import Matplotlib at once can each find it half loaded.
         with self._warming:
             pass
-        return compute(document, locate)
+        return compute(document)
 
 
 def _summary(result: WholeResult) -> str:

@@ -8,7 +8,7 @@ from ...spec.document import Document
 from ...spec.sources import ForEach
 from ..names import row_ids
 from .placeholders import Use, fill, find_uses
-from .row_spec import TableRow, pattern_of
+from .row_spec import TableRow, without_table
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +24,7 @@ class Expansion:
 
 def expand(document: Document) -> Expansion:
     with document.located():
-        problems, pattern = Problems(), pattern_of(document)
+        problems, pattern = Problems(), without_table(document).tree
         with problems.collect():
             uses = find_uses(pattern)
         with problems.collect("for_each"):

@@ -25,7 +25,7 @@ class Use:
 
 def find_uses(tree: Any) -> list[Use]:
     uses, problems = [], Problems()
-    for path, text in _values(tree, ()):
+    for path, text in texts_in(tree):
         for match in _Text.pattern.finditer(text):
             if column := match["named"] or match["braced"]:
                 uses.append(Use(column, path, match.span(), match[0] == text))
@@ -51,9 +51,9 @@ def fill(tree: Any, cells: Mapping[str, str]) -> Any:
     return tree
 
 
-def _values(tree: Any, path: KeyPath) -> Iterator[tuple[KeyPath, str]]:
+def texts_in(tree: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, str]]:
     if isinstance(tree, str):
         yield path, tree.strip()
     elif isinstance(tree, dict | list):
         for step, value in tree.items() if isinstance(tree, dict) else enumerate(tree):
-            yield from _values(value, (*path, step))
+            yield from texts_in(value, (*path, step))

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from ...errors import InputError, Problem
 from ...formatting import series
@@ -37,9 +37,9 @@ class TableRow:
         return f"{title}: {self.id}" if self.shares_title else title
 
 
-def pattern_of(document: Document) -> dict[str, Any]:
+def without_table(spec: Document) -> Document:
     """The part of a spec that each row fills in."""
-    return {key: value for key, value in document.tree.items() if key != "for_each"}
+    return replace(spec, tree={key: spec.tree[key] for key in spec.tree if key != "for_each"})
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,8 @@ class RowDocument(Document):
 
     @classmethod
     def of(cls, spec: Document, row: TableRow, id: str) -> "RowDocument":
-        tree = fill(pattern_of(spec), row.cells)
+        spec = without_table(spec)
+        tree = fill(spec.tree, row.cells)
         if row.shares_title:
             tree["title"] = row.title(spec.tree["title"])
         document = cls(tree, None, spec.source, spec=spec, row=row, id=id)
@@ -77,9 +78,9 @@ class RowDocument(Document):
         except InputError as error:
             raise InputError(*dict.fromkeys(map(self._explain, error.problems))) from None
 
-    @property
+    @cached_property
     def _uses(self) -> list[Use]:
-        return find_uses(pattern_of(self.spec))
+        return find_uses(self.spec.tree)
 
     def _is_blank(self, use: Use) -> bool:
         return not self.row.cells[use.column].strip()

@@ -6,7 +6,8 @@ import numpy as np
 from scipy import stats
 
 from ...arrays import Floats
-from .samples import Constraints, Layout, Sample
+from .layouts import Constraints, Layout
+from .samples import Sample
 
 # Less of an SD's distribution than this is left out, so p is right to within twice as much.
 NEGLECTED = 1e-30

@@ -7,7 +7,8 @@ from math import inf
 import numpy as np
 
 from ...arrays import Flags, Floats
-from .samples import Constraints, Sample
+from .layouts import Constraints
+from .samples import Sample
 
 # A row this many times further off than the worst violation only hinders the solver.
 _REMOTE = 1e6

@@ -1,88 +1,15 @@
-"""Studies and constraints as arrays."""
+"""A study as arrays, and what it shows by itself."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from math import inf, sqrt
+from dataclasses import dataclass, field, replace
+from math import asinh, atanh, inf, sqrt
 
 import numpy as np
+from scipy import stats
 
-from ...arrays import Flags, Floats
-from ...result.hypotheses import Matrices
+from ...arrays import Floats
 from ...result.published import OwnTestResult
-
-
-def cancels(weights: Iterable[float]) -> bool:
-    values = np.array(list(weights))
-    return bool(abs(values.sum()) <= 1e-9 * np.abs(values).max())
-
-
-@dataclass(frozen=True, eq=False)
-class Cells:
-    """Of repeated measures, an entry per cell: its group, its condition and its participants."""
-
-    groups: list[str]
-    conditions: list[str]
-    n: Floats
-    dfs: Floats
-
-    def by_group(self, weights: Floats) -> Floats:
-        """A row per group, and a column per condition."""
-        groups, conditions = sorted(set(self.groups)), sorted(set(self.conditions))
-        table = np.zeros((len(groups), len(conditions)))
-        for group, condition, weight in zip(self.groups, self.conditions, weights, strict=True):
-            table[groups.index(group), conditions.index(condition)] = weight
-        return table
-
-
-@dataclass(frozen=True, eq=False)
-class Layout:
-    """The covariance of a study's values in units of σ², and how σ² is estimated."""
-
-    covariance: Floats
-    # Each group's degrees of freedom, if σ² pools the variances of independent groups.
-    dfs: Floats | None = None
-    # Otherwise those of σ², which are infinite if it is known.
-    residual_df: float = inf
-    cells: Cells | None = None
-    # Over random sites, `residual_df` is that of the standard errors alone.
-    knows_sds: bool = False
-    # Of a mixed model, the matrices that give each contrast its Satterthwaite's df.
-    df_terms: Floats | None = None
-
-    @classmethod
-    def of_sizes(cls, n: Floats) -> "Layout":
-        return cls(np.diag(1 / n), n - 1)
-
-    @property
-    def df(self) -> float:
-        return self.residual_df if self.dfs is None else float(self.dfs.sum())
-
-    def spread(self, weights: Floats) -> float:
-        """A contrast's standard error, in units of σ."""
-        return sqrt(weights @ self.covariance @ weights)
-
-    def for_claim(self, weights: Floats) -> "Layout":
-        """Groups pool their covariances on one difference score, and otherwise keep their own."""
-        if (cells := self.cells) is None:
-            return self
-        tables = np.array([cells.by_group(row) for row in weights])
-        dfs, used = cells.by_group(cells.dfs)[:, 0], tables.any(axis=(0, 2))
-        scores = np.vstack(list(tables))
-        is_difference = np.linalg.matrix_rank(scores, 1e-9) == 1 and all(map(cancels, scores))
-        if used.sum() == 1 or not is_difference:
-            return replace(self, residual_df=max(dfs[used].min(), 1))
-        return self.pooled()
-
-    def pooled(self) -> "Layout":
-        """Repeated measures with one covariance for all groups."""
-        cells = self.cells
-        assert cells
-        dfs = cells.by_group(cells.dfs)[:, 0]
-        same_group = np.equal.outer(cells.groups, cells.groups)
-        same_condition = np.equal.outer(cells.conditions, cells.conditions)
-        products = same_condition @ (self.covariance * cells.n * cells.dfs) @ same_condition
-        covariance = same_group * products / dfs.sum() / cells.n
-        return replace(self, covariance=covariance, residual_df=dfs.sum())
+from .intervals import Interval, in_sds
+from .layouts import Layout, Row
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +24,7 @@ class Sample:
     has_groups: bool = True
     # Whether zero means no effect for a value by itself, as it does for a correlation.
     values_are_effects: bool = False
-    sites: tuple["Sample", ...] = ()
+    sites: dict[str, "Sample"] = field(default_factory=dict)
     # Of counts: the arcsines of the proportions themselves, which decide whether a row holds.
     uncorrected: Floats | None = None
     own_test: OwnTestResult | None = None
@@ -122,7 +49,7 @@ class Sample:
         return self.means if self.uncorrected is None else self.uncorrected
 
     def for_claim(self, weights: Floats) -> "Sample":
-        sites = tuple(site.for_claim(weights) for site in self.sites)
+        sites = {name: site.for_claim(weights) for name, site in self.sites.items()}
         return replace(
             self, layout=self.layout.for_claim(weights), sites=sites, given=self.as_given
         )
@@ -137,33 +64,85 @@ class Sample:
         dfs = self.layout.dfs * (weights != 0)
         return sqrt(dfs @ self.variances / max(dfs.sum(), 1)), float(dfs.sum())
 
+    def test(self, row: Row) -> tuple[float, float]:
+        """The standard error of a row's left side, and its df."""
+        weights, layout, named = row.weights, self.as_given, row.weights != 0
+        if layout.cells and self.pools_variances:
+            layout = layout.pooled()
+        se, df = self.sd * layout.spread(weights), layout.df
+        if own := self.own_test:
+            if own.link == "estimate":
+                se *= own.unit / self.layout.covariance[0, 0] ** 0.5
+            return se, own.df or inf
+        if layout.df_terms is not None:
+            errors = [weights @ term @ weights for term in layout.df_terms]
+            return se, layout.spread(weights) ** 4 / float(np.square(errors).sum())
+        if layout.cells and not self.pools_variances:
+            parts, dfs = self._by_group(weights)
+            return se, float(parts.sum() ** 2 / (parts**2 / dfs).sum())
+        if layout.dfs is None:
+            return se, df
+        if self.pools_variances:
+            sd, pair_df = self.pair(weights)
+            return (sd * layout.spread(weights), pair_df) if row.is_d and sd else (se, df)
+        parts = (weights**2 * np.diag(layout.covariance) * self.variances)[named]
+        if not (parts.any() and layout.dfs[named].all()):
+            return se, df
+        return sqrt(parts.sum()), float(1 / ((parts / parts.sum()) ** 2 / layout.dfs[named]).sum())
 
-@dataclass(frozen=True, eq=False)
-class Constraints:
-    """`weights · μ ≥ constants`, with = where `is_equality` and in pair-pooled SDs where `is_d`."""
+    def unit(self, row: Row) -> tuple[float, float]:
+        """What gives the row a size, and the participants behind that."""
+        named = row.weights != 0
+        if self.participants_only:
+            return self.participants_only.unit(row)[0], inf
+        if not self.has_sd or self.layout.df == inf:
+            return row.multiple, inf
+        if cells := self.as_given.cells:
+            # The SD of everyone's score, pooled over the groups that have one.
+            parts, dfs = self._by_group(row.weights)
+            between = np.abs(cells.by_group(row.weights)).max(axis=1)
+            used, n = between > 0, cells.by_group(cells.n)[:, 0]
+            scores = (parts * n)[used] / (between[used] / between.max()) ** 2
+            return self.sd * sqrt(np.average(scores, weights=dfs[used])), (dfs[used] + 1).sum()
+        assert self.groups is not None
+        variances, dfs = self.groups[:, named]
+        sd = sqrt(variances @ dfs / max(dfs.sum(), 1)) or self.sd
+        return row.multiple * sd, float((dfs + 1).sum())
 
-    weights: Floats
-    constants: Floats
-    is_equality: Flags
-    is_d: Flags
+    def interval(self, row: Row, alpha: float) -> Interval:
+        """Of the left side as it was typed."""
+        se, df = self.test(row)
+        value, critical = float(row.weights @ self.means), float(stats.t.isf(alpha / 2, df))
+        half = critical * se
+        if (test := self.own_test) and test.link in ("t", "z"):
+            # A published result's own test, carried over to the scale of its value.
+            link = asinh if test.link == "t" else atanh
+            half = abs(float(row.weights[0])) * link(critical / test.unit)
+        return float(row.weights @ self.observed), value - half, value + half
 
-    @classmethod
-    def of(cls, stored: Matrices) -> "Constraints":
-        weights = np.array(stored.R + stored.S, dtype=float)
-        largest = np.abs(weights).max(axis=1)
-        return cls(
-            weights / largest[:, None],
-            np.array(stored.r + stored.s) / largest,
-            np.arange(len(weights)) >= len(stored.R),
-            np.array(stored.R_kind + stored.S_kind) == "d",
-        )
+    def size_interval(self, row: Row, alpha: float, null: float = 0.0) -> Interval:
+        """Of the left side's distance from `null`, in its unit."""
+        (se, df), (unit, people) = self.test(row), self.unit(row)
+        value, low, high = ((end - null) / unit for end in self.interval(row, alpha))
+        return (value, low, high) if people == inf else in_sds(value, se / unit, df, alpha)
 
-    def bounds(self, variances: Floats, dfs: Floats | None) -> Floats:
-        """The constants in raw units, for one data set's variances or a row of them for each."""
-        if not self.is_d.any():
-            return self.constants
-        if dfs is None:
-            return self.constants * np.where(self.is_d, np.sqrt(variances[..., :1]), 1)
-        shares = (self.weights != 0) * dfs
-        pair_variances = variances @ shares.T / np.maximum(shares.sum(axis=1), 1)
-        return self.constants * np.where(self.is_d, np.sqrt(pair_variances), 1)
+    def shows(self, row: Row, alpha: float, margin: float = 0.0) -> bool:
+        """Whether the 1 − α interval lies above the bound, less `margin` SDs."""
+        if not (margin or row.is_d):
+            return bool(self.interval(row, alpha)[1] > row.bound)
+        raw, size = (0.0, row.bound) if row.is_d else (row.bound, 0.0)
+        return bool(self.size_interval(row, alpha, raw)[1] > size - margin)
+
+    def size(self, row: Row) -> tuple[float, float]:
+        """A direction's y = (contrast − bound)/unit, and its variance Σc²/n + y²/2N."""
+        (se, _), (unit, people) = self.test(row), self.unit(row)
+        bound = row.bound * unit if row.is_d else row.bound
+        y = (float(row.weights @ self.means) - bound) / unit
+        return y, (se / unit) ** 2 + y**2 / (2 * people)
+
+    def _by_group(self, weights: Floats) -> tuple[Floats, Floats]:
+        """Of repeated measures, what each group adds to the variance, and its df."""
+        layout = self.as_given
+        assert layout.cells
+        parts = layout.cells.by_group(weights * (layout.covariance @ weights)).sum(axis=1)
+        return parts, np.maximum(layout.cells.by_group(layout.cells.dfs)[:, 0], 1)

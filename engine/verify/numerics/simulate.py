@@ -7,7 +7,8 @@ import numpy as np
 
 from ...arrays import Floats
 from .distance import distances
-from .samples import Constraints, Layout, Sample
+from .layouts import Constraints, Layout
+from .samples import Sample
 
 _BATCH = 2**14
 

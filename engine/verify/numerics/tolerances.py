@@ -10,8 +10,9 @@ from scipy.special import ndtri
 
 from ..findings import Finding
 from .exact_p import NEGLECTED
+from .layouts import Constraints
 from .observed import observed_f_bar, standard_errors, tie_allowance
-from .samples import Constraints, Sample
+from .samples import Sample
 from .simulate import Simulated
 
 POWER_SE = 0.0015

@@ -14,9 +14,9 @@ from typing import IO
 from ... import limits
 from ...errors import InputError, refuse
 from ...registration.locked_plan import lock_path
-from ...spec.document import Document, Locate, spec_text
+from ...spec.document import Document, spec_text
 from ...spec.patterns import expand, is_pattern
-from ..trees import file_keys, named_files, put
+from ..trees import file_keys, put
 from ..yaml_text import rewrite
 from .spec_file import lock_text
 from .uploads import Uploads
@@ -37,28 +37,25 @@ def zipped(files: Mapping[str, bytes | Path]) -> bytes:
     return content.getvalue()
 
 
-def pack(draft: Draft, locate: Locate, with_data: bool) -> bytes:
-    files: dict[str, bytes | Path] = {}
-    text = draft.text
-    if with_data:
-        text, data = _with_data(draft.document(), locate)
-        files |= data
+def pack(draft: Draft, with_data_of: Document | None) -> bytes:
+    text, data = _with_data(with_data_of) if with_data_of else (draft.text, {})
+    files: dict[str, bytes | Path] = dict(data)
     files[draft.spec_file.name] = text.encode()
     if draft.lock is not None:
         files[lock_path(draft.spec_file).name] = draft.lock.encode()
     return zipped(files)
 
 
-def _with_data(document: Document, locate: Locate) -> tuple[str, dict[str, Path]]:
+def _with_data(document: Document) -> tuple[str, dict[str, Path]]:
     """The spec's text and its files. One that lies outside the spec's folder moves into it."""
     files: dict[str, Path] = {}
     renamed = {}
     for key, names in file_keys(document.tree):
         for name in names:
-            matches = expand(name, locate(name)) if is_pattern(name) else [name]
+            matches = expand(name, document.locate(name)) if is_pattern(name) else [name]
             renamed[name] = [_inside(match, key[0]) for match in matches]
             for match, member in zip(matches, renamed[name], strict=True):
-                path = locate(match)
+                path = document.locate(match)
                 if not path.is_file():
                     raise refuse(f"there is no file {match}", "Save the study without its data.")
                 if files.setdefault(member, path) != path:
@@ -125,18 +122,15 @@ def _study(archive: zipfile.ZipFile, name: str, uploads: Uploads) -> Draft:
         for path, member in members.items()
         if path.is_relative_to(spec.parent)
     }
-    document = Document(None)
-    with suppress(InputError):  # the page shows these
-        document = draft.document()
-    matched = {name: _matching(name, beside) for name in named_files(document.tree)}
+    matched = {name: _matching(name, beside) for name in draft.named_files}
     data = {match: beside[_member(match)] for matches in matched.values() for match in matches}
     if sum(member.file_size for member in data.values()) > limits.DATA_BYTES:
         raise _too_large(name)
     for match, member in data.items():
         with archive.open(member) as file:
             draft.uploads[match] = uploads.add(PureWindowsPath(match).name, file)
-    if document.source:
-        draft.text = _renamed(document, matched)
+    if matched:
+        draft.text = _renamed(draft.document(), matched)
     return draft
 
 

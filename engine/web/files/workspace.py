@@ -2,9 +2,9 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO
@@ -14,7 +14,7 @@ from pydantic import BaseModel
 from ...errors import InputError, refuse
 from ...registration.locked_plan import lock_path
 from ...resources import examples
-from ...spec.document import Document, Locate
+from ...spec.document import Document
 from ..trees import named_files
 from .spec_file import SpecFile
 from .uploads import Uploads
@@ -42,6 +42,26 @@ class Draft(BaseModel):
     def document(self) -> Document:
         return Document.from_text(self.text, "spec")
 
+    @property
+    def named_files(self) -> list[str]:
+        """The data files that the spec names; none if it cannot be read, as the page will show."""
+        with suppress(InputError):
+            return named_files(self.document().tree)
+        return []
+
+
+@dataclass(frozen=True)
+class _InPage(Document):
+    """A draft's spec, which finds only the data files that the page was given."""
+
+    files: Mapping[str, Path | None] = field(kw_only=True)
+
+    def locate(self, file: str) -> Path:
+        if (path := self.files.get(file)) is None:
+            hint = "Choose it with the button above. The page keeps no data once it is closed."
+            raise refuse(f"this page has not been given the file {file}", hint, "file")
+        return path
+
 
 class Workspace:
     def __init__(self, spec: Path | None, folder: Path) -> None:
@@ -65,33 +85,23 @@ class Workspace:
             path = Path(folder) / draft.spec_file
             if draft.lock is not None:
                 lock_path(path).write_bytes(draft.lock.encode())
-            document = replace(draft.document(), path=path)
+            document = replace(self.document(draft), path=path)
             try:
                 with document.located():
                     yield document
             except InputError as error:
                 raise _without_folder(error, folder) from None
 
-    def locate(self, draft: Draft) -> Locate:
-        source = self.sources.get(draft.source)
-        named = source.files if source else {}
-
-        def locate(name: str) -> Path:
-            path = named.get(name)
-            if name in draft.uploads:
-                path = self.uploads.find(draft.uploads[name])
-            if path is None:
-                hint = "Choose it with the button above. The page keeps no data once it is closed."
-                raise refuse(f"this page has not been given the file {name}", hint, "file")
-            return path
-
-        return locate
+    def document(self, draft: Draft) -> Document:
+        typed, source = draft.document(), self.sources.get(draft.source)
+        uploads = {name: self.uploads.find(key) for name, key in draft.uploads.items()}
+        files = {**(source.files if source else {}), **uploads}
+        return _InPage(typed.tree, source=typed.source, files=files)
 
     def reminders(self, draft: Draft) -> list[str]:
         """What someone who takes the spec away needs to know about its other files."""
-        sentences = []
-        for name in named_files(draft.document().tree):
-            source = self.examples.get(draft.source)
+        sentences, source = [], self.examples.get(draft.source)
+        for name in draft.named_files:
             if name in draft.uploads:
                 sentences.append(f"Keep {name} in the same folder as this spec.")
             elif source and name in source.files:

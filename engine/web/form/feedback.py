@@ -7,7 +7,7 @@ from ...analysis.whole_study.prepare_whole import WholeValidation, validate_whol
 from ...errors import Location, Problem
 from ...formatting import plain
 from ...hypothesis.syntax import spell
-from ...spec.document import Document, Locate
+from ...spec.document import Document
 from ...spec.outcomes import Overlay
 from ...stored import Json
 from ..trees import packed
@@ -15,24 +15,24 @@ from .questions import with_questions
 from .remarks import remarks
 
 
-def check(document: Document, locate: Locate) -> Json:
+def check(document: Document) -> Json:
     # An empty page is a spec with everything still to fill in.
     document = document if document.tree else Document({"title": None})
-    whole = validate_whole(document, locate)
+    whole = validate_whole(document)
     problems = with_questions(whole.problems.collected, document.tree)
     return {
-        "problems": describe(problems, document),
-        "originals": {name: _original(*own, locate) for name, own in whole.outcomes.items()},
-        "remarks": _remarks(whole, locate),
+        "problems": describe(problems),
+        "originals": {name: _original(*own) for name, own in whole.outcomes.items()},
+        "remarks": _remarks(whole),
     }
 
 
-def _remarks(whole: WholeValidation, locate: Locate) -> list[Json]:
+def _remarks(whole: WholeValidation) -> list[Json]:
     """Each outcome's, at the fields where it was typed. What they share is said once."""
     listed: list[Json] = []
     for document, validation in whole.outcomes.values():
         earlier = list(listed)
-        for remark in remarks(validation, document, locate):
+        for remark in remarks(validation, document):
             if isinstance(document, Overlay):
                 remark["path"] = document.origin(tuple(remark["path"]))
             if remark not in earlier:
@@ -40,7 +40,7 @@ def _remarks(whole: WholeValidation, locate: Locate) -> list[Json]:
     return listed
 
 
-def _original(document: Document, validation: Validation, locate: Locate) -> Json:
+def _original(document: Document, validation: Validation) -> Json:
     """What a claim about this original can be built from."""
     names, original = _names(validation), validation.original
     described: Json = {"groups": [{"name": name, "spelt": spell(name)} for name in names]}
@@ -50,7 +50,7 @@ def _original(document: Document, validation: Validation, locate: Locate) -> Jso
     is_r = printed.lead.measure.is_correlation if printed else not original.kind.has_sd
     described["names_groups"] = original.stands_alone and not is_r
     described["no_effect"] = plain(original.kind.scale.shown(0) if original.kind.own_units else 0)
-    if "h_rf" in document.tree or not _takes_same_order(document, locate):
+    if "h_rf" in document.tree or not _takes_same_order(document):
         return described
     if len(names) > 1:
         return described | {"same": "Or keep the original's order"}
@@ -59,8 +59,8 @@ def _original(document: Document, validation: Validation, locate: Locate) -> Jso
     return described | {"same": "An effect in the original's direction"}
 
 
-def _takes_same_order(document: Document, locate: Locate) -> bool:
-    tried = validate(Document(document.tree | {"h_rf": "same order"}), locate)
+def _takes_same_order(document: Document) -> bool:
+    tried = validate(Document(document.tree | {"h_rf": "same order"}), document.locate)
     return not any(problem.path[:1] == ("h_rf",) for problem in tried.problems)
 
 
@@ -76,17 +76,16 @@ def _names(validation: Validation) -> Sequence[str]:
     return validation.names if len(validation.names) > 1 else ()
 
 
-def describe(problems: Iterable[Problem], document: Document | None = None) -> list[Json]:
+def describe(problems: Iterable[Problem]) -> list[Json]:
     # What is missing has no line of its own to be sorted by, and the form starts with the original.
     problems = sorted(problems, key=lambda problem: problem.path[:1] != ("original",))
-    spec = document.source.file if document and document.source else None
-    return [_plain(problem, spec) for problem in problems]
+    return list(map(_plain, problems))
 
 
-def _plain(problem: Problem, spec: str | None) -> Json:
+def _plain(problem: Problem) -> Json:
     """`hint` is for someone who writes YAML, and `form_hint` for someone who does not."""
     place = problem.location
-    in_spec = place and place.line and place.file == (spec or "spec")
+    in_spec = place and place.line and place.file == "spec"
     return {
         "message": _sentence(problem.message),
         "hint": problem.advice,

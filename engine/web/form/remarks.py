@@ -22,7 +22,7 @@ _OTHER_OUTCOMES = (
 )
 
 
-def remarks(validation: Validation, document: Document, locate: Locate) -> Iterator[Json]:
+def remarks(validation: Validation, document: Document) -> Iterator[Json]:
     for study in STUDIES:
         section = get(document.tree, study, "statistic")
         for path in ((study, "statistic"), (study, "statistic", "test")):
@@ -37,7 +37,7 @@ def remarks(validation: Validation, document: Document, locate: Locate) -> Itera
         # A rule that is still being picked must not take away the values to pick from.
         if source := _raw_data(document, study, without=("where", "where_any", "rename", "event")):
             is_own = "compute" in get(document.tree, study, "data")
-            yield from _formulas(study if is_own else "plan", source, locate)
+            yield from _formulas(study if is_own else "plan", source, document.locate)
     for question in validation.questions:
         codes = [constraint.text for constraint in question.hypothesis.constraints]
         yield {"path": question.spec.path, "text": "Read as:", "codes": codes}
@@ -49,7 +49,7 @@ def remarks(validation: Validation, document: Document, locate: Locate) -> Itera
             path = (study, evidence.form, "where")
             yield from ({"path": path, "text": line} for line in _flow(evidence.source))
         elif source := _raw_data(document, study):
-            lines = _flow_so_far(source, locate)
+            lines = _flow_so_far(source, document.locate)
             yield from ({"path": (study, "data", "where"), "text": line} for line in lines)
 
 
