@@ -102,13 +102,26 @@ def _in_the_data(registered: LockedPlan, replication: Replication) -> Iterator[D
 
 
 def _of_sampling(decisions: Decisions, new: Evidence) -> Iterator[Deviation]:
-    """A size that was planned for a mixed model promises that model."""
-    modelled = [unit.name for unit in new.raw.mixed.units] if new.raw.mixed else []
+    """A size that was planned for a mixed model promises that model, and enough of its units."""
+    modelled = {unit.name: unit for unit in new.raw.mixed.units} if new.raw.mixed else {}
     for key in ("cluster", "stimulus"):
-        name = PLURALS[key]
-        is_ignored = new.source and new.source.flow and name not in modelled
-        if is_ignored and f"plan.{key}" in decisions.settings and key not in decisions.data:
+        name, planned = PLURALS[key], decisions.settings.get(f"plan.{key}")
+        if planned and (unit := modelled.get(name)):
+            if key == "cluster":
+                people = decisions.kind.design.total((decisions.planned_n or {"": 0}).values())
+                count = int(people // planned["size"])
+            else:
+                # Stimuli with slopes serve in several conditions.
+                count = planned["per_condition"] * (1 if unit.terms[1:] else len(decisions.groups))
+            yield from _too_few(name, unit.count, count)
+        elif planned and new.source and new.source.flow and key not in decisions.data:
             yield Deviation(what=name.capitalize(), registered="planned for", now="not modelled")
+
+
+def _too_few(units: str, count: int, planned: int) -> Iterator[Deviation]:
+    if 0 < count < planned:
+        now = f"{count}, fewer than planned"
+        yield Deviation(what=f"Number of {units}", registered=str(planned), now=now)
 
 
 def _of_sites(decisions: Decisions, new: Evidence) -> Iterator[Deviation]:
@@ -118,9 +131,7 @@ def _of_sites(decisions: Decisions, new: Evidence) -> Iterator[Deviation]:
         now = "fixed" if new.sites else "no sites"
         yield Deviation(what="Whether sites are random or fixed", registered="random", now=now)
     count = sites.get("count") or min((decisions.planned_n or {"": 0}).values()) // sites["n"]
-    if 0 < len(new.sites) < count:
-        now = f"{len(new.sites)}, fewer than planned"
-        yield Deviation(what="Number of sites", registered=str(count), now=now)
+    yield from _too_few("sites", len(new.sites), count)
 
 
 def _words(plan: LockedPlan, renamed: dict[str, str]) -> Statements:

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from ..analysis.prepare import Replication, prepare
+from ..analysis.prepare import Replication, prepare, with_new_form
+from ..analysis.whole_study.controls import Control
 from ..formatting import plain
+from ..spec.sources import DataRules
 from ..studies.evidence import Evidence
+from ..studies.forms.form import Form
 from ..text import name_key
 from .decisions import Decisions, Stored, decide
 
@@ -36,6 +39,11 @@ class LockedPlan(Stored):
     def covers_conclusion(self) -> bool:
         """Version 0.1.0, which left out the words, also registered no more than the check."""
         return self.covers_words
+
+    @property
+    def has_sites(self) -> bool:
+        """Whether it was planned for random sites."""
+        return "plan.sites" in self.decisions.settings
 
     @property
     def is_as_printed(self) -> bool:
@@ -87,15 +95,33 @@ def _printed(original: Evidence) -> str | None:
 
 
 def with_locked_test(replication: Replication, plan: LockedPlan) -> Replication:
-    """A spec that is silent on its variances has the test that its lock registered."""
+    """A spec that is silent on its variances or its sites has the test that was registered."""
     original = replication.as_given.original
     is_reread = original.published and original.kind.name != plan.decisions.design
     if plan.is_as_printed and is_reread:
         replication = prepare(replication.document, replication.locate, as_printed=True)
+    if form := _with_random_sites(replication.as_given, plan):
+        replication = with_new_form(replication, form)
     is_silent = "variances" not in replication.spec.model_fields_set
     if is_silent and plan.variances == "pooled":
         return replication.with_pooled_variances()
     return replication
+
+
+def with_locked_sites(control: Control, plan: LockedPlan) -> Control:
+    form = _with_random_sites(control, plan)
+    return control.with_new_form(form) if form else control
+
+
+def _with_random_sites(tested: Replication | Control, plan: LockedPlan) -> Form | None:
+    """The new study's form with random sites, if they were planned and too few are left for that.
+
+    Sites that the spec itself calls fixed stay so.
+    """
+    form, new, rules = tested.spec.new, tested.new, tested.spec.plan.data or DataRules()
+    if form and new and plan.has_sites and len(new.sites) > 1 and not new.has_random_sites:
+        return form.under(rules).under(DataRules(across_sites="random"))
+    return None
 
 
 def lock_path(spec: Path) -> Path:

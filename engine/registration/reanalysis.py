@@ -1,5 +1,6 @@
 """The analysis that was registered, run on the data that were collected."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from ..analysis.claim_reading import read_claim, why_inapplicable
@@ -14,9 +15,13 @@ from ..analysis.one_scale import (
 from ..analysis.predictive_check import describe_check, run_check
 from ..analysis.prepare import Replication
 from ..analysis.site_effects import over_sites
-from ..errors import refuse
+from ..analysis.whole_study.control_tests import tested_control
+from ..analysis.whole_study.controls import read_control
+from ..analysis.whole_study.prepare_whole import WholeStudy
+from ..errors import InputError, refuse
 from ..hypothesis.matrices import Constraint, Hypothesis, Kind, Relation, Rows
 from ..result.lock_status import RegisteredAnalysis
+from ..schema import ControlOnItsOwn
 from ..spec.document import Document
 from ..spec.sources import ACROSS_SITES, DataRules, GroupColumns
 from ..stats.inference.key_parts import KeyParts
@@ -28,14 +33,15 @@ from ..studies.matching.comparing import in_terms_of, on_one_scale
 from ..studies.matching.naming import against_a_value
 from ..studies.matching.pairing import read_new
 from ..text import name_key
-from .locked_plan import LockedPlan
+from .lock_file import LockedControl
+from .locked_plan import LockedPlan, with_locked_sites
 from .registered_rule import (
     registered_original,
     registered_parts,
     registered_standards,
     with_registered_test,
 )
-from .rules import left_open, plain_rules, rules_in_force
+from .rules import FILE_KEYS, left_open, plain_rules, rules_in_force
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +94,30 @@ def registered_analysis(
     return entries
 
 
+def passes_as_registered(
+    name: str, locked: LockedControl, plan: LockedPlan, study: WholeStudy
+) -> bool:
+    """Of a control that has been changed or dropped since. Raises InputError without its data."""
+    controls = {name_key(own): control for own, control in study.controls.items()}
+    rules, form = locked.data, study.first.spec.new
+    if control := controls.get(name):
+        rules = rules | left_open(LockedControl.of(control).data, rules, study.first)
+        form = control.spec.new
+    typed = {"outcome": locked.outcome, "claim": locked.wording, "plan": {"data": rules}}
+    originals = [replication.as_given.original for replication in study.outcomes.values()]
+    with suppress(InputError):
+        if isinstance(form, RawFile):
+            file = form.data.model_dump(include=set(FILE_KEYS), exclude_unset=True)
+            form = RawFile.read(Document.from_mapping({"data": file}).tree)
+        if control or isinstance(form, RawFile):
+            spec = ControlOnItsOwn.read(Document.from_mapping(typed).tree)
+            again = read_control(
+                spec.model_copy(update={"new": form}), originals, study.first.locate
+            )
+            return bool(tested_control(with_locked_sites(again, plan), study).passed)
+    raise refuse(f"the spec no longer has the data of the control “{locked.outcome}”")
+
+
 def _as_hypothesis(name: str, rows: Rows) -> Hypothesis:
     constraints = []
     flags = rows.standardised, rows.equality
@@ -130,6 +160,8 @@ def _reread(plan: LockedPlan, replication: Replication, new: Evidence) -> Eviden
     if (now == registered and not new.raw.mixed) or not isinstance(typed, RawFile | TableForm):
         return new
     rules = registered | left_open(now, registered, replication)
+    if plan.has_sites and len(new.sites) > 1:
+        rules = {"site": now.get("site")} | rules | {"across_sites": "random"}
     table = rules.pop("table", {})
     update = dict(DataRules.read(Document.from_mapping(rules).tree))
     if isinstance(typed, TableForm):

@@ -19,7 +19,7 @@ _LAYOUT = (
 )  # fmt: skip
 _MAY_BE_NONE = ("participant", "weight", "stimulus", "cluster")
 # They cannot be known when the plan is made.
-_FILE = ("file", "sheet", "encoding", "decimal")
+FILE_KEYS = ("file", "sheet", "encoding", "decimal")
 
 
 def rules_in_force(replication: Replication) -> Rules:
@@ -43,7 +43,9 @@ def rules_in_force(replication: Replication) -> Rules:
         rules |= {key: table[key] for key in ACROSS_SITES if key in table}
         columns = {key: getattr(source, key, None) for key in ("n", "mean", "sd", "site")}
         rules["table"] = {key: name_key(name) for key, name in columns.items() if name}
-        rules["table"] |= as_typed(source, {*RULE_NAMES, *columns, *_FILE, "where", "where_any"})
+        rules["table"] |= as_typed(
+            source, {*RULE_NAMES, *columns, *FILE_KEYS, "where", "where_any"}
+        )
         rules["table"]["rename"] = rename
         if isinstance(source, Grouped):
             rules["table"]["group"] = list(map(name_key, source.group))
@@ -63,11 +65,16 @@ def left_open(now: Rules, registered: Rules, replication: Replication) -> Rules:
     keys += [key for key in _MAY_BE_NONE if now.get(key) in ("none", ["none"])]
     # The plan asked for the model, and the file only says where its column is.
     keys += [key for key in ("stimulus", "cluster") if getattr(replication.spec.plan, key)]
-    sites = len(replication.new.sites) if replication.new else 0
-    if now.get("across_sites") == ("random" if sites >= FEWEST_RANDOM_SITES else "fixed"):
+    new = replication.new
+    is_random = replication.spec.plan.sites or (new and len(new.sites) >= FEWEST_RANDOM_SITES)
+    if now.get("across_sites") == ("random" if is_random else "fixed"):
         keys.append("across_sites")
     if replication.spec.plan.sites or registered.keys() & ACROSS_SITES:
         keys.append("site")
+    # With one row for each person and condition, the participant column averages nothing.
+    flow = new.source.flow if new and new.source else ()
+    if "within" in now and new and flow and flow[-1].rows == new.n.sum():
+        keys.append("participant")
     if not _regroups(now.get("rename", {}), replication):
         keys.append("rename")
     return {key: now[key] for key in keys if key in now and key not in registered}
@@ -110,7 +117,7 @@ def plain_rules(rules: Sited | None, folded: bool = False) -> Rules:
         weights = {rules.outcome: 1} if isinstance(rules.outcome, str) else rules.outcome or {}
         outcome = {name(column): weight for column, weight in weights.items()}
         missing = rules.missing
-        plain |= spelt(as_typed(rules, {*plain, *_FILE}))
+        plain |= spelt(as_typed(rules, {*plain, *FILE_KEYS}))
         plain |= {
             "outcome": next(iter(outcome)) if list(outcome.values()) == [1] else outcome,
             "group": list(map(name, rules.group)),

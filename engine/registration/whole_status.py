@@ -26,10 +26,10 @@ from .lock_file import (
     locked_controls,
     locked_plans,
 )
-from .locked_plan import RULE, with_locked_test
+from .locked_plan import RULE, with_locked_sites, with_locked_test
 from .locked_size import sizes_without_search
 from .plan_status import compare_with_plan
-from .reanalysis import registered_analysis
+from .reanalysis import passes_as_registered, registered_analysis
 from .registered_rule import other_wordings
 from .rules import left_open, plain_rules
 from .statements import (
@@ -48,7 +48,10 @@ Listed = TypeVar("Listed", Deviation, RuleInWords)
 def with_locked_tests(study: WholeStudy, lock: WholeLock | None) -> WholeStudy:
     plans = locked_plans(lock, study)
     locked = {name: with_locked_test(study.outcomes[name], plan) for name, plan in plans.items()}
-    return replace(study, outcomes=study.outcomes | locked)
+    controls = study.controls
+    if first := next(iter(plans.values()), None):
+        controls = {name: with_locked_sites(x, first) for name, x in controls.items()}
+    return replace(study, outcomes=study.outcomes | locked, controls=controls)
 
 
 def add_registration(whole: WholeResult, study: WholeStudy, lock: WholeLock | None) -> None:
@@ -151,13 +154,16 @@ def _as_registered(
     if plan is None or replication.new is None:
         return None
     entries = registered_analysis(plan, replication, replication.new)
-    # Only a control that was registered as it stands can set a registered conclusion aside.
     changed = _control_changes(lock.plan, locked_controls(study), study)
-    failed = [own for own, control in whole.controls.items() if control.passed is False]
-    if any(changed.get(name_key(own)) == [] for own in failed):
-        for entry in entries:
-            if entry.conclusion == "not_replicated":
-                entry.conclusion = "undecided"
+    passed = {name_key(own): control.passed for own, control in whole.controls.items()}
+    # The registered controls set a registered conclusion aside, whatever has become of them.
+    at_stake = [entry for entry in entries if entry.conclusion == "not_replicated"]
+    if at_stake and not all(
+        passed[own] if changed.get(own) == [] else passes_as_registered(own, control, plan, study)
+        for own, control in lock.plan.controls.items()
+    ):
+        for entry in at_stake:
+            entry.conclusion = "undecided"
     return entries
 
 

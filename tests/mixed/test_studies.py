@@ -359,6 +359,13 @@ def test_planned_clusters_that_the_analysis_ignores_are_a_deviation(command):
     assert [x["what"] for x in result["registration"]["lock"]["deviations"]] == ["Clusters"]
 
 
+@pytest.mark.parametrize(("size", "listed"), [(25, []), (5, [("60", "12, fewer than planned")])])
+def test_fewer_clusters_than_planned_are_a_deviation(command, size, listed):
+    result = after_a_lock(command, {"cluster": "classroom"}, {}, cluster={"size": size, "icc": 0.1})
+    deviations = result["registration"]["lock"]["deviations"]
+    assert [(x["registered"], x["now"]) for x in deviations] == listed
+
+
 def test_the_plans_clusters_and_stimuli_are_locked():
     def fingerprint(**plan):
         tree = {"original": PRIMED, "h_rf": "unrelated > related", "plan": plan}

@@ -4,6 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 import yaml
@@ -70,6 +71,35 @@ def test_an_open_choice_is_worded_beside_the_other_rules(check):
     assert "(x; logistic, with the columns as they stand)" in check(plan, now=plan + new).out
 
 
+PAIRED = """\
+original:
+  groups: {a: {n: 30, mean: 1, sd: 1}, b: {n: 30, mean: 0, sd: 1}}
+  within: {correlation: 0.5}
+h_rf: a > b
+"""
+
+
+def trials(items):
+    """Twelve people, who each meet that many items of each condition."""
+    rows = pd.MultiIndex.from_product([range(12), ["a", "b"], range(items)], names=["id", "c", "i"])
+    table = rows.to_frame().assign(y=np.random.default_rng(0).normal(size=len(rows)))
+    table.assign(i=table.c + table.i.astype(str)).to_csv("d.csv", index=False)
+    return "new: {data: {file: d.csv, participant: id, within: c, outcome: y, stimulus: %s}}"
+
+
+@pytest.mark.parametrize(("items", "status"), [(1, 0), (2, 3)])
+def test_a_participant_column_is_a_deviation_only_if_rows_are_averaged(check, items, status):
+    plan = PAIRED + "plan: {n: 12}\n"
+    assert check(plan, now=plan + trials(items) % "none").status == status
+
+
+@pytest.mark.parametrize("items", [8, 6])
+def test_fewer_stimuli_than_planned_are_a_deviation(check, items):
+    plan = PAIRED + "plan: {n: 12, stimulus: {per_condition: 8, sd: 1}, data: {participant: id}}\n"
+    said = check(plan, now=plan + trials(items) % "i").err
+    assert ("Number of stimuli: registered 16; now 12" in said) if items < 8 else not said
+
+
 def test_a_lock_of_the_first_version_keeps_its_fingerprint_and_says_what_it_lacks(command):
     stored = shutil.copytree(ROOT / "tests/stored/format-1", "stored")
     spec, lock = Path(stored, "study.yaml"), Path(stored, "study.lock.json")
@@ -112,3 +142,24 @@ def test_one_status_everywhere(check, command, locked, now, status, says):
         assert ("As registered." in text) == (status == "as_registered")
     lock = replicheck.run("s.yaml").to_dict()["registration"]["lock"]
     assert lock["status"] == status
+
+
+@pytest.mark.parametrize(
+    ("column", "controls", "registered"),
+    [
+        ("flat", "", "undecided"),
+        ("flat", "controls: {c: {claim: a > b, data: {outcome: high}}}\n", "undecided"),
+        ("flat", "controls: {c: {claim: a - b > -9, data: {outcome: flat}}}\n", "undecided"),
+        ("high", "", "not_replicated"),
+        ("high", "controls: {c: {claim: a > b, data: {outcome: flat}}}\n", "not_replicated"),
+    ],
+)
+def test_the_registered_analysis_keeps_its_own_controls(check, column, controls, registered):
+    flat = np.tile([0, 1, 2], 40)
+    rows = {"g": np.repeat(["a", "b"], 60), "y": flat, "flat": flat}
+    pd.DataFrame(rows | {"high": flat + np.repeat([2, 0], 60)}).to_csv("d.csv", index=False)
+    locked = f"controls: {{c: {{claim: a > b, data: {{outcome: {column}}}}}}}\n"
+    check(WITH_RULES + locked, now=WITH_RULES + controls + "new: {data: {file: d.csv}}")
+    result = replicheck.run("s.yaml").to_dict()
+    lock = result.get("outcomes", {"": result})[""]["registration"]["lock"]
+    assert lock["registered_analysis"][0]["conclusion"] == registered

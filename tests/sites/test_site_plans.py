@@ -128,6 +128,16 @@ def test_a_table_inherits_the_planned_model(locked):
     assert stored["hypotheses"][0]["grounds"]["random_effects"]
 
 
+@pytest.mark.parametrize("typed", [None, "random", "fixed"])
+def test_planned_sites_stay_random_when_one_is_lost(locked, typed):
+    keys = {"across_sites": typed} if typed else {}
+    stored, lock = locked({"sites": {"tau": 0.2, "count": 5, "n": 20}}, sites=4, **keys)
+    assert stored["new"]["source"]["across_sites"] == (typed or "random")
+    assert len(lock["deviations"]) == (2 if typed == "fixed" else 1)
+    (random,) = run(summaries(sites=4, across_sites="random"), MINIMUM).to_dict()["hypotheses"]
+    assert lock["registered_analysis"][0]["f_bar"] == pytest.approx(random["f_bar"])
+
+
 def test_fewer_sites_than_planned_are_a_deviation(locked):
     _, lock = locked({"sites": {"tau": 0.2, "count": 9, "n": 20}})
     assert [x["what"] for x in lock["deviations"]] == ["Number of sites"]

@@ -1,8 +1,7 @@
 """Outcome-neutral tests, such as manipulation checks. They have no original to compare with."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from ...errors import InputError, refuse, within
 from ...hypothesis.matrices import Hypothesis, is_level
@@ -36,9 +35,8 @@ class Control:
         return replace(self, new=new, tested=read_constraints(self.spec.claim, new, None))
 
 
-def read_control(tree: Mapping[str, Any], originals: Sequence[Evidence], locate: Locate) -> Control:
+def read_control(spec: ControlOnItsOwn, originals: Sequence[Evidence], locate: Locate) -> Control:
     """`originals` are those of the study's outcomes, which know its groups."""
-    spec = ControlOnItsOwn.read(tree)
     rules, groups = spec.plan.data or DataRules(), _groups(originals)
     with within("claim"):
         used = names_in(spec.claim)

@@ -6,7 +6,7 @@ from math import ceil
 
 from ...errors import InputError, Problem, Problems, refuse, within
 from ...result.whole import UNNAMED
-from ...schema import Parts, WholeSpec
+from ...schema import ControlOnItsOwn, Parts, WholeSpec
 from ...spec.claims import Claims
 from ...spec.document import Document, Locate
 from ...spec.outcomes import Correction, Overlay, control_of, outcome_of
@@ -163,7 +163,7 @@ def _read_controls(
         with problems.collect():
             overlay = control_of(document, name)
             with overlay.located():
-                controls[name] = read_control(overlay.tree, originals, locate)
+                controls[name] = read_control(ControlOnItsOwn.read(overlay.tree), originals, locate)
     problems.raise_any()
     return controls
 
