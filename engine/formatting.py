@@ -122,6 +122,11 @@ def series(items: Iterable[str], conjunction: str = "and", most: int | None = No
     return f"{', '.join(items[:-1])} {conjunction} {items[-1]}"
 
 
+def sentence(text: str) -> str:
+    """With a capital first letter, and the rest as it is."""
+    return text[:1].upper() + text[1:]
+
+
 def _telling(value: float, places: int, beside: float | None) -> int:
     """Enough places that the rounded value stays on its own side of `beside`."""
     if beside is not None and value != beside:
@@ -140,4 +145,4 @@ def _signed(text: str) -> str:
 FILTERS: dict[str, Callable[..., str]] = {
     function.__name__: function
     for function in (chance, counted, equals, level, listing, number, p_value, percent, plain)
-} | {"proportion": proportion, "unrounded": unrounded, "quoted": "“{}”".format, "series": series}
+} | {"proportion": proportion, "quoted": "“{}”".format, "sentence": sentence, "series": series}

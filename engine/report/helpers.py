@@ -8,11 +8,12 @@ from jinja2 import Environment
 
 from .. import formatting as fmt
 from ..result.checks import CheckResult, UnequalVariances
-from ..result.companions import CRITERIA, Companion, OfComparison
+from ..result.companions import CRITERIA
 from ..result.constraints import ConstraintResult, Measured
 from ..result.lock_status import LOCK_STATUS_NAMES
-from ..result.part import Interval, Part
-from ..studies.scales import IDENTITY, Scale
+from ..result.part import Part
+from ..result.replication import ReplicationResult
+from ..stored import Json
 from ..verdicts import CONCLUSION_NAMES, VERDICT_NAMES
 from .wording import (
     bibliography,
@@ -24,10 +25,11 @@ from .wording import (
     plan_terms,
     plan_words,
     raw_files,
+    selections,
     words,
 )
 
-_MOST_PLOTTED = 14
+_MOST_ROWS_KEPT_TOGETHER = 6
 
 
 class ResultEnvironment(Environment):
@@ -51,8 +53,18 @@ def _statistic(value: float | None) -> str:
     return fmt.number(inf if value is None else value, beside=0)
 
 
-def _estimate(measured: Measured, bound: float, scale: Scale = IDENTITY) -> tuple[str, str]:
+def _as_extreme(entry: CheckResult) -> str:
+    """Its p as a share of the predicted studies. "Under 0.1%" is a bound already."""
+    assert entry.p_value is not None
+    is_bound = entry.p_value_is_bound and entry.p_value >= 0.001
+    return f"{'at most ' if is_bound else ''}{fmt.percent(entry.p_value)}"
+
+
+def _estimate(
+    measured: Measured, constraint: ConstraintResult, result: ReplicationResult
+) -> tuple[str, str]:
     """A constraint's estimate and interval, rounded so as to show their side of the bound."""
+    bound, scale = constraint.bound, result.kind.scale.of(constraint.weights.values())
     values = (bound if measured.tie else measured.estimate, measured.low, measured.high)
     estimate, low, high = (
         scale.text(value, measured.high - measured.low, bound) for value in values
@@ -60,29 +72,9 @@ def _estimate(measured: Measured, bound: float, scale: Scale = IDENTITY) -> tupl
     return estimate, f"[{low}, {high}]"
 
 
-def _effect(value: float, entry: OfComparison) -> str:
-    """A value on a comparison's scale, as readers know it."""
-    return entry.scale.text(entry.scale.shown(value), entry.spread, None)
-
-
-def _interval(ends: Interval, entry: OfComparison) -> str:
-    return f"[{_effect(ends[0], entry)}, {_effect(ends[1], entry)}]"
-
-
-def _worth_plotting(constraints: list[ConstraintResult]) -> dict[int, ConstraintResult]:
-    """All of them by number or, if that is too many for one figure, the violated ones first."""
-    numbered = list(enumerate(constraints, 1))
-    if len(numbered) > _MOST_PLOTTED:
-        numbered.sort(key=lambda item: (item[1].new or item[1].original).holds)
-    return dict(numbered[:_MOST_PLOTTED])
-
-
-def _undefined_reasons(companions: list[Companion]) -> list[str]:
-    """Each reason once. Equivalence without a margin is not shown at all."""
-    reasons = (
-        why for c in companions for name, why in c.undefined.items() if name != "equivalence"
-    )
-    return list(dict.fromkeys(reasons))
+def _beside_quoted(value: float, quoted: Json) -> str:
+    """Our value or its allowance, with more decimals than a paper prints."""
+    return fmt.proportion(value, 5 if 0 < value < 1e-4 else 3 if quoted["decimals"] < 3 else 4)
 
 
 FILTERS: dict[str, Callable[..., Any]] = (
@@ -93,29 +85,34 @@ FILTERS: dict[str, Callable[..., Any]] = (
     | plan_words.FILTERS
     | phrases.FILTERS
     | raw_files.FILTERS
+    | selections.FILTERS
     | {
-        "complement": lambda share: 1 - share,
+        "is_short": lambda count, each: count * each <= _MOST_ROWS_KEPT_TOGETHER,
+        "is_largest": lambda cell, table: abs(cell["difference"]) == table["largest_difference"],
+        "beside_quoted": _beside_quoted,
+        "whole_percent": lambda share: f"{fmt.plain(round(100 * share, 0))}%",
+        # Unlike the check's p, that of a test is never exactly 1.
+        "test_p": lambda p, alpha: fmt.p_value(min(p, 0.9999), alpha),
         "coefficient": lambda value: fmt.plain(float(f"{value:.4g}")),
         "spelt": lambda count: phrases.spelt_out(count, "").partition(" ")[0],
-        "sentence": lambda text: text[:1].upper() + text[1:],
         "cited_works": bibliography.cited_in,
         "labelled": labels.labelled,
-        "undefined_reasons": _undefined_reasons,
         "p_of": _p_of,
         "statistic": _statistic,
         "estimate": _estimate,
-        "effect": _effect,
-        "interval": _interval,
-        "worth_plotting": _worth_plotting,
+        "as_extreme": _as_extreme,
         "verdict_name": VERDICT_NAMES.__getitem__,
         "conclusion_name": CONCLUSION_NAMES.__getitem__,
         "confidence": lambda alpha: f"{100 * (1 - float(fmt.level(alpha))):.6g}%",
         "part_words": effect_words.part,
+        "few": effect_words.few,
+        "standardiser": effect_words.standardiser,
         "effect_size": effect_words.size,
         "symbols": words.symbols,
         "group_name": words.group,
         "tabled": words.tabled,
         "alternative_words": words.alternative,
+        "brief_alternative": words.brief_alternative,
         "values": words.values,
         "correlation": words.correlation,
         "bayes_factor": words.bayes_factor,

@@ -34,6 +34,24 @@ class CheckResult(Part):
     def decides(self) -> bool:
         return self.rejects and not self.set_aside
 
+    @property
+    def has_misfit(self) -> bool:
+        """Whether there is a new study, and it breaks the claim."""
+        return self.p_value is not None and self.f_bar != 0
+
+    @property
+    def rejects_any_misfit(self) -> bool:
+        return self.critical_value == 0
+
+    @property
+    def share_that_fits(self) -> float:
+        """Of the predicted studies, those that satisfy the claim."""
+        return 1 - self.alpha0
+
+    @property
+    def type_ii_error(self) -> float:
+        return 1 - self.power
+
 
 class Rounding(Part):
     changes_verdict: bool
@@ -78,3 +96,9 @@ class Sensitivity(Part):
     heterogeneity: EndingHeterogeneity | None = None
     inflated_original: EndingShrinkage | None = None
     conclusions: OtherConclusions = Field(default_factory=OtherConclusions)
+
+    @property
+    def has_answers(self) -> bool:
+        other = self.conclusions
+        of_the_check = self.rounding or self.unequal_variances or self.heterogeneity
+        return bool(of_the_check or other.unequal_variances or other.resampling)

@@ -44,6 +44,13 @@ class OfComparison(Sparse):
         variance = self._original_variance if self.kind == "estimate" else None
         return sqrt(variance or 1)
 
+    def text(self, value: float) -> str:
+        """A value on its scale, as readers know it."""
+        return self.scale.text(self.scale.shown(value), self.spread, None)
+
+    def interval_text(self, ends: Interval) -> str:
+        return f"[{self.text(ends[0])}, {self.text(ends[1])}]"
+
     @property
     def _original_variance(self) -> float | None:
         raise NotImplementedError
@@ -123,6 +130,20 @@ class Companion(OfComparison):
     @property
     def _original_variance(self) -> float | None:
         return self.original_variance
+
+    @property
+    def is_of_two_groups(self) -> bool:
+        return self.kind == "two_group"
+
+    @property
+    def needs_its_unit(self) -> bool:
+        """Whether neither a symbol nor the study's own units say what its effect is in."""
+        return self.kind in ("contrast", "score", "arcsine")
+
+    @property
+    def favours_an_effect(self) -> bool:
+        """By the replication Bayes factor."""
+        return (self.log_bf_replication or 0) > 0
 
     @property
     def original_is_significant(self) -> bool:

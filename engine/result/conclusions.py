@@ -33,6 +33,18 @@ class Significance(Part):
     def reported_p(self) -> float:
         return self.p_value if self.one_sided_p is None else self.one_sided_p
 
+    @property
+    def is_reversed(self) -> bool:
+        return self.significant and self.opposite
+
+    @property
+    def misses_its_side(self) -> bool:
+        """Whether it is one-sided, and the effect lies on the side that it does not test."""
+        return self.one_sided_p is not None and self.opposite
+
+    def shows_equivalence(self, alpha: float) -> bool:
+        return self.equivalence_p is not None and self.equivalence_p < alpha
+
 
 class Shortfall(Part):
     """The one-sided test that a key part lies nearer to no effect than `size`.
@@ -72,6 +84,11 @@ class ComparisonResult(Part):
     def fits_original(self) -> bool:
         return self.new.low <= self.original.estimate <= self.new.high
 
+    @property
+    def number(self) -> int | None:
+        """That of its first constraint in the table of constraints."""
+        return self.constraints[0] + 1 if self.constraints else None
+
 
 class DecidingSample(Part):
     """The further study that would decide, with the target power; null if `max_n` is too small."""
@@ -81,6 +98,10 @@ class DecidingSample(Part):
     # To find a key part smaller than the original's, if there is no effect.
     if_absent: Sizes | None
     max_n: int
+
+    @property
+    def has_a_size(self) -> bool:
+        return bool(self.if_real or self.if_absent)
 
 
 class Grounds(Part):

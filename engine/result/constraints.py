@@ -86,3 +86,8 @@ class ForecastResult(Part):
 class Forecasts(Part):
     joint: float | None
     constraints: list[ForecastResult]
+
+    @property
+    def lists_joint(self) -> bool:
+        """Whether the whole claim has a forecast beside those of its parts."""
+        return self.joint is not None and len(self.constraints) > 1

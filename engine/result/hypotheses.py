@@ -16,6 +16,8 @@ from .statements import Statements
 # `boundary` is the default where equal means lie strictly inside H_RF.
 AlternativeKind = Literal["equal", "boundary", "reversed", "equalities", "means"]
 
+# What a sentence can name of the constraints, a report of the comparisons, and a page of the sites.
+_MOST_IN_A_SENTENCE, _MOST_COMPARED, _MOST_SITES = 3, 12, 12
 _ON_THE_CHECK = (
     "any_violation_rejects",
     "borderline",
@@ -34,6 +36,11 @@ class AlternativeResult(Sparse):
     means: dict[str, float]
     sd: float | None
     r: float | None = None
+
+    @property
+    def implies_means(self) -> bool:
+        """Whether its means follow from its words, and are not stated by them."""
+        return self.r is None and self.kind != "means"
 
 
 class Matrices(Part):
@@ -87,6 +94,33 @@ class HypothesisResult(PowerAnalysis, CheckResult, _Stated):
         return [site for site in self.sites or [] if isinstance(site, SiteResult)]
 
     @property
+    def has_many_sites(self) -> bool:
+        return len(self.sites or []) > _MOST_SITES
+
+    def sites_rejected(self, alpha: float) -> tuple[int, int]:
+        """At how many the check rejects: by the raw p, and by Holm's."""
+        sites = self.tested_sites
+        return sum(site.rejects for site in sites), sum(site.p_holm < alpha for site in sites)
+
+    @property
+    def listed_heterogeneity(self) -> list[Heterogeneity]:
+        """The comparisons that a report gives site by site."""
+        return (self.heterogeneity or [])[:_MOST_COMPARED]
+
+    @property
+    def omits_heterogeneity(self) -> bool:
+        return len(self.heterogeneity or []) > _MOST_COMPARED
+
+    @property
+    def raised_heterogeneity(self) -> list[Heterogeneity]:
+        """The comparisons whose test allows for a larger τ than it estimates."""
+        return [entry for entry in self.heterogeneity or [] if entry.allowed_tau]
+
+    @property
+    def paper_heterogeneity(self) -> list[Heterogeneity]:
+        return self.leading_heterogeneity[:2]
+
+    @property
     def leading_heterogeneity(self) -> list[Heterogeneity]:
         """How the sites differ on the comparisons that the first screen lists."""
         listed = [effect.weights for effect in self.statements.effects] if self.statements else []
@@ -103,8 +137,16 @@ class HypothesisResult(PowerAnalysis, CheckResult, _Stated):
         """None for a plan, and for a result of version 0.1."""
         return Statements(self.grounds, self.constraints) if self.grounds else None
 
-    def has_at_least(self, sizes: Sizes) -> bool:
-        return all(self.n[name] >= size for name, size in sizes.items())
+    @property
+    def fits_a_sentence(self) -> bool:
+        return len(self.constraints) <= _MOST_IN_A_SENTENCE
+
+    def has_at_least(self, sizes: Sizes | None) -> bool:
+        return sizes is not None and all(self.n[name] >= size for name, size in sizes.items())
+
+    def changed_to(self, *conclusions: Conclusion | None) -> list[Conclusion]:
+        """Those of the conclusions under other assumptions that are not its own."""
+        return [other for other in conclusions if other and other != self.conclusion]
 
     @property
     def cautions(self) -> list[Note]:
@@ -112,6 +154,11 @@ class HypothesisResult(PowerAnalysis, CheckResult, _Stated):
         elsewhere = ("interval_includes_violation", "any_violation_rejects") if self.grounds else ()
         kept = [note for note in self.notes if note.code not in elsewhere]
         return [note for note in kept if note not in self.check_cautions]
+
+    @property
+    def notes_on_the_prediction(self) -> list[Note]:
+        """What a report says beside the predicted studies, and so not on its first screen."""
+        return [x for x in self.notes if self.grounds and x.code == "any_violation_rejects"]
 
     @property
     def check_cautions(self) -> list[Note]:

@@ -6,6 +6,7 @@ from pydantic import model_validator
 
 from ..formatting import counted
 from ..notes import Note
+from ..verdicts import Conclusion
 from .checks import CheckResult
 from .part import Part, Sizes
 
@@ -38,6 +39,10 @@ class Amendment(Part):
 class RuleInWords(Part):
     what: str
     rule: str
+
+    @property
+    def within_a_sentence(self) -> str:
+        return self.what[:1].lower() + self.what[1:]
 
 
 class _Registered(Part):
@@ -107,3 +112,17 @@ class LockResult(Part):
     @property
     def in_words(self) -> str:
         return f"{self.headline} {self.qualifications.text}".strip()
+
+    @property
+    def is_alarming(self) -> bool:
+        return bool(self.deviations) or self.data_seen
+
+    @property
+    def planned_the_size(self) -> bool:
+        """Whether it set a size before the data were in."""
+        return bool(self.planned_n) and not self.data_seen
+
+    def registered_conclusion(self, hypothesis: str) -> Conclusion | None:
+        """After a deviation, what the registered analysis concludes."""
+        analyses = self.registered_analysis or []
+        return next((entry.conclusion for entry in analyses if entry.name == hypothesis), None)

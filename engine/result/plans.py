@@ -78,6 +78,11 @@ class SearchResult(Part):
         """If so, a null `smallest_reversal` means that none would be detected."""
         return not self.smallest_n and self.limit != "alternative"
 
+    @property
+    def holds_by_chance(self) -> float | None:
+        """How often the claim holds under the alternative, which sets the ceiling."""
+        return None if self.ceiling is None else 1 - self.ceiling
+
 
 class BasisSize(Part):
     """The size that a basis asks for, and the power there or, if `n` is null, at best.
@@ -155,6 +160,14 @@ class PowerAnalysis(Part):
         """False for ranges and upper limits."""
         return not self.thresholds or any(limits.smaller for limits in self.thresholds)
 
+    @property
+    def taus(self) -> list[float]:
+        return [tau for tau, _ in self.power_by_tau]
+
+    @property
+    def chances_by_share(self) -> dict[float, dict[Conclusion, float]]:
+        return {case.share: case.chances for case in self.outlook}
+
 
 class PlannedSites(Part):
     """Random sites of one size, whose true effects have the SD `tau`."""
@@ -190,6 +203,10 @@ class PlannedSampling(Part):
     icc: float
     stimuli: int | None
     stimulus_sd: float
+
+    @property
+    def has_clusters(self) -> bool:
+        return self.cluster_size > 1
 
 
 class StudyPlan(Part):

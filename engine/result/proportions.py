@@ -19,7 +19,3 @@ class CountedPair(Part):
     second: str
     original: TwoProportions
     new: TwoProportions | None
-
-    @property
-    def corrected(self) -> bool:
-        return any(study.corrected for study in (self.original, self.new) if study)

@@ -1,14 +1,16 @@
 """The result as a whole. docs/results.md describes it for users."""
 
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, Self
 
 from ..studies.kinds import StudyKind, TestName, kind_named, name_of_test
+from .conclusions import ComparisonResult
 from .hypotheses import HypothesisResult
 from .part import Part
 from .plans import StudyPlan
 from .proportions import CountedPair
 from .registration import RegistrationResult
+from .sites import Heterogeneity
 from .studies import StudyResult
 
 
@@ -62,9 +64,64 @@ class ReplicationResult(Part):
     @property
     def table(self) -> str:
         """The template, in templates/tables, that sets out the studies."""
-        is_published = any(study.published or study.given for _, study in self.studies)
-        is_published = is_published or bool(self.new and self.new.form == "effects")
-        return "published" if is_published else self.kind.table
+        is_reduced = any(study.given or study.is_of_effects for _, study in self.studies)
+        return "published" if self.has_published or is_reduced else self.kind.table
+
+    @property
+    def has_published(self) -> bool:
+        return any(study.published for _, study in self.studies)
+
+    @property
+    def as_given(self) -> Self:
+        """With its new study as it was before any reduction to r, which is then the only one."""
+        return self.new.alone_in(self) if self.new and self.new.given else self
+
+    @property
+    def outcome_in_words(self) -> str | None:
+        """The columns of repeated measures name conditions, and not what was measured."""
+        source = None if self.as_given.kind.design.repeated else self.new and self.new.source
+        return self.outcome or (source.outcome if source else None)
+
+    @property
+    def has_key_parts(self) -> bool:
+        """False for a result of version 0.1, which has the check alone."""
+        return self.hypotheses[0].constraints[0].key_part is not None
+
+    @property
+    def has_sizes(self) -> bool:
+        """Whether it has the size on each basis, which a plan of version 0.1 lacks."""
+        return bool(self.hypotheses[0].sizes)
+
+    @property
+    def announces_lock(self) -> bool:
+        """A plan does so only where something qualifies it."""
+        lock = self.registration.lock
+        return bool(
+            lock and (self.new or lock.status != "as_registered" or lock.conclusion_unlocked)
+        )
+
+    @property
+    def relabels_groups(self) -> bool:
+        return any(label != name for name, label in self.labels.items())
+
+    @property
+    def has_corrected_pair(self) -> bool:
+        return any(
+            x and x.corrected for pair in self.counted_pairs for x in (pair.original, pair.new)
+        )
+
+    def pairs_in(self, effect: ComparisonResult) -> list[CountedPair]:
+        """The two groups of counts that a comparison is of, if it is."""
+        return [x for x in self.counted_pairs if effect.weights == {x.first: 1, x.second: -1}]
+
+    def pools_hedges_g(self, entry: Heterogeneity) -> bool:
+        """A table of effects is pooled as it stands."""
+        return bool(self.new and not self.new.is_of_effects and self.kind.has_sd and entry.as_size)
+
+    def rescales_pooled_sizes(self, entry: HypothesisResult) -> bool:
+        """Whether a constraint in raw units has its estimate from the sites' pooled d."""
+        pools_sizes = any(comparison.as_size for comparison in entry.heterogeneity or [])
+        return pools_sizes and self.kind.has_sd and self.has_raw_units
 
     @property
     def labels(self) -> dict[str, str]:
@@ -87,6 +144,11 @@ class ReplicationResult(Part):
     def interval_alpha(self) -> float:
         """The intervals of the comparisons cover 1 less this."""
         return 2 * self.alpha / self.sides
+
+    @property
+    def constraint_alpha(self) -> float:
+        """And so do those of the constraints, except that version 0.1 always gave 95%."""
+        return self.interval_alpha if self.has_key_parts else 0.05
 
     @property
     def weakest(self) -> HypothesisResult | None:

@@ -9,6 +9,7 @@ from .part import Interval, Part, Size
 
 # Of a forest plot: the lines that fit on a page, and the characters of a name that fit on a line.
 _LINES_PER_PAGE, NAME_WIDTH = 46, 38
+_MOST_LEVELS_IN_A_SENTENCE, _ENOUGH_SITES = 3, 10
 # Each kind of effect as readers know it: its symbol, and its name in full.
 _NAMES = {
     "two_group": ("d", "Standardised difference, d"),
@@ -70,6 +71,13 @@ class Moderation(Part):
     # The SD between sites that the column leaves unexplained.
     tau: float | None = None
 
+    @property
+    def names_levels(self) -> bool:
+        return 0 < len(self.levels) <= _MOST_LEVELS_IN_A_SENTENCE
+
+    def is_significant(self, alpha: float) -> bool:
+        return self.p_value is not None and self.p_value < alpha
+
 
 class Heterogeneity(OfComparison):
     """One effect at each site and, unless that is `undefined`, their random-effects summary."""
@@ -129,18 +137,25 @@ class Heterogeneity(OfComparison):
         return self.q_p is not None and self.q_p < 0.05
 
     @property
+    def df(self) -> int:
+        return len(self.sites) - 1
+
+    @property
+    def is_rough(self) -> bool:
+        """Whether there are too few sites to estimate τ well."""
+        return len(self.sites) < _ENOUGH_SITES
+
+    @property
+    def allowed_tau2(self) -> float | None:
+        return self.allowed_tau and self.allowed_tau**2
+
+    @property
     def symbol(self) -> str:
         return self._names[0]
 
     @property
     def title(self) -> str:
         return self._names[1]
-
-    def text(self, value: float) -> str:
-        return self.scale.text(self.scale.shown(value), self.spread, None)
-
-    def interval_text(self, ends: Interval) -> str:
-        return f"[{self.text(ends[0])}, {self.text(ends[1])}]"
 
     @property
     def _names(self) -> tuple[str, str]:

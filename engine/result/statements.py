@@ -26,6 +26,10 @@ class Statement:
     constraints: Sequence[ConstraintResult] = ()
     others: Sequence[ConstraintResult] = ()
 
+    @property
+    def total(self) -> int:
+        return len(self.constraints) + len(self.others)
+
 
 @dataclass(frozen=True)
 class Statements:
@@ -104,6 +108,10 @@ class Statements:
     @property
     def cited_shortfalls(self) -> list[tuple[ComparisonResult, Shortfall]]:
         return self.shortfalls[:_MOST_TESTS]
+
+    @property
+    def uncited_shortfalls(self) -> int:
+        return len(self.shortfalls[_MOST_TESTS:])
 
     @property
     def names_comparisons(self) -> bool:

@@ -1,15 +1,14 @@
 """A study as the result records it."""
 
+from collections.abc import Sequence
 from typing import TypeVar
 
-from ..data.cells import Provenance
+from ..data.cells import Provenance, Stage
 from ..notes import Note
 from ..studies.designs import Place
 from ..studies.fitted import FittedModel, Histograms, MixedModel
 from .part import Interval, Part, Size, Sparse
 from .published import OwnTestResult, PublishedResult
-
-_MOST_DESCRIBED = 3
 
 Whole = TypeVar("Whole", bound=Part)
 
@@ -109,6 +108,41 @@ class StudyResult(Part):
         return self.form not in ("statistic", "effects") or self.pooled_sd is None
 
     @property
+    def is_of_effects(self) -> bool:
+        """Whether it is a table with each site's effect."""
+        return self.form == "effects"
+
+    @property
+    def as_read(self) -> "StudyResult":
+        """Before any reduction to r."""
+        return self.given.study if self.given else self
+
+    @property
+    def is_adjusted(self) -> bool:
+        """Whether its means are adjusted for covariates."""
+        return bool(self.model and self.model.unadjusted)
+
+    @property
+    def has_logistic_mixed_model(self) -> bool:
+        return bool(self.mixed and self.mixed.is_logistic)
+
+    @property
+    def flow(self) -> Sequence[Stage]:
+        """Of a raw file."""
+        return self.source.flow if self.source else ()
+
+    @property
+    def has_trials(self) -> bool:
+        """Whether its file has several rows for a participant."""
+        return bool(self.flow) and self.flow[0].rows != self.flow[0].participants
+
+    @property
+    def lost_nothing(self) -> bool:
+        """Whether it is of a raw file, from which no one and no trial was excluded."""
+        lost = any(stage.participants or stage.trials for stage in self.flow[1:-1])
+        return bool(self.flow) and not (lost or self.sites_left_out)
+
+    @property
     def across_sites(self) -> str | None:
         """Whether its sites are random or fixed; None without sites, and before version 0.3."""
         return self.source.across_sites if self.source else None
@@ -121,7 +155,7 @@ class StudyResult(Part):
     @property
     def people_left_out(self) -> Size:
         """The participants of a raw file whose sites could not be analysed."""
-        flow = self.source.flow if self.source and self.sites_left_out else ()
+        flow = self.flow if self.sites_left_out else ()
         return flow[-1].participants - self.total_n if flow else 0
 
     @property
@@ -131,18 +165,10 @@ class StudyResult(Part):
             return False
         return self.published is None or self.published.n is not None
 
-    def described_at_sites(self, weights: dict[str, float]) -> list[str]:
-        """The groups of a comparison whose own statistics fit beside its effect at each site."""
-        names = [name for name, weight in weights.items() if weight]
-        first = next(iter(self.groups.values()))
-        has_groups = self.form != "effects" and (first.sd, first.proportion) != (None, None)
-        return names if has_groups and len(names) <= _MOST_DESCRIBED else []
-
     def alone_in(self, result: Whole) -> Whole:
         """`result` with this as its only study, as it was before any reduction to r."""
-        own = self.given.study if self.given else self
         design = {"design": self.given.design} if self.given else {}
-        update = {"groups": list(own.groups), "original": own, "new": None}
+        update = {"groups": list(self.as_read.groups), "original": self.as_read, "new": None}
         return result.model_copy(update=update | design)
 
 

@@ -11,6 +11,7 @@ from ..notes import Note
 from ..spec.outcomes import Correction, in_words
 from ..studies.designs import groups_of_one_sample
 from ..studies.kinds import StudyKind, TestName, kind_named
+from ..verdicts import Verdict
 from .checks import CheckResult
 from .conclusions import EffectSize
 from .hypotheses import HypothesisResult
@@ -49,6 +50,10 @@ class ControlPart(Part):
     new: ControlTest | None = None
     # Of random sites.
     sites: Heterogeneity | None = None
+
+    @property
+    def minimum_d(self) -> float:
+        return self.bound if self.kind == "d" else 0
 
 
 class ControlResult(Part):
@@ -99,6 +104,10 @@ class Numbered:
                 return f"{own} ({words[0]})" if words else own
             words.append(in_words(own))
         return f"H{self.number} ({', '.join(words)})" if words else f"H{self.number}"
+
+    @property
+    def opens_its_outcome(self) -> bool:
+        return self.entry is self.result.hypotheses[0]
 
 
 def _name(outcome: str, hypothesis: str, is_alone: bool) -> str:
@@ -160,6 +169,25 @@ class WholeResult(Part):
 
     def numbered(self, entry: HypothesisResult) -> Numbered:
         return next(one for one in self.hypotheses if one.entry is entry)
+
+    def with_verdict(self, verdict: Verdict) -> list[Numbered]:
+        return [one for one in self.hypotheses if one.entry.verdict == verdict]
+
+    @property
+    def with_outlook(self) -> list[Numbered]:
+        return [one for one in self.hypotheses if one.entry.outlook]
+
+    @property
+    def with_power_by_tau(self) -> list[Numbered]:
+        return [one for one in self.hypotheses if one.entry.power_by_tau]
+
+    @property
+    def is_simulated(self) -> bool:
+        return any(one.entry.draws for one in self.hypotheses)
+
+    @property
+    def has_mixed_model(self) -> bool:
+        return any(result.has_mixed_model for result in self.outcomes.values())
 
     @property
     def chance_of_any_false_replication(self) -> float:
@@ -238,7 +266,7 @@ class WholeResult(Part):
         """Of each outcome and control that was read from a raw file, by its label."""
         studies = [(x.outcome or "outcome", x.new) for x in self.outcomes.values()]
         studies += [(control.outcome, control.new) for control in self.controls.values()]
-        return {name: x.source.flow for name, x in studies if x and x.source and x.source.flow}
+        return {name: study.flow for name, study in studies if study and study.flow}
 
     @property
     def shares_a_file(self) -> bool:

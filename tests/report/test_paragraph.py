@@ -222,6 +222,14 @@ def test_an_equality_has_its_test_of_equivalence(difference, verb, tmp_path):
     assert f"{verb} equivalence within 0.3 SD, p = .{p * 1000:03.0f}" in paragraph(spec, tmp_path)
 
 
+def test_the_margin_of_a_correlation_names_its_scale_as_the_plan_did(tmp_path):
+    spec = {"original": {"correlation": {"r": 0.02, "n": 500}}, "h_rf": "r = 0"}
+    spec |= {"equivalence_margin": 0.1, "h_a": {"means": {"r": 0.3}}}
+    finished = spec | {"new": {"correlation": {"r": 0.01, "n": 2000}}}
+    assert "within ±0.1 on Fisher's z scale" in " ".join(report(spec, tmp_path).text.split())
+    assert "within 0.1 on Fisher's z scale" in paragraph(finished, tmp_path)
+
+
 def test_an_original_that_missed_an_upper_limit_is_not_called_insignificant(tmp_path):
     studies = (groups(a=(n, mean, 1), b=(n, 5.0, 1)) for n, mean in ((500, 5.25), (900, 5.1)))
     spec = dict(zip(("original", "new"), studies, strict=True)) | {"h_rf": "d(a, b) < 0.3"}

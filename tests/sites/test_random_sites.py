@@ -63,6 +63,7 @@ def test_every_answer_rests_on_the_pooled_effect():
     assert pooled(result) == close(G_AB)
     entry = result.to_dict()["hypotheses"][0]
     assert entry["conclusion"] == "replicated"
+    assert text_of(result).count("Hedges' g") == 2
     assert entry["companions"][0]["replication_d_ci95"] == close(G_AB[1:3])
     text = text_of(result)
     assert "t(6) = 3.15" in text and "τ = 0.30" in text and "[−0.37, 1.26]" in text
@@ -211,6 +212,7 @@ def test_a_table_of_effects_meets_each_kind_of_original(original, h_rf, kind):
     analysed = {"fisher_z": np.arctanh, "log_ratio": np.log}.get(kind, float)
     assert pooled(result, analysed=analysed) == pytest.approx(G_AB, rel=2e-4)
     assert "Graz" in text_of(result) and verified(result)
+    assert "Hedges" not in text_of(result)
 
 
 def test_a_table_of_correlations_needs_only_their_sizes():

@@ -32,4 +32,7 @@ def test_the_spec_still_gives_its_stored_result():
 def test_stored_results_verify_and_render(command, name):
     assert command("verify", STORED / name).status == 0
     result = replicheck.Result(json.loads((STORED / name).read_text("utf-8")))
-    assert "A stored study" in result.write("stored.html").read_text("utf-8")
+    text = result.write("stored.html").read_text("utf-8")
+    assert "A stored study" in text
+    # Its α is .025, but version 0.1 gave every constraint a 95% interval.
+    assert "Original [95% interval]" in text and "97.5%" not in text

@@ -29,6 +29,11 @@ class Agreement(Part):
     split: int
     criteria: list[CriterionAgreement]
 
+    @property
+    def earlier(self) -> list[CriterionAgreement]:
+        """Those that a later one is compared with."""
+        return self.criteria[:-1]
+
 
 def agreement(hypotheses: Sequence[dict[str, bool]]) -> Agreement:
     """Each hypothesis is given as whether it meets each criterion that applies to it."""

@@ -61,6 +61,10 @@ class PowerCounts(Part):
     too_little: int
     too_little_yet_rejected: int
 
+    @property
+    def is_partly_out_of_reach(self) -> bool:
+        return self.target_out_of_reach < self.inconclusive
+
 
 class EffectCounts(Part):
     """The comparisons on each scale, and the tests of which some effect cannot be drawn."""

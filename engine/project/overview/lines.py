@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import ClassVar, NamedTuple, TypeVar
 from urllib.parse import quote
 
+from ...formatting import sentence
 from ...result.part import Part
 from ...text import name_key
 from ..summaries import EffectPair, HypothesisSummary, Listing, StudySummary
@@ -14,6 +15,15 @@ L = TypeVar("L", bound=Listing)
 
 # A special case counts toward the general one too.
 _PART_OF = {"replicated_smaller": "replicated", "rejected_low_power": "rejected"}
+
+# Any other doubt is about a data file.
+_DOUBTS = {
+    "column_overlooked": "depends on a column left out",
+    "borderline": "borderline",
+    "rounding": "depends on rounding",
+    "unequal_variances": "depends on equal variances",
+    "not_normal": "depends on normality",
+}
 
 
 class Line(Listing):
@@ -26,6 +36,11 @@ class Line(Listing):
         """The values of the filters under which the line is shown."""
         return [_filter_key(column, self.kept[column]) for column in self.by]
 
+    @property
+    def is_named(self) -> bool:
+        """Whether it is of a hypothesis that has a name of its own."""
+        return False
+
 
 class Failure(Line):
     """A replication with `errors`. If it was `analysed` all the same, it also has rows."""
@@ -35,6 +50,12 @@ class Failure(Line):
     @property
     def filter_keys(self) -> list[str]:
         return ["failed", *super().filter_keys]
+
+    @property
+    def sentences(self) -> list[str]:
+        """Its errors. One that starts with a key or a file's name keeps its case."""
+        errors = (sentence(x) if self.row and ": " not in x else x for x in self.errors)
+        return [x if x.endswith((".", "?")) else f"{x}." for x in errors]
 
 
 class Row(HypothesisSummary, StudySummary, Line):
@@ -61,6 +82,11 @@ class Row(HypothesisSummary, StudySummary, Line):
     @property
     def is_named(self) -> bool:
         return self.name != "main"
+
+    @property
+    def doubts_in_words(self) -> list[str]:
+        named = [_DOUBTS[code] for code in self.doubts if code in _DOUBTS]
+        return named + ["check the data"] * (len(named) < len(self.doubts))
 
 
 class TestedRow(Row):

@@ -33,6 +33,19 @@ class Work:
         return self.author.split(" and ")
 
     @property
+    def apa_authors(self) -> str:
+        *first, last = self.authors
+        if not first:
+            return f"{last.rstrip('.')}."
+        if "others" in first:
+            return f"{', '.join(first[:-1])}, … {last}"
+        return f"{', '.join(first)}, & {last}"
+
+    @property
+    def apa_pages(self) -> str:
+        return self.pages if "–" in self.pages else f"Article {self.pages}"
+
+    @property
     def bibtex(self) -> str:
         # BibTeX allows "others" only at the end, and would split an organisation's name.
         names = self.authors[:-1] if "others" in self.authors else self.authors

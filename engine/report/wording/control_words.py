@@ -43,16 +43,19 @@ def control_symbol(part: ControlPart, control: ControlResult) -> str:
     return "M" if kind.has_sd else symbols.get(kind.name, kind.words.one)
 
 
-def control_size(part: ControlPart, control: ControlResult) -> list[str]:
-    """Its estimate and the ends of its interval, none rounded across the bound."""
+def control_size(part: ControlPart, control: ControlResult) -> tuple[str, str]:
+    """Its estimate and its interval, none rounded across the bound."""
     assert part.new
     size, scale, spread = part.new.size, control.kind.scale, 1.0
     if part.new.in_sds:
-        scale, bound = IDENTITY, part.bound * (part.kind == "d")
+        scale, bound = IDENTITY, part.minimum_d
     else:
         spread, total = size.high - size.low, sum(part.weights.values())
         bound = part.bound / total if total else scale.shown(0)
-    return [scale.text(value, spread, bound) for value in (size.estimate, size.low, size.high)]
+    estimate, low, high = (
+        scale.text(x, spread, bound) for x in (size.estimate, size.low, size.high)
+    )
+    return estimate, f"[{low}, {high}]"
 
 
 def flow_rows(whole: WholeResult) -> dict[str, list[int]]:

@@ -1,8 +1,8 @@
 """What a study found, in the groups' labels and in numbers."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from math import isclose
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from ... import formatting as fmt
 from ...hypothesis.matrices import first_difference, is_level, typed_multiple
@@ -15,6 +15,7 @@ from .words import group
 
 # A contrast of more groups is unreadable in words.
 _MOST_NAMED = 4
+_MOST_PARTS = 3
 
 Weighted = TypeVar("Weighted", bound=Part)
 
@@ -79,7 +80,7 @@ def listed_name(effect: ComparisonResult, result: ReplicationResult) -> str:
         name = "the effect"
     else:
         name = compared(effect, result) if effect.constraints else "the average of the key parts"
-    return name[0].upper() + name[1:] if name.startswith("the ") else name
+    return fmt.sentence(name) if name.startswith("the ") else name
 
 
 def compared(effect: ComparisonResult | ConstraintResult, result: ReplicationResult) -> str:
@@ -125,6 +126,23 @@ def part(entry: ConstraintResult, result: ReplicationResult, bound: float | None
     if entry.kind == "d":
         limit = f"{result.kind.words.difference} = {limit}"
     return f"{compared(entry, result)} {relation} {limit}"
+
+
+def few(parts: Iterable[str]) -> str:
+    """Parts of the claim in words, or their number if there are many."""
+    named = list(dict.fromkeys(parts))
+    return f"{len(named)} of the claim's parts" if len(named) > _MOST_PARTS else "; ".join(named)
+
+
+def standardiser(
+    effects: Sequence[ComparisonResult], result: ReplicationResult
+) -> Literal["scores", "compared_groups"] | None:
+    """Whose SD the effects are in, where a reader could take it for another."""
+    if not any(effect.in_sds for effect in effects):
+        return None
+    if result.kind.design.repeated:
+        return "scores"
+    return "compared_groups" if len(result.groups) > 2 else None
 
 
 def symbol(effect: ComparisonResult, result: ReplicationResult) -> str:

@@ -61,6 +61,15 @@ def prediction(kind: StudyKind) -> Prediction:
     return "means" if kind.has_sd else "estimates"
 
 
+def predictors(kind: StudyKind) -> str:
+    """The values that predict new studies, and their scale."""
+    scale, words = kind.scale, kind.words
+    if scale.lost:
+        values = words.many if kind.has_groups else words.one
+        return f"{values}, on {scale.name} scale with variance 1/(n − {scale.lost}),"
+    return f"{words.many}, on {scale.name} scale," if scale.name else words.many
+
+
 def matrix(result: ReplicationResult, whole: WholeResult) -> Matrix:
     rows = []
     for entry in result.hypotheses:
@@ -97,5 +106,5 @@ def quantities(entry: HypothesisResult, result: ReplicationResult) -> list[Quant
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
-    function.__name__: function for function in (prediction, matrix, quantities)
+    function.__name__: function for function in (prediction, predictors, matrix, quantities)
 }

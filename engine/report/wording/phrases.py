@@ -123,7 +123,7 @@ def tested_value(effect: ComparisonResult, result: ReplicationResult) -> str:
 
 def adjusted_for(hypothesis: HypothesisResult, result: ReplicationResult) -> list[str]:
     """The columns of the new study's model that the claim is not about."""
-    study = result.new.given.study if result.new and result.new.given else result.new
+    study = result.new.as_read if result.new else None
     given = [_named(result.new.given.weights)] if result.new and result.new.given else []
     named = {name_key(x) for w in given or [c.weights for c in hypothesis.constraints] for x in w}
     columns = study.model.columns if study and study.model else []
@@ -169,6 +169,24 @@ def reference_size(test: Shortfall, effect: ComparisonResult, result: Replicatio
     return Markup("{} = {}").format(measure(effect, result), size)
 
 
+def falls_short(test: Shortfall, result: ReplicationResult) -> str:
+    """Nearer to no effect than a negative size or a ratio under 1 is not smaller."""
+    return "smaller than" if test.size > 0 and not result.kind.own_units else "short of"
+
+
+def margin(result: ReplicationResult) -> str:
+    """The equivalence margin, such as "0.3 SD" or "h = 0.2"."""
+    kind, size = result.kind, fmt.plain(result.equivalence_margin or 0)
+    if kind.has_groups:
+        return f"{size} SD" if kind.has_sd else f"{kind.words.difference} = {size}"
+    return f"{size} on {kind.scale.name} scale" if kind.scale.name else size
+
+
+def symbol_or_word(name: str) -> str:
+    """Of an effect, within a sentence."""
+    return _italic(name) if len(name) <= 2 else name.lower()
+
+
 def _italic(letters: str) -> Markup:
     return (
         Markup("<i>d</i><sub>z</sub>") if letters == "dz" else Markup("<i>{}</i>").format(letters)
@@ -200,7 +218,7 @@ def _one_value(name: str, result: ReplicationResult) -> str:
     is_named = is_labelled or len(result.groups) > 1 or not unnamed
     if is_named and not words.symbol:
         return f"the {_noun(result)} for {_quoted(name, result)}"
-    if any(study.published for study in studies) and not result.kind.own_units:
+    if result.has_published and not result.kind.own_units:
         return _ONLY_AN_EFFECT
     return f"the {_noun(result)}"
 
@@ -214,14 +232,13 @@ def _noun(result: ReplicationResult) -> str:
 
 def _has_odds(study: StudyResult) -> bool:
     """Whether its values are the odds of a logistic mixed model."""
-    return bool(study.mixed and study.mixed.is_logistic and not study.given)
+    return study.has_logistic_mixed_model and not study.given
 
 
 def _is_logistic(result: ReplicationResult) -> bool:
-    studies = [x for x in (result.original, result.new) if x]
     return any(
-        (x.model and x.model.method == "logistic") or (x.mixed and x.mixed.is_logistic)
-        for x in studies
+        (x.model and x.model.method == "logistic") or x.has_logistic_mixed_model
+        for _, x in result.studies
     )
 
 
@@ -313,17 +330,9 @@ def percentage(share: float) -> str:
 FILTERS: dict[str, Callable[..., Any]] = {
     function.__name__: function
     for function in (
-        *(constraint_words, shown_words, subject, is_ordering, bound_text),
-        *(
-            tested_subject,
-            tested_value,
-            that,
-            is_against_a_value,
-            uses_welch,
-            constraint_unit,
-            reference_size,
-        ),
-        *(serial, full_stop, comma, spelt_out, italic_symbols),
+        *(constraint_words, shown_words, subject, is_ordering, tested_subject, tested_value, that),
+        *(is_against_a_value, uses_welch, constraint_unit, reference_size, falls_short, margin),
+        *(serial, full_stop, comma, spelt_out, italic_symbols, symbol_or_word),
         *(in_brackets, measure, degrees, percentage, listed_name, adjusted_for),
     )
 }

@@ -39,6 +39,10 @@ class Terms:
         return self.entry.key_part_count == 1
 
     @property
+    def is_two(self) -> bool:
+        return self.entry.key_part_count == 2
+
+    @property
     def asks_for_less(self) -> bool:
         """Whether the claim has more to it than the key parts."""
         parts = self.parts
@@ -55,6 +59,10 @@ class Terms:
         """Whether shares of the original's effect count from a bound other than no effect."""
         none = self.result.kind.scale.shown(0)
         return any(c.bound not in (0, none) for c in self.parts if not c.only_direction)
+
+    def shrinks_a_margin(self, basis: Basis) -> bool:
+        """Whether the basis is a share of the distance from such a bound."""
+        return self.is_from_bounds and basis in ("three_quarters", "half")
 
     @property
     def shares_differ(self) -> bool:
@@ -101,6 +109,21 @@ class Terms:
     @property
     def power(self) -> float | None:
         return self.entry.powers.get(self.basis)
+
+    @property
+    def power_to_show(self) -> float | None:
+        """None for a claim of equalities alone."""
+        return self.power if self.parts else None
+
+    @property
+    def assumes_another_effect(self) -> bool:
+        """Than the original found."""
+        return self.basis not in ("original", "predictive")
+
+    @property
+    def can_state_its_size(self) -> bool:
+        """Whether a finished study's sample is known, and short enough for a sentence."""
+        return len(self.entry.n) <= 4 and bool(self.result.new and self.result.new.knows_n)
 
     @property
     def reason(self) -> Reason | None:
@@ -166,7 +189,7 @@ class Terms:
     @property
     def small_misfit(self) -> Verdict | None:
         """The verdict on an F̄ above 0 that does not reject. None if any such F̄ rejects."""
-        if self.entry.critical_value == 0:
+        if self.entry.rejects_any_misfit:
             return None
         return "not_rejected" if self.check_has_power else "inconclusive"
 
@@ -178,11 +201,11 @@ class Terms:
     @property
     def without_an_effect(self) -> dict[str, float] | None:
         """The chances that an effect which does not exist is called replicated, and not."""
-        case = next((case for case in self.entry.outlook if not case.share), None)
-        if case is None or not self.can_be_smaller:
+        chances = self.entry.chances_by_share.get(0)
+        if chances is None or not self.can_be_smaller:
             return None
-        replicated = case.chances["replicated"] + case.chances["replicated_smaller"]
-        return {"replicated": replicated, "not_replicated": case.chances["not_replicated"]}
+        replicated = chances["replicated"] + chances["replicated_smaller"]
+        return {"replicated": replicated, "not_replicated": chances["not_replicated"]}
 
 
 def terms(entry: HypothesisResult, result: ReplicationResult) -> Terms:
@@ -193,6 +216,10 @@ def setting_the_size(whole: WholeResult) -> Numbered | None:
     """The hypothesis that needs the largest sample. None if the size was not worked out."""
     needing = [one for one in whole.hypotheses if Terms(one.result, one.entry).needed_n]
     return max(needing, key=lambda x: Terms(x.result, x.entry).share_of_the_sample, default=None)
+
+
+def sets_the_size(one: Numbered, whole: WholeResult) -> bool:
+    return one == setting_the_size(whole)
 
 
 def justified_by(whole: WholeResult) -> Numbered:
@@ -272,7 +299,7 @@ def data_rules(whole: WholeResult) -> list[RuleInWords]:
 FILTERS: dict[str, Callable[..., Any]] = {
     function.__name__: function
     for function in (
-        *(terms, setting_the_size, justified_by, other_powers, why_no_size),
+        *(terms, sets_the_size, justified_by, other_powers, why_no_size),
         *(bases, size_in_tables, outlook_shares, shares_differ, further_check_cautions),
         *(author_text, control_text, data_rules),
     )

@@ -19,7 +19,7 @@ from .labels import labelled
 from .phrases import constraint_words, is_ordering, serial
 from .words import group
 
-_MOST_IN_A_SENTENCE, _MOST_LISTED, _MOST_IN_A_CHAIN = 3, 8, 12
+_MOST_LISTED, _MOST_IN_A_CHAIN = 8, 12
 
 BASIS_NAMES: dict[Basis, str] = {
     "original": "Original effect",
@@ -100,7 +100,7 @@ def planned_size(whole: WholeResult) -> str:
 def claim_words(entry: HypothesisResult, result: ReplicationResult) -> str:
     """The whole claim in the groups' labels, however long it is."""
     constraints = entry.constraints
-    if len(constraints) <= _MOST_IN_A_SENTENCE:
+    if entry.fits_a_sentence:
         return serial(dict.fromkeys(constraint_words(c, result) for c in constraints))
     pairs = [sorted(c.weights, key=c.weights.__getitem__, reverse=True) for c in constraints]
     is_chain = all(upper[-1] == lower[0] for upper, lower in pairwise(pairs))
@@ -131,6 +131,16 @@ def smallest_amount(entry: HypothesisResult, result: ReplicationResult) -> str:
         return f"{kind.words.difference} = {fmt.number(size)}"
     shown = fmt.plain(float(f"{kind.scale.shown(size):.3g}"))
     return f"{kind.words.symbol} = {shown.removeprefix('0')}" if kind.words.symbol else shown
+
+
+def tau_unit(result: ReplicationResult) -> str:
+    """What a plan's SD between sites is in."""
+    kind = result.kind
+    if result.plan and result.plan.sites and result.plan.sites.in_log_odds:
+        return "in log odds"
+    if kind.own_units:
+        return "on the log scale" if kind.scale.name else "in its own units"
+    return kind.words.effect_unit
 
 
 def threshold_rows(entry: HypothesisResult, result: ReplicationResult) -> list[list[str]]:
@@ -234,7 +244,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     function.__name__: function
     for function in (
         *(planned_size, largest_size, whole_sample, claim_words, key_part_list, threshold_rows),
-        *(amount, smallest_amount, units, spans),
+        *(amount, smallest_amount, tau_unit, units, spans),
         *(power_text, power_words, rough_percent),
     )
 } | {"basis_name": BASIS_NAMES.__getitem__, "sizes": sample}

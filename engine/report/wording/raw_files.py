@@ -1,12 +1,16 @@
 """What a raw file gave, in words: its flow of participants, its model and its counts."""
 
 from collections.abc import Callable, Mapping, Sequence
-from math import exp
-from typing import Any
+from math import exp, sqrt
+from typing import Any, Literal
 
 from ... import formatting as fmt
 from ...data.cells import Stage
 from ...result.replication import ReplicationResult
+from ...result.studies import StudyResult
+from ...studies.fitted import MixedModel
+from .phrases import spelt_out
+from .words import group
 
 _STAGES = {
     "read": "Read",
@@ -39,9 +43,48 @@ def removals(flow: Sequence[Stage]) -> list[tuple[str, str]]:
     return removed
 
 
-def name_or_label(name: str, result: ReplicationResult) -> str:
-    group = result.original.groups.get(name)
-    return (group and group.label) or name
+def flow_steps(study: StudyResult, result: ReplicationResult) -> list[tuple[Stage, str]]:
+    """The steps that a table lists, each with its rule or the groups that it took from."""
+    steps, missing = [], study.source.missing if study.source else {}
+    for stage in study.flow:
+        remark = f"kept if {stage.rule}" if stage.kind == "rule" else ""
+        if stage.kind == "missing" and len(missing) > 1 and stage.rows:
+            remark = by_name(missing, result) + ", in rows" * study.has_trials
+        if stage.rows or stage.kind != "unassigned":
+            steps.append((stage, remark))
+    return steps
+
+
+def losses(study: StudyResult, unit: Literal["participants", "trials"]) -> list[str]:
+    """For each step that removed any, such as "3 had missing data"."""
+    lacking = "had missing data"
+    if unit == "trials":
+        lacking = "had a missing value" if study.mixed else "held no outcome"
+    reasons = {"unassigned": "could not be assigned to a condition", "missing": lacking}
+    lost = []
+    for stage in study.flow[1:-1]:
+        if count := getattr(stage, unit):
+            if stage.kind in reasons:
+                lost.append(f"{fmt.plain(count)} {reasons[stage.kind]}")
+            else:
+                lost.append(f"{fmt.counted(count, 'was', 'were')} excluded {why_excluded(stage)}")
+    if unit == "participants" and (count := study.people_left_out):
+        sites = spelt_out(len(study.sites_left_out), "site")
+        lost.append(f"{fmt.counted(count, 'was', 'were')} at {sites} that could not be analyzed")
+    return lost
+
+
+def variance_and_sd(variance: float) -> list[str]:
+    return [fmt.number(x, x) if x else "0" for x in (variance, sqrt(variance))]
+
+
+def event_shares(model: MixedModel) -> list[tuple[str, int, int, float]]:
+    """Each condition with its events, its rows and their ratio."""
+    return [(name, events, rows, events / rows) for name, (events, rows) in model.events.items()]
+
+
+def is_widened(model: MixedModel) -> bool:
+    return model.widened_by > 1
 
 
 def by_name(
@@ -49,8 +92,7 @@ def by_name(
 ) -> str:
     """Such as "3 in low and 1 in high". With a `spread` they are measurements, not counts."""
     return fmt.series(
-        f"{fmt.number(value, spread) if spread else fmt.plain(value)} in "
-        + name_or_label(name, result)
+        f"{fmt.number(value, spread) if spread else fmt.plain(value)} in " + group(name, result)
         for name, value in values.items()
     )
 
@@ -77,12 +119,7 @@ def ratio(value: float) -> str:
 FILTERS: dict[str, Callable[..., Any]] = {
     function.__name__: function
     for function in (
-        stage_words,
-        why_excluded,
-        removals,
-        name_or_label,
-        by_name,
-        correlations_in_words,
-        share,
+        *(stage_words, removals, flow_steps, losses, by_name),
+        *(variance_and_sd, event_shares, is_widened, correlations_in_words, share, ratio),
     )
-} | {"ratio": ratio, "odds": lambda log_odds: ratio(exp(min(log_odds, 700)))}
+} | {"odds": lambda log_odds: ratio(exp(min(log_odds, 700)))}

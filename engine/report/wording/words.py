@@ -16,7 +16,8 @@ _GRADES = ((100, "extreme"), (30, "very strong"), (10, "strong"), (3, "moderate"
 
 
 def group(name: str, result: ReplicationResult) -> str:
-    return result.original.groups[name].label or name
+    described = result.original.groups.get(name)
+    return (described and described.label) or name
 
 
 def symbols(hypothesis: HypothesisResult) -> str:
@@ -45,6 +46,15 @@ def alternative(h_a: AlternativeResult, result: ReplicationResult) -> str:
     if h_a.kind == "boundary":
         return f"the population lies on the edge of the claim ({values(h_a.means, result)})"
     return f"the true {words.true_many} are {values(h_a.means, result)}"
+
+
+def brief_alternative(h_a: AlternativeResult, result: ReplicationResult) -> str:
+    """For a paper, without a value for every group. It follows "the alternative that"."""
+    if h_a.kind in ("equal", "reversed") or len(result.groups) == 1:
+        return alternative(h_a, result)
+    if h_a.kind == "boundary":
+        return "the population lies on the edge of the claim"
+    return "we specified"
 
 
 def values(by_group: dict[str, float], result: ReplicationResult) -> str:
@@ -108,8 +118,8 @@ def bayes_factor(log_bf: float) -> str:
 
 
 def evidence(log_bf: float) -> str:
-    """Such as "moderate evidence"."""
-    return next(f"{name} evidence" for ratio, name in _GRADES if abs(log_bf) >= log(ratio))
+    """Its grade, such as "moderate"."""
+    return next(name for ratio, name in _GRADES if abs(log_bf) >= log(ratio))
 
 
 def bayes_answer(log_bf: float) -> str:
