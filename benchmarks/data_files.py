@@ -11,8 +11,7 @@ import numpy as np
 import pandas as pd
 
 import replicheck
-from replicheck.data.steps.participants import read_participants
-from replicheck.data.steps.summarising import summarise
+from replicheck.data.steps.participants import read_participants, summarise
 from replicheck.spec.sources import RawData
 from yardsticks import baseline_seconds
 

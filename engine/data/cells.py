@@ -135,13 +135,19 @@ class Provenance:
 
 
 @dataclass(frozen=True, slots=True)
-class FileSummary:
-    """A study as read from a table."""
+class FromFile:
+    """What every reader of a table reports, beside the numbers."""
 
-    cells: tuple[Cell, ...]
     provenance: Provenance
     notes: tuple[Note, ...]
-    # The most decimals among a summary table's means; None for raw data.
-    decimals: int | None
-    # Sites with a row that cannot be used, each with the reason. They have no cells.
+    # Sites that cannot be used, each with the reason. They have no numbers.
     bad_sites: dict[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class FileSummary(FromFile):
+    """A study as each group's n, mean and SD."""
+
+    cells: tuple[Cell, ...]
+    # The most decimals among a summary table's means; None for raw data.
+    decimals: int | None = None

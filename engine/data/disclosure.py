@@ -17,7 +17,7 @@ import numpy as np
 from ..arrays import Floats, Indices
 from ..formatting import counted
 from ..text import level_key, name_key
-from .table.identifiers import is_identifier
+from .table.headings import is_identifier
 from .table.numbers import NO_VALUE, as_text
 
 if TYPE_CHECKING:

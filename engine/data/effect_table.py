@@ -7,15 +7,15 @@ import numpy as np
 
 from .. import limits
 from ..errors import InputError, refuse
-from ..notes import Note
 from ..spec.document import Locate
 from ..spec.sources import EffectTable, Sited, SummaryTable, TableFile
-from .cells import Provenance
+from .cells import FromFile
 from .ledger import Ledger
-from .steps.grouping import Partition, find_groups, grouping_columns
+from .steps.grouping import find_groups, grouping_columns
 from .steps.selection import select
 from .steps.site_column import find_sites
 from .table.columns import Column
+from .table.combinations import Partition
 from .table.table import Table, Wanted
 
 _KEYS = ("estimate", "variance", "se", "n")
@@ -31,12 +31,8 @@ class TabledEffect:
 
 
 @dataclass(frozen=True, slots=True)
-class TabledEffects:
+class TabledEffects(FromFile):
     sites: dict[str, TabledEffect]
-    provenance: Provenance
-    notes: tuple[Note, ...]
-    # Sites whose row cannot be used, each with the reason.
-    bad_sites: dict[str, str]
 
 
 def read_effects(source: EffectTable, locate: Locate) -> TabledEffects:
@@ -70,7 +66,7 @@ def read_effects(source: EffectTable, locate: Locate) -> TabledEffects:
             ledger.reject(index, error.problems[0])
     usable = ledger.usable()
     provenance = replace(ledger.provenance(usable, None), knows_n=source.n is not None)
-    return TabledEffects(effects, provenance, tuple(selection.notes), ledger.bad_sites(usable))
+    return TabledEffects(provenance, tuple(selection.notes), ledger.bad_sites(usable), effects)
 
 
 def _effect(kind: str, table: Table, columns: dict[str, Column], row: int) -> TabledEffect:

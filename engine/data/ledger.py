@@ -8,9 +8,9 @@ from ..notes import Note
 from ..spec.sources import RawData, SummaryTable
 from .cells import Filter, Provenance, Stage, StageKind
 from .questions.answers import leave_out
-from .steps.grouping import Partition
 from .steps.selection import Selection
 from .steps.site_column import read_moderators
+from .table.combinations import Partition
 
 MOST_PROBLEMS = 10
 _SITE_READABLE = "the site's rows can be read"
@@ -18,7 +18,7 @@ _SITE_UNREADABLE = "because their site’s data could not be read"
 
 
 class Ledger:
-    """Sorts the selected rows into cells. Indices and masks run over the selected rows."""
+    """Each selected row's group and site, or why it has none. Indices run over those rows."""
 
     def __init__(
         self,
@@ -39,11 +39,10 @@ class Ledger:
 
     def ask_about_unassigned(self, present: Flags) -> None:
         """A name that stands only on the first row of its block leaves the others without."""
-        table, source = self.selection.table, self.source
-        for name in filter(None, [*source.group, source.site, *getattr(source, "identifiers", ())]):
-            if name not in table.columns:
+        table, source = self.selection.table, self.selection.rules
+        for name in [*source.group, source.site, *source.identifiers]:
+            if not name or not (column := table.columns.get(name)):
                 continue
-            column = table.columns[name]
             blank = column.per_row(not level.name for level in column.levels)
             lacking = self.selection.rows[present & blank[self.selection.rows]]
             if present.sum() > len(lacking) > max(2, present.sum() / 2):
@@ -82,7 +81,7 @@ class Ledger:
             lost = unassigned & selection.have_outcome[selection.rows]
         if lost.any():
             lacking = ["group", "site"] if self.has_sites else ["group"]
-            lacking += ["participant"] if getattr(self.source, "identifiers", ()) else []
+            lacking += ["participant"] if selection.rules.identifiers else []
             selection.notes.append(
                 Note.of("rows_unassigned", rows=int(lost.sum()), lacking=lacking)
             )

@@ -7,18 +7,18 @@ import numpy as np
 
 from ..errors import InputError, refuse
 from ..spec.document import Locate
-from ..spec.scalars import Count, Spread, Typed
+from ..spec.scalars import Count, Spread, Typed, require_spread_fits
 from ..spec.section import Section
-from ..spec.sources import SummaryTable
-from ..spec.spreads import require_spread_fits
+from ..spec.sources import GroupColumns, SummaryTable
 from ..text import level_key, suggest
 from .cells import Cell, FileSummary
 from .ledger import Ledger
 from .questions.pooled_rows import ask_about_pooled_rows
-from .steps.grouping import Partition, find_groups, grouping_columns
+from .steps.grouping import find_groups, grouping_columns, renaming
 from .steps.selection import Selection, select
 from .steps.site_column import find_sites
 from .table.columns import Column
+from .table.combinations import Partition
 from .table.numbers import is_ambiguous
 from .table.table import Table, Wanted
 
@@ -37,13 +37,9 @@ def read_summaries(
     source: SummaryTable, locate: Locate, groups: Sequence[str] | None
 ) -> FileSummary:
     """Read each group's n, mean and SD. The provenance counts the table's rows, not people."""
-    layouts = {name: ["groups", name] for name in source.groups} or {"": []}
-    uses = {
-        name: {
-            k: Wanted(getattr(source.groups.get(name, source), k), (*path, k), True) for k in _KEYS
-        }
-        for name, path in layouts.items()
-    }
+    # The columns of each group if they stand side by side, and otherwise the one set.
+    uses = {name: _uses(columns, "groups", name) for name, columns in source.groups.items()}
+    uses = uses or {"": _uses(source)}
     wanted = [use for layout in uses.values() for use in layout.values()]
     rows_by = source.model_copy(update={"group": []}) if source.groups else source
     known = [*(groups or ()), *source.rename]
@@ -53,9 +49,8 @@ def read_summaries(
     table = selection.table
     columns = {name: {k: table.columns[x.name] for k, x in uses[name].items()} for name in uses}
     means = {layout["mean"].position for layout in columns.values()}
-    if len(means) < len(columns) or any(
-        len({column.position for column in layout.values()}) < 3 for layout in columns.values()
-    ):
+    sizes = {len({column.position for column in layout.values()}) for layout in columns.values()}
+    if len(means) < len(columns) or sizes != {len(_KEYS)}:
         path = wanted[-1].path
         raise refuse("n, mean and sd share a column", "Name a different column for each.", *path)
 
@@ -89,7 +84,12 @@ def read_summaries(
     decimals = max([0, *(-int(x.mean.as_tuple().exponent) for _, x in kept.values())])
     ask_about_pooled_rows(source, selection, cells, decimals)
     provenance, bad_sites = ledger.provenance(usable, None), ledger.bad_sites(usable)
-    return FileSummary(tuple(cells), provenance, tuple(selection.notes), decimals, bad_sites)
+    notes = (*selection.notes, *renaming(source, selection.disclosure))
+    return FileSummary(provenance, notes, bad_sites, tuple(cells), decimals)
+
+
+def _uses(columns: GroupColumns | SummaryTable, *path: str) -> dict[str, Wanted]:
+    return {key: Wanted(getattr(columns, key), (*path, key), numeric=True) for key in _KEYS}
 
 
 def _sites(source: SummaryTable, selection: Selection) -> Partition:
@@ -112,11 +112,8 @@ def _statistics(table: Table, columns: Mapping[str, Column], row: int) -> _Stati
     texts = {key: column.plain[column.codes[row]] for key, column in columns.items()}
     size = columns["n"].text(row)
     # A count is whole, so in a table of decimal points 1,200 can only be 1200.
-    if (
-        texts["n"] is None
-        and is_ambiguous(size)
-        and columns["n"].mark.usual not in (None, size[-4])
-    ):
+    usual = columns["n"].mark.usual
+    if texts["n"] is None and is_ambiguous(size) and usual not in (None, size[-4]):
         texts["n"] = size.replace(size[-4], "")
     if texts["sd"] == "" and texts["n"] and float(texts["n"]) == 1:
         texts["sd"] = "0"

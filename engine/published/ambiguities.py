@@ -43,15 +43,14 @@ def ask_about_df(printed: Printed, sample: Sample) -> None:
     # Papers also print t(1,202) for 202 df, as if it were an F. With n, the reading is settled.
     df = printed.df[0] if len(printed.df) == 1 else 0
     if sample.n is None and 1000 <= df < 2000 and (typed := f"{df:,.0f}") in printed.typed:
+        readings = f"{df:.0f}", f"{df - 1000:.0f}"
         answers = tuple(
-            Answer(
-                f"It has {meant:.0f} df", ("test",), printed.typed.replace(typed, f"{meant:.0f}", 1)
-            )
-            for meant in (df, df - 1000)
+            Answer(f"It has {x} df", ("test",), printed.typed.replace(typed, x, 1))
+            for x in readings
         )
-        message = f"this test has one df, which could be {df:.0f} or {df - 1000:.0f}"
+        message = f"this test has one df, which could be {' or '.join(readings)}"
         raise InputError(Problem(message, answers=answers))
-    is_total = sample.n and not sample.groups and sample.design in (None, BETWEEN)
+    is_total = not sample.groups and sample.design in (None, BETWEEN)
     if is_total and sample.n and sample.df == 2 * sample.n - 2:
         n, total = f"{sample.n:.0f}", f"{2 * sample.n:.0f}"
         per_group = Answer(f"There are {n} people in each of two groups", ("n",), total)

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from ..errors import InputError, mistake, refuse
 from .ambiguities import ask_about_df, ask_about_signs
+from .contrast import as_contrast
 from .converted import LARGEST_FISHER_Z, Converted, ReadAs
 from .estimate import as_estimate, has_precision, on_its_scale
 from .measures import MEAN_DIFFERENCE, Role
-from .one_t import as_contrast
 from .printed import Printed, Reported
 from .sample import Given, sample_of
 

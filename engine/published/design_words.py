@@ -19,7 +19,8 @@ _PATTERNS = {
     r"|\bpartial (r\b(?!\^|\s*sq)|correlation)",
     MIXED: r"\bmixed[\s-]*(design|anova|model|effects?|factorial)|\bmultilevel",
 }
-_IN_WORDS = {
+# Phrases that `design_in` reads back.
+PHRASES = {
     PAIRED: "paired samples",
     ONE_SAMPLE: "one sample",
     BETWEEN: "independent samples",
@@ -34,8 +35,3 @@ def design_in(text: str) -> str | None:
     if ADJUSTED in named:
         named.discard(BETWEEN)
     return named.pop() if len(named) == 1 else None
-
-
-def in_words(design: str) -> str:
-    """A phrase that `design_in` reads back."""
-    return _IN_WORDS[design]

@@ -33,7 +33,7 @@ def as_estimate(printed: Printed, sample: Sample, lead: Reported) -> Converted:
         if is_lopsided(lead):
             misfits.append(Note.of("interval_lopsided", estimate=str(lead)))
     if test and value.size().low:
-        errors[test.measure.symbol] = _ratio(value.size(), test.rounded.size())
+        errors[test.measure.symbol] = value.size().over(test.rounded.size())
     errors = {source: se for source, se in errors.items() if se.value}
     if not errors:
         message = f"the standard error of {lead} is lost in its rounding"
@@ -44,7 +44,7 @@ def as_estimate(printed: Printed, sample: Sample, lead: Reported) -> Converted:
         if not errors[other].overlaps(se):
             facts = {"other": f"the {other}", "used": f"the {source} of {lead}"}
             misfits.append(Note.of("numbers_misfit", **facts))
-    t = _ratio(value.size(), se)
+    t = value.size().over(se)
     if test and test.rounded.size().overlaps(t):
         t = test.rounded.size()
         if source != test.measure.symbol and t.width * se.value < value.width:
@@ -139,8 +139,3 @@ def _se_of_log(printed: Printed, ratio: Reported) -> Rounded | None:
         if ratio.measure.ratio and other.se and other.rounded.overlaps(on_its_scale(ratio)):
             return other.se
     return None
-
-
-def _ratio(above: Rounded, below: Rounded) -> Rounded:
-    most = above.high / below.low if below.low else inf
-    return Rounded(above.value / below.value, above.low / below.high, most)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import pairwise
+from math import inf
 
 from ..errors import InputError, Span, mistake
 from ..spec.scalars import to_decimal
@@ -43,6 +44,11 @@ class Rounded:
 
     def times(self, factor: float) -> Rounded:
         return self.through(lambda x: x * factor)
+
+    def over(self, other: Rounded) -> Rounded:
+        """The quotient of two values without a sign."""
+        most = self.high / other.low if other.low else inf
+        return Rounded(self.value / other.value, self.low / other.high, most)
 
     def within(self, least: float, most: float) -> Rounded:
         """Ends past a limit are brought to halfway between it and the value."""

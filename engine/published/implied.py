@@ -50,8 +50,8 @@ def printed_d(result: Converted) -> Reported | None:
 
 
 def _d_per_t(result: Converted) -> Rounded | None:
+    """d·√N/t, where N lies between df + 1 and df + 2."""
     d, t = printed_d(result), result.t_range.size()
     if d is None or not t.low:
         return None
-    size, root_n = d.rounded.size(), sqrt(result.residual_df + 1.5)
-    return Rounded(size.value / t.value, size.low / t.high, size.high / t.low).times(root_n)
+    return d.rounded.size().over(t).times(sqrt(result.residual_df + 1.5))

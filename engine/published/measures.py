@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from math import inf, sqrt
 
@@ -58,26 +58,17 @@ class Measure:
         return self.role == Role.ASSOCIATION and self.signed
 
 
-def _squared(symbol: str, name: str, spelt: str, follows_test: bool = False) -> Measure:
-    return Measure(
-        symbol,
-        name,
-        Role.ASSOCIATION,
-        spelt,
-        root=sqrt,
-        limits=(0, 1),
-        signed=False,
-        omnibus=True,
-        follows_test=follows_test,
-    )
-
-
 def _unsigned(
-    symbol: str, name: str, spelt: str, root: Callable[[float], float], most: float
+    symbol: str,
+    name: str,
+    spelt: str,
+    root: Callable[[float], float] = sqrt,
+    most: float = 1,
+    follows_test: bool = True,
 ) -> Measure:
-    return Measure(
-        symbol, name, Role.ASSOCIATION, spelt, root, (0, most), signed=False, omnibus=True
-    )
+    """An association without a sign. By default it is a share of variance, the square of r."""
+    measure = Measure(symbol, name, Role.ASSOCIATION, spelt, root, (0, most), signed=False)
+    return replace(measure, omnibus=True, follows_test=follows_test)
 
 
 def _correlation(symbol: str, name: str, spelt: str) -> Measure:
@@ -122,7 +113,7 @@ D = Measure("d", "Cohen's d", Role.DIFFERENCE, "(cohens?)?ds?|dcohen|smd")
 G = Measure("g", "Hedges' g", Role.DIFFERENCE, "(hedges?s?)?gs?|ghedges")
 D_Z = Measure("dz", "Cohen's dz", Role.DIFFERENCE, "(cohens?)?dz", design="paired")
 R = _correlation("r", "a correlation", "(pearsons?)?(r|cor|correlation)|rpb|pointbiserialr?")
-OMEGA_SQUARED = _squared("ω²", "an ω²", f"(partial)?omegap?{_SQUARED}p?")
+OMEGA_SQUARED = _unsigned("ω²", "an ω²", f"(partial)?omegap?{_SQUARED}p?", follows_test=False)
 # Cohen (1988, chapters 8 and 9): f² = η²/(1 − η²).
 COHENS_F = _unsigned("f", "Cohen's f", "(cohens?)?f(partial)?", lambda f: f / sqrt(1 + f * f), inf)
 _P = f"(fishers?)?(exact|asymp)?(p(val|value)?|sig){_TAILS}"
@@ -157,16 +148,16 @@ MEASURES = (
     _correlation("ρ", "Spearman's ρ", "(spearmans?)?(rho|rs)(spearmansrankcor)?|spearmans?r"),
     _correlation("φ", "a φ coefficient", "r?phi"),
     _correlation("r", "the r of a rank test", "wilcoxonr"),
-    _squared("ηp²", "a partial η²", _PARTIAL_ETA, follows_test=True),
-    _squared("η²", "an η²", f"(generali[sz]ed)?{_ETA}|{_ETA}g|etag2|ges"),
+    _unsigned("ηp²", "a partial η²", _PARTIAL_ETA),
+    _unsigned("η²", "an η²", f"(generali[sz]ed)?{_ETA}|{_ETA}g|etag2|ges", follows_test=False),
     OMEGA_SQUARED,
-    _squared("R²", "an R²", f"(delta)?r{_SQUARED}(change)?"),
-    _squared("partial R²", "a partial R²", f"partialr{_SQUARED}", follows_test=True),
+    _unsigned("R²", "an R²", f"(delta)?r{_SQUARED}(change)?", follows_test=False),
+    _unsigned("partial R²", "a partial R²", f"partialr{_SQUARED}"),
     COHENS_F,
     _unsigned("f²", "Cohen's f²", f"(cohens?)?f{_SQUARED}", lambda f2: sqrt(f2 / (1 + f2)), inf),
     # In a 2 × 2 table, both are φ without its sign.
-    _unsigned("V", "Cramér's V", "cramers?(v|phi)|phic", float, 1),
-    _unsigned("w", "Cohen's w", "cohens?w", float, 1),
+    _unsigned("V", "Cramér's V", "cramers?(v|phi)|phic", float),
+    _unsigned("w", "Cohen's w", "cohens?w", float),
     P,
     SLOPE,
     Measure(

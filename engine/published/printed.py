@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from .. import limits
-from ..errors import InputError, Span, mistake, refuse, within
+from ..errors import Span, mistake, refuse, within
 from ..spec.scalars import to_decimal
 from .design_words import design_in
 from .figures import Figure, Rounded, in_thousands, measured, miscounted
@@ -235,19 +235,16 @@ def _df(figures: list[Figure], test: Measure | None) -> list[Figure]:
         joined = in_thousands(figures)
         # Papers do print t(1, 58), as if it were an F.
         if len(joined) == 2 and joined[0].text == "1":
-            if len(joined[1].text) == 3 and joined[1].text.isdigit():
-                raise _one_df_or_two(*joined)
+            if len(df := joined[1].text) == 3 and df.isdigit():
+                message = f"this test has one df, which could be {df} or 1{df}"
+                span = joined[0].span[0], joined[1].span[1]
+                raise mistake(message, "Write the one that is meant.", span)
             return joined[1:]
         if len(joined) > 1:
             raise miscounted(figures, 1)
     if len(joined) > 2:
         raise miscounted(figures[1:], 1)
     return joined
-
-
-def _one_df_or_two(first: Figure, second: Figure) -> InputError:
-    message = f"this test has one df, which could be {second.text} or 1{second.text}"
-    return mistake(message, "Write the one that is meant.", (first.span[0], second.span[1]))
 
 
 def _measure(name: str, with_df: bool, span: Span | None) -> Measure:

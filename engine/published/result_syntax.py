@@ -64,19 +64,19 @@ def parse(text: str) -> list[Statement | Bounds]:
     if hidden := _HIDDEN_MINUS.search(text):
         message = "an invisible hyphen stands before this number, and may be its minus"
         raise mistake(message, "Type the number again, with the paper's sign.", hidden.span())
-    even = re.sub(r"(?<![0-9])⁻", "-", "".join(map(_evened, text)))
+    normal = re.sub(r"(?<![0-9])⁻", "-", "".join(map(_normalised, text)))
     try:
-        trees = cast(list[ParseTree], _parser().parse(even).children)
+        trees = cast(list[ParseTree], _parser().parse(normal).children)
     except UnexpectedInput as error:
-        raise _unreadable(text, even, error) from None
+        raise _unreadable(text, normal, error) from None
     parts: list[Statement | Bounds] = []
     for tree in trees:
         if tree.data == "statement":
-            parts.append(_statement(tree, even))
+            parts.append(_statement(tree, normal))
         elif tree.data == "interval":
-            parts.append(_bounds(tree, even))
+            parts.append(_bounds(tree, normal))
         elif tree.data == "df_count":
-            parts.append(_counted_df(cast(Token, tree.children[0]), even))
+            parts.append(_counted_df(cast(Token, tree.children[0]), normal))
     return parts
 
 
@@ -86,8 +86,8 @@ def _parser() -> Lark:
     return Lark(grammar, parser="lalr", propagate_positions=True)
 
 
-def _evened(character: str) -> str:
-    """One character for one, so that positions hold."""
+def _normalised(character: str) -> str:
+    """The usual form of a character. It is always one character, so that spans stay valid."""
     if character in _SUPERSCRIPTS:
         return character
     if unicodedata.category(character) in ("Cf", "Mn"):
@@ -143,12 +143,12 @@ def _bounds(tree: ParseTree, text: str) -> Bounds:
     return Bounds(float(level[0]) if level else None, _figures(tree, text), span)
 
 
-def _unreadable(text: str, even: str, error: UnexpectedInput) -> Exception:
+def _unreadable(text: str, normal: str, error: UnexpectedInput) -> Exception:
     token = error.token if isinstance(error, UnexpectedToken) else None
     hint = f"Paste one result without the words around it, as in {EXAMPLE}."
     if token is not None and token.type == "$END":
         return mistake(f"'{text[:60]}' ends before its number", hint, _span(token))
     start = error.pos_in_stream or 0
     end = start + len(token or " ")
-    hint = next((h for pattern, h in _HINTS.items() if re.match(pattern, even[start:])), hint)
+    hint = next((h for pattern, h in _HINTS.items() if re.match(pattern, normal[start:])), hint)
     return mistake(f"unexpected '{text[start:end]}' in the result", hint, (start, end))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import inf
 
 from .. import formatting as fmt
-from ..errors import InputError, refuse
+from ..errors import refuse
 from .design_words import ADJUSTED, BETWEEN, ONE_SAMPLE, PAIRED
 from .measures import CHI_SQUARED, F, Role
 from .printed import Printed, Reported
@@ -52,12 +52,10 @@ class Sample:
         return self.df
 
     def test_df(self, lead: Reported) -> float:
-        """Of the paper's own test."""
+        """Of the paper's own test, which is the `lead`."""
         if lead.measure.normal:
             return inf
-        if lead.measure.role == Role.TEST and self.df is not None:
-            return self.df
-        return self.residual_df(lead)
+        return self.residual_df(lead) if self.df is None else self.df
 
 
 def sample_of(printed: Printed, given: Given, lead: Reported) -> Sample:
@@ -97,7 +95,7 @@ def _stated_design(printed: Printed, given: Given) -> str | None:
 
 
 def _error_df(printed: Printed, given: Given, lead: Reported) -> float | None:
-    """Refuses an effect with several df on the way."""
+    """The printed error df, if any. An effect with several df of its own is refused."""
     test = next(iter(printed.having(Role.TEST)), lead).measure
     df = printed.df or given.df
     if printed.df and given.df not in ((), (1,), printed.df):
@@ -121,17 +119,14 @@ def _error_df(printed: Printed, given: Given, lead: Reported) -> float | None:
     if test == F and len(df) == 1 and df != (1,):
         raise refuse("an F has two df", "Write both, as in F(1, 58) = 4.2.")
     if df and df[0] != 1:
-        raise _no_direction(test.name, df[0])
+        raise refuse(
+            f"{test.name} with {fmt.plain(df[0])} df does not compare two groups, so it has no "
+            "direction",
+            "Look in the paper for the planned contrast, simple effect or pairwise test behind "
+            "the claim: a t, or an F or χ² with 1 df. Or give 'groups', as repeated measures if "
+            "the same people met each condition.",
+            in_yaml="Repeated measures take the key 'within'.",
+        )
     if len(df) > (1 if test == CHI_SQUARED else 2):
         raise refuse(f"{test.name} cannot have these df", "Check them.")
     return df[1] if len(df) > 1 else None
-
-
-def _no_direction(name: str, df: float) -> InputError:
-    return refuse(
-        f"{name} with {fmt.plain(df)} df does not compare two groups, so it has no direction",
-        "Look in the paper for the planned contrast, simple effect or pairwise test behind the "
-        "claim: a t, or an F or χ² with 1 df. Or give 'groups', as repeated measures if the same "
-        "people met each condition.",
-        in_yaml="Repeated measures take the key 'within'.",
-    )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ..errors import Answer, InputError, Problem, refuse
-from .design_words import design_in, in_words
+from .design_words import PHRASES, design_in
 from .measures import Role
 from .printed import ONE_TAILED, Printed, read
 
@@ -35,8 +35,10 @@ def read_sentence(text: str) -> Printed:
         rest = rest[:start] + " " * len(part.typed) + rest[start + len(part.typed) :]
     # Without words around it, it is a result with a mistake, and a part of that would mislead.
     is_sentence = len(_WORD.findall(rest)) >= 2 or design_in(rest)
+    if not results:
+        _refuse_summaries(text, [part for _, part in parts])
     if not results or not is_sentence:
-        raise _summaries_instead(text, [part for _, part in parts], bool(results)) or unread
+        raise unread
     start, first = results[0]
     if len(results) == 1 and not _UNREAD.search(rest) and _is_whole(first, text[:start]):
         return read(text, (start, start + len(first.typed)))
@@ -78,7 +80,7 @@ def _which(text: str, results: list[Printed]) -> InputError:
     for result in results:
         kept = [result.typed]
         if design and not result.design:
-            kept.append(f"({in_words(design)})")
+            kept.append(f"({PHRASES[design]})")
         if ONE_TAILED.search(text) and not result.one_tailed:
             kept.append("one-tailed")
         answers.append(Answer(f"Use {result.typed}", ("test",), " ".join(kept)))
@@ -86,12 +88,9 @@ def _which(text: str, results: list[Printed]) -> InputError:
     return InputError(Problem(f"{which} tests the claim?", answers=tuple(answers)))
 
 
-def _summaries_instead(text: str, parts: list[Printed], has_result: bool) -> InputError | None:
-    if has_result:
-        return None
+def _refuse_summaries(text: str, parts: list[Printed]) -> None:
     if parts and (means := parts[0].having(Role.DESCRIPTIVE)):
-        return refuse("this text gives the groups' means, and no test", means[0].measure.instead)
+        raise refuse("this text gives the groups' means, and no test", means[0].measure.instead)
     if len(_COUNTS.findall(text)) > 1:
         hint = "Give each group's n and its number of events under 'groups'."
-        return refuse("this text gives the groups' counts, and no test", hint)
-    return None
+        raise refuse("this text gives the groups' counts, and no test", hint)

@@ -93,16 +93,13 @@ class Analysis(Section):
 
     def require_one_analysis(self) -> None:
         """Refuse keys that ask for different analyses, among all those of `data`."""
-        for key in self.sampled:
-            for other, hint in _NOT_IN_A_MIXED_MODEL.items():
-                if getattr(self, other):
-                    raise refuse(f"'{key}' and '{other}' exclude each other", hint, key)
-        if self.covariates and getattr(self, "within", None) and not self.sampled:
-            raise refuse("'covariates' and 'within' exclude each other", PER_PERSON, "covariates")
-        for key, others, hint in _EXCLUSIVE:
-            for other in others:
-                if getattr(self, key) and getattr(self, other):
-                    raise refuse(f"'{key}' and '{other}' exclude each other", hint, key)
+        pairs = [(key, *why) for key in self.sampled for why in _NOT_IN_A_MIXED_MODEL.items()]
+        if not self.sampled:
+            pairs.append(("covariates", "within", PER_PERSON))
+        pairs += [(key, other, hint) for key, others, hint in _EXCLUSIVE for other in others]
+        for key, other, hint in pairs:
+            if getattr(self, key) and getattr(self, other):
+                raise refuse(f"'{key}' and '{other}' exclude each other", hint, key)
         for name in self.categories:
             if name_key(name) not in map(name_key, self.covariates):
                 hint = "List it under 'covariates' as well, or remove it here."

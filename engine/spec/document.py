@@ -144,11 +144,9 @@ def _source_span(text: str, node: ScalarNode, span: tuple[int, int]) -> tuple[in
             if offset >= span[0]:
                 positions.append(index)
     # After for_each has filled in its cells, the offsets are no longer those of the file.
-    return (
-        (positions[0] - 1, positions[-1])
-        if positions and "$" not in value
-        else (node.start_mark.index, end)
-    )
+    if not positions or "$" in value:
+        return node.start_mark.index, end
+    return positions[0] - 1, positions[-1]
 
 
 def _as_text(value: Any, depth: int) -> Any:

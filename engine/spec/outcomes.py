@@ -105,9 +105,8 @@ def control_of(whole: Document, name: str) -> Overlay:
     _lay_study(overlay, own, at, alone=False)
     tree.update(own)
     # A problem with a rule that the file inherits is found under `new`.
-    for key in (
-        _given(_given(tree["plan"]).get("data")).keys() - _shared_rules(tree).get("new", {}).keys()
-    ):
+    rules = _shared_rules(tree)
+    for key in _given(rules.get("plan")).keys() - rules.get("new", {}).keys():
         overlay.origins["new", "data", key] = overlay.origin(("plan", "data", key))
     return overlay
 

@@ -71,10 +71,6 @@ def _to_count(value: object) -> object:
     return value
 
 
-def _to_list(value: object) -> object:
-    return [value] if isinstance(value, str) else value
-
-
 def _not_empty(value: Any) -> Any:
     if not value:
         raise refuse("this is empty", "Fill it in, or remove the key.")
@@ -93,7 +89,7 @@ def _one_code(value: object) -> object:
 
 
 OrPercent = BeforeValidator(_from_percent)
-Listed = BeforeValidator(_to_list)
+Listed = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 NotEmpty = AfterValidator(_not_empty)
 
 _SCALAR: dict[str, Any] = {"type": ["string", "number", "boolean"]}
@@ -176,3 +172,13 @@ Seed = Annotated[
     _number(lambda x: 0 <= x < 2**53, "a usable seed", "Give a whole number, 0 or more.", int),
     _schema("integer", minimum=0),
 ]
+
+
+def require_spread_fits(n: int, spread: float, key: str) -> None:
+    """Refuse an SD or SE, at `key`, that a group of n people cannot have or hardly ever has."""
+    if n == 1 and spread:
+        hint = "n counts the group's participants. For a group of one, leave the spread out."
+        raise refuse(f"one participant has no {key.upper()}", hint, "n")
+    if n > 1 and not spread:
+        hint = "Check it. If it is only rounded to 0, or they all did, give a tiny one like 0.001."
+        raise refuse(f"an {key.upper()} of 0 means that all {n:,} had the same score", hint, key)

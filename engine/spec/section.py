@@ -110,9 +110,7 @@ def distinct_names(named: Names) -> Names:
     return named
 
 
-@cache
-def _adapter(kind: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def _validated(kind: Any, value: object) -> Any:

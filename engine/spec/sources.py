@@ -13,7 +13,7 @@ from pydantic import (
 )
 
 from ..errors import KeyPath, refuse
-from ..text import name_key
+from ..text import level_key, name_key
 from .analyses import Analysis
 from .formulas import OVER_PERSON, Formulas, parse
 from .scalars import Codes, NotEmpty, Number, Positive, Text, Texts
@@ -90,9 +90,7 @@ class Condition(Section):
     def _keeps_something(self) -> Self:
         if self.per and self.within_sd is None:
             raise refuse("'per' belongs to 'within_sd'", "Add that, or remove this.", "per")
-        if (self.listed, self.excluded, self.starts_with) == (
-            None,
-        ) * 3 and not self.compares_numbers:
+        if self.excluded is None and not (self.listed or self.starts_with or self.compares_numbers):
             raise refuse("this rule is empty", "Give is, not, min, max, starts_with or within_sd.")
         if self.min is not None and self.max is not None and self.min > self.max:
             raise refuse("min is above max", "Swap the two.", "min")
@@ -229,6 +227,15 @@ class DataRules(Analysis, Grouped):
     def missing_codes(self) -> list[str]:
         """Those that hold for every column."""
         return self.missing if isinstance(self.missing, list) else []
+
+    @property
+    def missing_keys(self) -> set[str]:
+        return set(map(level_key, self.missing_codes))
+
+    @property
+    def derived(self) -> dict[str, str]:
+        """The names of the scores and formulas, by their keys."""
+        return {name_key(name): name for name in (*self.scores, *self.compute)}
 
     @property
     def needs_participants(self) -> KeyPath:

@@ -13,6 +13,7 @@ from ..arrays import Floats
 from ..data.cells import Provenance
 from ..errors import Problems, refuse
 from ..notes import Note
+from ..published.figures import Rounded
 from ..stats.model import Box, Study
 from ..text import name_key, suggest
 from .contrast import Contrast
@@ -95,7 +96,7 @@ class Evidence:
 
     @property
     def axis(self) -> Floats:
-        """The weights of its `value`."""
+        """The weights that give its `value` from its means or estimates."""
         if len(self.names) > 2 and self.published and self.published.cells:
             return self.published.cells.over(self.names)
         return np.array([1.0, -1.0])[: len(self.names)]
@@ -193,6 +194,10 @@ def per_group(given: Mapping[str, T], names: Sequence[str], what: str) -> list[T
             problems.add(f"the original's group '{name}' is missing here", f"Add its {what}.")
     problems.raise_any()
     return [by_key[name_key(name)] for name in names]
+
+
+def rounding_box(values: Sequence[Rounded]) -> Box:
+    return Box(np.array([x.low for x in values]), np.array([x.high for x in values]))
 
 
 def of_groups(n: Floats, means: Floats, sds: Floats) -> Study:

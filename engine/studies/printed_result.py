@@ -5,6 +5,7 @@ from math import asinh, atanh, sinh, tanh
 from typing import Literal
 
 from ..published.converted import Converted
+from ..published.measures import Measure
 from .contrast import Contrast
 
 
@@ -14,7 +15,7 @@ class Published:
 
     # With the sign that is printed, which the study's values need not have.
     converted: Converted
-    # Of its n per group. A sign is the first minus the second.
+    # The groups that its n names. A sign is the first minus the second.
     names: tuple[str, ...]
     higher: str | None
     direction: str | None
@@ -27,12 +28,17 @@ class Published:
         return self.converted.printed.text
 
     @property
+    def measure(self) -> Measure:
+        """That of the term which decided what it is read as."""
+        return self.converted.lead.measure
+
+    @property
     def has_direction(self) -> bool:
         return self.converted.signed or self.higher is not None
 
     @property
     def way(self) -> str | None:
-        """Of a new result: same or opposite, if that decides and not a sign or a name."""
+        """A new result's direction, same or opposite. None if its sign or `higher` gives it."""
         if self.direction or self.higher:
             return self.direction
         if self.converted.printed.is_against_prediction:
@@ -42,11 +48,11 @@ class Published:
     @property
     def has_t(self) -> bool:
         """Whether it has a test of means, which a design turns into d or dz."""
-        return not (self.converted.is_normal or self.converted.lead.measure.ratio)
+        return not (self.converted.is_normal or self.measure.ratio)
 
     @property
     def needs_design(self) -> bool:
-        return self.has_t and not self.converted.lead.measure.is_correlation
+        return self.has_t and not self.measure.is_correlation
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,6 +12,7 @@ from .evidence import Evidence
 from .kinds import CORRELATION, COUNTS, RATIOS
 
 _KEY = "smallest_effect"
+_UNITS = {CORRELATION.name: "r", COUNTS.name: "h", RATIOS.name: "ratio"}
 _IN_WORDS = {"d": "a d", "dz": "a dz", "r": "an r", "h": "Cohen's h", "ratio": "a ratio"}
 
 
@@ -52,9 +53,7 @@ def unit_of(original: Evidence) -> str:
     kind = original.kind
     if kind.has_sd:
         return "d" if kind.design.separate_samples else "dz"
-    return {CORRELATION.name: "r", COUNTS.name: "h", RATIOS.name: "ratio"}.get(
-        kind.name, "estimate"
-    )
+    return _UNITS.get(kind.name, "estimate")
 
 
 def _units(original: Evidence) -> list[str]:

@@ -1,8 +1,7 @@
 import pytest
 
 from replicheck.data.replications import read_replications
-from replicheck.data.steps.participants import read_participants
-from replicheck.data.steps.summarising import summarise
+from replicheck.data.steps.participants import read_participants, summarise
 from replicheck.data.summary_table import read_summaries
 from replicheck.errors import InputError
 from replicheck.spec.sources import ForEach, RawData, SummaryTable

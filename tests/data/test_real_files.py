@@ -7,8 +7,7 @@ import pytest
 
 from replicheck.analysis.prepare import prepare
 from replicheck.data.replications import read_replications
-from replicheck.data.steps.participants import read_participants
-from replicheck.data.steps.summarising import summarise
+from replicheck.data.steps.participants import read_participants, summarise
 from replicheck.data.summary_table import read_summaries
 from replicheck.data.table.preview import describe
 from replicheck.data.table.table import Wanted

@@ -31,7 +31,7 @@ def inputs(rules: DataRules) -> Iterator[tuple[str, Wanted]]:
 
 def file_columns(rules: DataRules, wanted: Sequence[Wanted]) -> list[Wanted]:
     """What must be read for the `wanted` columns. In its own formula, a name is the file's."""
-    derived = set(map(name_key, [*rules.scores, *rules.compute]))
+    derived = rules.derived.keys()
     uses = [use for use in wanted if name_key(use.name) not in derived]
     uses += [x for user, x in inputs(rules) if name_key(x.name) not in derived - {name_key(user)}]
     uses += [Wanted(name, ("recode", name), several=True) for name in rules.recode]
@@ -73,7 +73,7 @@ class Derived:
     ) -> None:
         self.inputs, self.people, self.input_facts, self.facts = inputs, people, facts, dict(facts)
         self._rules, self._sample = rules, sample
-        self._names = {name_key(name): name for name in (*rules.scores, *rules.compute)}
+        self._names = rules.derived
         self._made: dict[str, Column] = {}
         self._making: list[str] = []
         self.scales: list[ItemScores] = []

@@ -34,13 +34,12 @@ def first_values(source: RawData, locate: Locate, name: str, most: int = 5) -> F
     names what the file lacks, or has a possible value in no row.
     """
     needed = depends_on(source, [name, *source.identifiers, *source.within, source.site or ""])
-    source = source.model_copy(
-        update={
-            key: {x: how for x, how in getattr(source, key).items() if name_key(x) in needed}
-            for key in ("compute", "scores")
-        }
-        | {"within": source.within if source.identifiers else []}
-    )
+    only_needed = {
+        key: {x: how for x, how in getattr(source, key).items() if name_key(x) in needed}
+        for key in ("compute", "scores")
+    }
+    within = source.within if source.identifiers else []
+    source = source.model_copy(update={**only_needed, "within": within})
     inputs = parse(source.compute[name]).columns
     wanted = [Wanted(x, ("compute", name)) for x in (name, *inputs)] + list(people_columns(source))
     wanted += [Wanted(x, ("within",)) for x in source.within]

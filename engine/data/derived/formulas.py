@@ -20,7 +20,7 @@ from ...spec.formulas import OVER_PERSON, OVER_SAMPLE, RELATIONS, Node, spelt
 from ...text import level_key
 from ..steps.people import People
 from ..table.columns import Column, Fault
-from ..table.combinations import combined
+from ..table.combinations import centred, combined
 from ..table.numbers import NO_VALUE
 from ..table.table import Table
 from .values import Values, any_fault, equal, faults_in
@@ -287,19 +287,12 @@ def _per_person(function: str, person: Indices, size: int, inputs: Sequence[Floa
     def total(values: Floats) -> Floats:
         return np.bincount(person, values, size).astype(float)
 
-    def centred(values: Floats) -> Floats:
-        # Measured from one of a person's own values, a constant deviates by exactly 0.
-        origin = np.zeros(size)
-        origin[person] = values
-        values = values - origin[person]
-        return np.asarray(values - (total(values) / n)[person])
-
     n = np.bincount(person, minlength=size).astype(float)
     if function == "person_count":
         return n
     if function == "person_mean":
         return np.asarray(total(inputs[0]) / n)
-    x = centred(inputs[-1])
+    x = centred(inputs[-1], person, size)[1]
     if function == "person_sd":
         return np.where(n > 1, np.sqrt(total(x * x) / (n - 1)), np.nan)
-    return np.asarray(total(x * centred(inputs[0])) / total(x * x))
+    return np.asarray(total(x * centred(inputs[0], person, size)[1]) / total(x * x))

@@ -24,7 +24,7 @@ def with_missing_codes(table: Table, source: DataRules) -> Table:
             done[column.position] = replace(
                 column, declared_missing=column.declared_missing | coded
             )
-    return _with(table, done)
+    return table.mapped(lambda column: done.get(column.position, column))
 
 
 def recoded(table: Table, source: DataRules) -> Table:
@@ -35,25 +35,19 @@ def recoded(table: Table, source: DataRules) -> Table:
                 hint = "Give each column one list of answers."
                 raise refuse(f"column '{column.name}' is recoded twice", hint, "recode", name)
             done[column.position] = _recoded(column, answers, table, source)
-    return _with(table, done)
-
-
-def _with(table: Table, done: dict[int, Column]) -> Table:
-    columns = {name: done.get(column.position, column) for name, column in table.columns.items()}
-    return replace(table, columns=columns)
+    return table.mapped(lambda column: done.get(column.position, column))
 
 
 def _recoded(column: Column, answers: dict[str, str], table: Table, source: DataRules) -> Column:
     by_key = {level_key(answer): value for answer, value in answers.items()}
-    missing = {level_key(code) for code in source.missing_codes}
+    missing = source.missing_keys
     values: list[str | None] = []
     for level in column.levels:
         value = next((by_key[key] for key in level.keys if key in by_key), None)
-        absent = level.blank or level.declared_missing or not missing.isdisjoint(level.keys)
-        values.append("" if value is None and absent else value)
+        values.append("" if value is None and level.is_absent(missing) else value)
 
     def problem(row: int) -> Problem:
-        level = column.levels[column.codes[row]]
+        level = column.level(row)
         hint = f"Add it to 'recode' with its value. {suggest(level.name, answers, 'answers')}"
         fault = "is not among the answers in 'recode'"
         return table.bad_cell(

@@ -57,11 +57,8 @@ def read_labelled(raw: bytes, kind: str, request: Request) -> Table:
             frame[name] = frame[name].astype(np.float32)
     frame.columns = np.array([text(name) for name in stored], dtype=object)
     table = read_frame(frame, request)
-    columns = {
-        name: _described(column, stored[column.position], meta, kind, text)
-        for name, column in table.columns.items()
-    }
-    return replace(table, columns=columns, weighted_by=text(_weight_variable(raw, meta)))
+    table = table.mapped(lambda x: _described(x, stored[x.position], meta, kind, text))
+    return replace(table, weighted_by=text(_weight_variable(raw, meta)))
 
 
 def _declared_encoding(read: Callable[..., Any], raw: bytes) -> str:

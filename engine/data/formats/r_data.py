@@ -43,11 +43,7 @@ def read_r(raw: bytes, request: Request) -> Table:
     vectors = frames[0]
     frame = pd.DataFrame({at: vector.values for at, vector in enumerate(vectors)})
     table = read_frame(frame.set_axis([vector.name for vector in vectors], axis=1), request)
-    columns = {
-        name: _described(column, vectors[column.position].attributes)
-        for name, column in table.columns.items()
-    }
-    return replace(table, columns=columns)
+    return table.mapped(lambda column: _described(column, vectors[column.position].attributes))
 
 
 def _sequence(state: RObject) -> tuple[RObjectInfo, Any]:

@@ -94,6 +94,7 @@ def read_workbook(raw: bytes, request: Request) -> Table:
         for name, at in positions.items()
     }
     tail = sheet.filled_rows(range(end - 1, start - 1, -1), TAIL_ROWS)
+    hashes = (hash_row(map(str, row)) for row in rows[start:end])
     return Table(
         request.file,
         columns,
@@ -103,9 +104,7 @@ def read_workbook(raw: bytes, request: Request) -> Table:
         sheet.name,
         tuple(names),
         hidden=[row - start for row in markup.hidden_rows if start <= row < end],
-        hashes=np.array([hash_row(map(str, row)) for row in rows[start:end]])
-        if end <= MOST_HASHED
-        else None,
+        hashes=np.array(list(hashes)) if end <= MOST_HASHED else None,
     ).joined_at([row + 1 for row in later])
 
 

@@ -1,4 +1,4 @@
-"""What a spec would say with one more value under a key: the path and value of an `Answer`."""
+"""The answers that questions offer. Each holds a key's whole new value, with what it had."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

@@ -99,7 +99,7 @@ def ask_about_blanks(table: Table, column: Column, rows: Indices, source: DataRu
         return
     ticks = column.identities()[rows]
     if len(np.unique(ticks[ticks >= 0])) == 1 and min((ticks < 0).sum(), (ticks >= 0).sum()) > 1:
-        tick = column.levels[column.codes[rows[ticks.argmax()]]].shown
+        tick = column.level(rows[ticks.argmax()]).shown
         blanks = dict.fromkeys(
             (x.name for x in column.levels if x.blank), "0" if is_number(tick) else "no"
         )

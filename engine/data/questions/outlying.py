@@ -40,9 +40,11 @@ def standing_apart(values: Floats) -> tuple[list[float], list[float]]:
                 break
             if times[:cut].sum() <= 0.4 * len(values) and times[cut:].sum() >= 3:
                 gap = _Gap(beyond[-1], int(times[cut - 1]), points[cut:], times[cut:])
-                if gap.is_too_wide() if are_codes or cut == 1 else gap.surprise() > _OF_ANY:
+                # Several values that are no codes count only by how surprising they are.
+                is_plain = are_codes or cut == 1
+                if gap.is_too_wide() if is_plain else gap.surprise() > _OF_ANY:
                     sure.update(beyond)
-                elif (are_codes or cut == 1) and gap.is_odd():
+                elif is_plain and gap.is_odd():
                     odd.update(beyond)
     return sorted(sure), sorted(odd - sure)
 

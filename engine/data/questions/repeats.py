@@ -14,8 +14,8 @@ from ...notes import Note
 from ...spec.sources import RawData
 from ...text import letters
 from ..steps.people import People, has_a_file_per_condition, identify
-from ..table.combinations import combined, distinct_in
-from ..table.identifiers import counts_trials, is_identifier, is_universal, may_be_identifier
+from ..table.combinations import combined, distinct_in, tally
+from ..table.headings import counts_trials, is_identifier, is_universal, may_be_identifier
 from ..table.table import Table
 from .answers import ask_unless_confirmed
 
@@ -150,7 +150,7 @@ def _across_files_if_copied(
 def _ask_about_sizes(table: Table, source: RawData, people: People, rows: Indices) -> None:
     """Ask if someone has about twice the rows of the others, and so may be two people."""
     person = people.of_row[rows]
-    in_all, analysed = np.bincount(people.of_row + 1)[1:], np.bincount(person)
+    in_all, analysed = tally(people.of_row), np.bincount(person)
     lower, usual, upper = np.quantile(
         in_all[np.flatnonzero(analysed)], [0.3, 0.5, 0.7], method="lower"
     )
@@ -178,22 +178,23 @@ def _ask_about_other_ids(
     is_restart = 2 * np.count_nonzero(holders > 1) < np.count_nonzero(holders)
     # Someone who has a column of their own may get a new ID of another kind for each session.
     several = (distinct_in(person, ids)[person] > 1) & (source.identifiers == ["file"])
-    for odd, message in (
-        (several, f"this file would be one person, and has several values of '{name}'"),
-        ((holders[ids] > 1) & is_restart, f"this participant has the same '{name}' as another"),
-    ):
-        for row in rows[odd][-1:].tolist():
-            answer = Answer(f"'{name}' identifies people", ("participant",), name)
-            hint = "If someone took part twice, remove one of the two."
-            hint = "Who is one person?" if odd is several else hint
-            problem = table.problem(message, hint, row, table.columns[name], [answer])
-            ask_unless_confirmed(source, f"IDs in {name}", "'participant' is right", problem)
+    if several.any():
+        odd, message = several, f"this file would be one person, and has several values of '{name}'"
+        hint = "Who is one person?"
+    elif is_restart and (odd := holders[ids] > 1).any():
+        message = f"this participant has the same '{name}' as another"
+        hint = "If someone took part twice, remove one of the two."
+    else:
+        return
+    answer = Answer(f"'{name}' identifies people", ("participant",), name)
+    problem = table.problem(message, hint, int(rows[odd][-1]), table.columns[name], [answer])
+    ask_unless_confirmed(source, f"IDs in {name}", "'participant' is right", problem)
 
 
 def _ask_about_trial_numbers(
     table: Table, source: RawData, people: People, rows: Indices, name: str
 ) -> None:
-    """Ask if someone has a trial number more often than most, who may have one per block."""
+    """Ask if someone repeats a trial number more than most do. Numbers may restart in a block."""
     numbers, person = table.columns[name].identities(), people.of_row
 
     def repeats(among: Indices) -> tuple[Indices, float]:

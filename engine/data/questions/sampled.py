@@ -10,7 +10,7 @@ from ...spec.sources import RawData
 from ...text import letters, name_key
 from ..cells import Overlooked
 from ..table.combinations import combined
-from ..table.identifiers import SITES
+from ..table.headings import SITES
 from ..table.table import Table
 
 # A lab that ran only one condition can still be a cluster.

@@ -65,7 +65,7 @@ def totals_row(table: Table, row: int, caption: str, source: Filtered) -> Proble
 def totals_question(table: Table, row: int, source: Grouped, name: str, why: str = "") -> Problem:
     """For a row whose group or site, in the column `name`, seems to be all the others."""
     column = table.columns[name]
-    level = column.levels[column.codes[row]].shown
+    level = column.level(row).shown
     answers = [
         leave_out("It is a total: leave it out", source, name, level),
         keep_level("It is other people: keep it", source, level),

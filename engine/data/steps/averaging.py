@@ -10,9 +10,8 @@ from ...errors import Answer, InputError, refuse
 from ...notes import Note
 from ...spec.sources import RawData
 from ..ledger import Ledger
-from ..table.combinations import first_places
+from ..table.combinations import Partition, first_places
 from .conditions import Cells
-from .grouping import Partition
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ...arrays import Indices
+from ...arrays import Floats, Indices
 from ...errors import KeyPath, Problem
 from ...formatting import series
 from ...notes import Note
@@ -21,10 +21,23 @@ from ..questions.codes import (
     ask_about_shared_codes,
     check_codes,
 )
+from ..questions.copies import ask_about_copies
+from ..questions.misreadings import ask_about_screens
+from ..questions.repeats import check_identity, check_joined
 from ..questions.scales import ask_about_columns, ask_about_items, ask_about_units, by_size
 from ..table.columns import Column
 from .filters import filter_columns
 from .selection import Selection
+
+
+def check_rows(source: RawData, selection: Selection, rows: Indices, measures: Floats) -> None:
+    """Whether these `rows` are trials, belong to the spec's people, and are there once each."""
+    table, people = selection.table, selection.people
+    if not people.describes_people(np.nan_to_num(measures[:, 0]), rows):
+        ask_about_screens(table, source, rows)
+    selection.notes.extend(check_joined(table, source, people, selection.filled, rows))
+    selection.notes.extend(check_identity(table, source, people, rows))
+    ask_about_copies(table, source, people, rows, measures)
 
 
 def check_columns(
@@ -108,7 +121,7 @@ def _with_missing_codes(selection: Selection) -> list[str]:
 
 
 def _rows_without_rule(selection: Selection, column: Column) -> Indices:
-    """Those that are kept, or that only the rule on this column is known to remove."""
+    """The rows that would be kept without the rule on this column, as far as the steps show."""
     rows, before = selection.filled, selection.filled
     for step in selection.steps:
         if step.column != column.name:

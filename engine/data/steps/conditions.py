@@ -8,7 +8,8 @@ import numpy as np
 from ...errors import refuse
 from ...spec.sources import RawData
 from ...text import level_key, listing, name_key, suggest
-from .grouping import Partition, find_groups
+from ..table.combinations import Partition
+from .grouping import find_groups
 from .selection import Selection
 
 
@@ -29,15 +30,13 @@ def find_cells(source: RawData, selection: Selection, known: Sequence[str] | Non
         return _by_columns(source, selection, known)
     if source.within:
         return _by_rows(source, selection, known)
-    groups = find_groups(source, selection, known, source.missing_codes)
+    groups = find_groups(source, selection, known)
     return Cells(groups, None, [[name] for name in groups.names])
 
 
 def _by_rows(source: RawData, selection: Selection, known: Sequence[str] | None) -> Cells:
-    def partition(columns: list[str], names: Sequence[str] | None, notes: Selection) -> Partition:
-        return find_groups(
-            source.model_copy(update={"group": columns}), notes, names, source.missing_codes
-        )
+    def partition(columns: list[str], names: Sequence[str] | None, of: Selection) -> Partition:
+        return find_groups(source.model_copy(update={"group": columns}), of, names)
 
     between = [x for x in source.group if name_key(x) not in map(name_key, source.within)]
     cells = partition(between + source.within, known, selection)
@@ -67,7 +66,7 @@ def _by_columns(source: RawData, selection: Selection, known: Sequence[str] | No
     if known and source.group:
         ending = f"_{name_key(conditions[0])}"
         known_groups = [x[: -len(ending)] for x in known if name_key(x).endswith(ending)] or None
-    groups = find_groups(source, selection, known_groups, source.missing_codes)
+    groups = find_groups(source, selection, known_groups)
     prefixes = [f"{name}_" for name in groups.names] if source.group else [""]
     names = [[prefix + condition for condition in conditions] for prefix in prefixes]
     if known:

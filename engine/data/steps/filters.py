@@ -1,6 +1,6 @@
 """The rules of `where` and `where_any`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass
 from functools import reduce
@@ -12,7 +12,7 @@ from ...arrays import Flags, Floats, Indices
 from ...errors import Answer, InputError, KeyPath, Problem, Problems
 from ...notes import Note
 from ...spec.formulas import parse
-from ...spec.sources import Condition, DataRules, Filtered, RawData, as_condition, plain_rule
+from ...spec.sources import Condition, Filtered, RawData, as_condition, plain_rule
 from ...text import level_key, name_key
 from ..disclosure import Disclosure, people_per_text
 from ..questions.answers import ask_unless_confirmed, with_rule
@@ -22,9 +22,10 @@ from ..table.matching import Matcher
 from ..table.numbers import NO_VALUE
 from ..table.table import Table, Wanted
 from .people import People
-from .rule_words import exclusion_in_words, sets_in_words, where_in_words
+from .reading import Reading
+from .rule_words import exclusion_in_words, reason_in_words, sets_in_words, where_in_words
 
-Where = Mapping[str, list[str] | Condition]
+_IN_NO_SET = "for not meeting the criteria of their condition"
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,33 +38,24 @@ class Step:
     column: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Rows:
-    """The rows that rules apply to. `facts` has the own rows of each fact about people, by key."""
-
-    filled: Flags
-    have_outcome: Flags
-    people: People
-    facts: Mapping[str, Flags]
-
-
 def filter_columns(source: Filtered) -> Iterator[Wanted]:
-    for path, where in _sets(source):
-        for name, rule in where.items():
-            rule = as_condition(rule)
-            yield Wanted(name, (*path, name), rule.compares_numbers)
-            yield from (Wanted(x, (*path, name, "per")) for x in rule.per if x != "file")
+    for path, name, rule in _rules(source):
+        yield Wanted(name, path, rule.compares_numbers)
+        yield from (Wanted(x, (*path, "per")) for x in rule.per if x != "file")
 
 
 def listed_values(source: Filtered) -> list[str]:
     """The values that rules keep."""
-    rules = (as_condition(rule) for _, where in _sets(source) for rule in where.values())
-    return [value for rule in rules for value in rule.listed or ()]
+    return [value for *_, rule in _rules(source) for value in rule.listed or ()]
 
 
-def _sets(source: Filtered) -> Iterator[tuple[KeyPath, Where]]:
-    yield ("where",), source.where
-    yield from ((("where_any", index), where) for index, where in enumerate(source.where_any))
+def _rules(source: Filtered) -> Iterator[tuple[KeyPath, str, Condition]]:
+    """Every rule, with its path and its column."""
+    for name, rule in source.where.items():
+        yield ("where", name), name, as_condition(rule)
+    for index, where in enumerate(source.where_any):
+        for name, rule in where.items():
+            yield ("where_any", index, name), name, as_condition(rule)
 
 
 def _tested(formula: str) -> list[str]:
@@ -78,13 +70,7 @@ def _disclosure(table: Table, source: Filtered, as_read: Table, people: People) 
     if not isinstance(source, RawData):
         return Disclosure()
     grouping = (*source.group, *source.within, *filter(None, [source.site]))
-    listing = [
-        name
-        for _, where in _sets(source)
-        for name, rule in where.items()
-        if as_condition(rule).listed or as_condition(rule).excluded
-    ]
-    quoted = [table.columns[name] for name in listing]
+    quoted = [table.columns[x] for _, x, rule in _rules(source) if rule.listed or rule.excluded]
     mapped = [*source.recode, *(grouping if source.rename else ())]
     mapped += [name for formula in source.compute.values() for name in _tested(formula)]
     quoted += [as_read.columns[name] for name in mapped if name in as_read.columns]
@@ -95,23 +81,24 @@ def _disclosure(table: Table, source: Filtered, as_read: Table, people: People) 
     return Disclosure(tuple(dict.fromkeys([*source.identifiers[-1:], *personal])), grouping, texts)
 
 
-class Sieve:
+class RowFilter:
     """Applies the rules in turn. A rule on a fact about people removes people, and others rows.
 
     A row with a cell that a rule cannot read stays, since another rule may remove it. Those
     cells are in `faults`. `disclosure` says which of the values that the spec names are printed.
     """
 
-    def __init__(
-        self, table: Table, as_read: Table, source: Filtered, rows: Rows, notes: list[Note]
-    ) -> None:
-        self._table, self._source, self._rows, self._notes = table, source, rows, notes
-        self._rules = source if isinstance(source, DataRules) else DataRules()
-        self.kept = rows.filled
+    def __init__(self, source: Filtered, reading: Reading, trials: Flags) -> None:
+        """`trials` marks the rows that have an outcome, and a condition if they need one."""
+        self._source, self._rules, self._trials = source, reading.rules, trials
+        derived = reading.derived
+        self._table, self._people, self._facts = derived.table, derived.people, derived.facts
+        self._notes = derived.notes
+        self.kept = self._filled = reading.filled
         self.steps: list[Step] = []
         self.faults: list[Fault] = []
         self._problems = Problems()
-        self.disclosure = _disclosure(table, source, as_read, rows.people)
+        self.disclosure = _disclosure(self._table, source, reading.as_read, self._people)
         where = {name: as_condition(rule) for name, rule in source.where.items()}
         for name, rule in where.items():
             if parts := _parts(rule, "is", "not", "min", "max", "starts_with"):
@@ -120,23 +107,22 @@ class Sieve:
             self._keep_sets()
         self._problems.raise_any()
         for name, rule in where.items():
-            self._ask_about_picking(name, rule)
-        for path, rules in _sets(source):
-            for name, typed in rules.items():
-                self._ask_about_idle_rule((*path, name), as_condition(typed))
+            self._ask_about_one_trial(name, rule)
+        for path, name, rule in _rules(source):
+            self._ask_about_idle_rule(path, name, rule)
         # Every mean and SD is of the same rows, so the order of the rules does not matter.
         base = self.kept
         for name, rule in where.items():
             if rule.within_sd:
-                near = self._near_mean(table.columns[name], rule, base)
+                near = self._near_mean(name, rule, base)
                 if rule.removes == "participant":
-                    near = ~self._of_people(base & ~near)
+                    near = ~self._people.with_their_others(base & ~near)
                 self._keep(name, rule, _parts(rule, "within_sd", "per"), near)
 
     def _keep(self, name: str, rule: Condition, parts: dict[str, Any], meets: Flags) -> None:
         self.kept = self.kept & meets
         where = {name: parts | _parts(rule, "removes")}
-        reason = exclusion_in_words(where, rule.reason, self.disclosure)
+        reason = reason_in_words(rule.reason) or exclusion_in_words(name, parts, self.disclosure)
         self.steps.append(Step(where_in_words(where, self.disclosure), reason, self.kept, name))
 
     def _keep_sets(self) -> None:
@@ -148,89 +134,86 @@ class Sieve:
         self.kept = reduce(np.logical_or, met)
         plain = [{name: plain_rule(rule) for name, rule in where.items()} for where in sets]
         reasons = (as_condition(rule).reason for where in sets for rule in where.values())
-        reason = exclusion_in_words({}, next(filter(None, reasons), None), self.disclosure)
+        reason = reason_in_words(next(filter(None, reasons), None)) or _IN_NO_SET
         self.steps.append(Step(sets_in_words(plain, self.disclosure), reason, self.kept))
 
     def _applied(self, name: str, rule: Condition) -> Flags:
         """The rows that a rule of `where` keeps, whether it removes rows or whole people."""
-        rows, path, column = self._rows, ("where", name), self._table.columns[name]
-        own = rows.facts.get(name_key(name))
-        if not rows.people.identified or (own is None and rule.removes == "row"):
+        path, column = ("where", name), self._table.columns[name]
+        own = self._facts.get(name_key(name))
+        if not self._people.identified or (own is None and rule.removes == "row"):
             return self._meets(path, rule, self.kept)
         if own is None and not rule.removes:
             meets = self._meets(path, rule, self.kept)
             self._ask_about_other_rows(name, rule, meets)
             return meets
         judged = column.answered
-        judged = rows.filled & (judged | ~self._of_people(judged))
+        judged = self._filled & (judged | ~self._people.with_their_others(judged))
         meets = self._meets(path, rule, judged)
         # A flag that nobody is without, such as that of the practice trial, marks a row.
         if own is not None and (rule.removes == "row" or not (rule.removes or meets[own].any())):
             return np.where(own, meets, _keeps_blanks(rule))
-        return ~self._of_people(judged & ~meets)
-
-    def _of_people(self, rows: Flags) -> Flags:
-        """These rows, and all the others of the same people."""
-        person = self._rows.people.of_row
-        marked = np.zeros(person.max() + 2, dtype=bool)
-        marked[person[rows]] = True
-        marked[-1] = False
-        return np.asarray(rows | marked[person])
+        return ~self._people.with_their_others(judged & ~meets)
 
     def _ask_about_other_rows(self, name: str, rule: Condition, meets: Flags) -> None:
         """Ask whom a rule removes, if it concerns only rows without an outcome."""
-        rows, size = self._rows, self._rows.people.size
-        filled = self._table.columns[name].answered & rows.filled
-        failing = filled & self.kept & ~meets
-        if not rows.have_outcome.any() or (failing & rows.have_outcome).any():
+        filled = self._table.columns[name].answered & self._filled
+        failing, trials = filled & self.kept & ~meets, self._trials
+        if not trials.any() or (failing & trials).any():
             return
-        # What it removes from everyone is a part of the task, such as the instructions.
-        hit = size(np.flatnonzero(self._of_people(failing) & rows.have_outcome))
-        if _keeps_blanks(rule) and 0 < hit < 0.9 * size(np.flatnonzero(rows.have_outcome)):
-            raise self._whom(name, f"the rule on '{name}' removes only rows without an outcome")
-        if not _keeps_blanks(rule) and not (filled & rows.have_outcome).any():
-            raise self._whom(name, f"column '{name}' is filled only in rows without an outcome")
+        if _keeps_blanks(rule) and self._singles_out(failing, trials):
+            raise self._who_is_removed(
+                name, f"the rule on '{name}' removes only rows without an outcome"
+            )
+        if not _keeps_blanks(rule) and not (filled & trials).any():
+            raise self._who_is_removed(
+                name, f"column '{name}' is filled only in rows without an outcome"
+            )
 
-    def _ask_about_idle_rule(self, path: KeyPath, rule: Condition) -> None:
+    def _singles_out(self, failing: Flags, trials: Flags) -> bool:
+        """Whether some people have `failing` rows. What all have is a part of the task."""
+        people = self._people
+        hit = people.size(people.with_their_others(failing) & trials)
+        return 0 < hit < 0.9 * people.size(trials)
+
+    def _ask_about_idle_rule(self, path: KeyPath, name: str, rule: Condition) -> None:
         """Ask whom a rule removes, if other rules remove its rows anyway, as with catch trials."""
-        rows, name = self._rows, str(path[-1])
-        if not rows.people.identified or rule.removes or name_key(name) in rows.facts:
+        if not self._people.identified or rule.removes or name_key(name) in self._facts:
             return
-        trials = self.kept & rows.have_outcome
+        trials = self.kept & self._trials
         if not _keeps_blanks(rule) or (self._table.columns[name].answered & trials).any():
             return
-        failing = rows.filled & ~self._alone(path, rule)
+        failing = self._filled & ~self._meets_alone(path, rule)
         # Of the rows that it removes, those that another rule keeps show that it is of use.
-        removable = rows.have_outcome & failing
+        removable = self._trials & failing
         for other, typed in self._source.where.items():
             if ("where", other) != path:
-                removable &= self._alone(("where", other), as_condition(typed))
-        hit, everyone = (
-            rows.people.size(np.flatnonzero(x)) for x in (self._of_people(failing) & trials, trials)
-        )
-        if not removable.any() and 0 < hit < 0.9 * everyone:
+                removable &= self._meets_alone(("where", other), as_condition(typed))
+        if not removable.any() and self._singles_out(failing, trials):
             message = f"the rule on '{name}' removes only rows that are not analysed anyway"
             if path[0] == "where":
-                raise self._whom(name, message)
+                raise self._who_is_removed(name, message)
             hint = "To remove their people, count those rows with person_count under 'compute'."
             raise InputError(Problem(message, hint, path))
 
-    def _alone(self, path: KeyPath, rule: Condition) -> Flags:
+    def _meets_alone(self, path: KeyPath, rule: Condition) -> Flags:
         """The rows that meet this rule, whatever the others do. It leaves no note."""
         quiet = copy(self)
         quiet._notes, quiet.faults = [], []
-        return quiet._meets(path, rule, self._rows.filled)
+        return quiet._meets(path, rule, self._filled)
 
-    def _ask_about_picking(self, name: str, rule: Condition) -> None:
+    def _ask_about_one_trial(self, name: str, rule: Condition) -> None:
         """Ask whom a rule removes, if its column is filled in just one of each person's trials."""
-        own, trials = self._rows.facts.get(name_key(name)), self.kept & self._rows.have_outcome
+        own, trials = self._facts.get(name_key(name)), self.kept & self._trials
         if own is None or rule.removes or _keeps_blanks(rule):
             return
-        people = self._rows.people.size(np.flatnonzero(trials))
+        people = self._people.size(trials)
         if 2 * np.count_nonzero(own & trials) > people and trials.sum() > 1.5 * people:
-            raise self._whom(name, f"column '{name}' is filled in only one of each person's trials")
+            raise self._who_is_removed(
+                name, f"column '{name}' is filled in only one of each person's trials"
+            )
 
-    def _whom(self, name: str, message: str) -> InputError:
+    def _who_is_removed(self, name: str, message: str) -> InputError:
         readings = {"participant": "People: remove all their rows", "row": "Only the row itself"}
         answers = tuple(
             Answer(label, *with_rule(self._source, name, {"removes": whom}))
@@ -259,20 +242,20 @@ class Sieve:
                 meets = meets & (((numbers + slack >= low) & (numbers - slack <= high)) | unusable)
         return meets | (among & column.fault.rows) if column.fault else meets
 
-    def _near_mean(self, column: Column, rule: Condition, among: Flags) -> Flags:
+    def _near_mean(self, name: str, rule: Condition, among: Flags) -> Flags:
+        column = self._table.columns[name]
         numbers, unusable = self._numbers(column, among)
-        people = self._rows.people
-        cell = combined([self._cells(name) for name in rule.per]) if rule.per else None
+        cell = combined(list(map(self._cells, rule.per))) if rule.per else None
         if cell is not None:
-            self._ask_about_trimming(column, rule, numbers, among)
-        mean, sd = people.moments(numbers, among, cell)
+            self._ask_about_trimming(name, rule, numbers, among)
+        mean, sd = self._people.moments(numbers, among, cell)
         # Where the values are all alike, or there is one, none is far from the others.
         far = (np.abs(numbers - mean) > (rule.within_sd or 0) * sd * (1 + 1e-12)) & (sd > 0)
         near: Flags = (~far & ~np.isnan(numbers)) | unusable
         return near | column.fault.rows if column.fault else near
 
     def _cells(self, name: str) -> Indices:
-        table, people, ids = self._table, self._rows.people, self._rules.identifiers
+        table, people, ids = self._table, self._people, self._rules.identifiers
         if name_key(name) in map(name_key, ids[-1:]):
             return people.of_row
         if name == "file" and table.file_of_row is not None:
@@ -282,24 +265,22 @@ class Sieve:
         return np.zeros(len(table.lines), dtype=np.intp)
 
     def _ask_about_trimming(
-        self, column: Column, rule: Condition, numbers: Floats, among: Flags
+        self, name: str, rule: Condition, numbers: Floats, among: Flags
     ) -> None:
         """Ask before trimming people by group, which makes differences grow and SDs shrink."""
-        rules, people = self._rules, self._rows.people
+        rules, people = self._rules, self._people
         groups = set(map(name_key, rules.group)) - set(map(name_key, rules.within))
-        others = [name for name in rule.per if name_key(name) not in groups]
+        others = [x for x in rule.per if name_key(x) not in groups]
         rows = np.flatnonzero(among & ~np.isnan(numbers))
-        of_trials = not people.describes_people(numbers, rows)
+        of_trials = not people.describes_people(numbers[rows], rows)
         if others == rule.per or (of_trials and rule.removes != "participant"):
             return
-        name = next(name for name in self._source.where if self._table.columns[name] is column)
         answer = Answer("Trim all groups together", *with_rule(self._source, name, {"per": others}))
         message = "trimming each group by its own mean and SD makes false successes more likely"
         problem = Problem(message, "Is that intended?", ("where", name, "per"), answers=(answer,))
-        ask_unless_confirmed(
-            rules, "trimming by group", "Keep it, and say so in the report", problem
-        )
-        self._notes.append(Note.of("trimmed_by_group", column=column.name))
+        label = "Keep it, and say so in the report"
+        ask_unless_confirmed(rules, "trimming by group", label, problem)
+        self._notes.append(Note.of("trimmed_by_group", column=self._table.columns[name].name))
 
     def _numbers(self, column: Column, among: Flags) -> tuple[Floats, Flags]:
         numbers, unusable = column.numbers(self._rules.missing_codes)

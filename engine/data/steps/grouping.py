@@ -2,23 +2,22 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from difflib import get_close_matches
 
 import numpy as np
 import pandas as pd
 
 from ... import limits
-from ...arrays import Indices
 from ...errors import Answer, InputError, Problem, refuse
 from ...formatting import counted
 from ...notes import Note
 from ...spec.sources import Grouped, RawData
 from ...text import level_key, listing, suggest
+from ..disclosure import Disclosure
 from ..questions.answers import keep_level, keep_only, leave_out
 from ..questions.totals import TOTAL, totals_question
 from ..table.columns import Column, Level
-from ..table.combinations import combined, first_places
+from ..table.combinations import Partition, combined, first_places, tally
 from ..table.numbers import NO_VALUE
 from ..table.table import Wanted
 from .level_names import Namer, twin_of
@@ -28,14 +27,6 @@ from .selection import Selection
 _MOST_SPELLINGS = 10 * limits.GROUPS
 _MOST_OFFERED = 6
 _STRAY_SIZE, _REAL_SIZE = 2, 10
-
-
-@dataclass(frozen=True, slots=True)
-class Partition:
-    """`of_row` is each selected row's index in `names`, or -1 if it has none."""
-
-    names: Sequence[str]
-    of_row: Indices
 
 
 def grouping_columns(source: Grouped) -> list[Wanted]:
@@ -56,7 +47,7 @@ def ask_about_na(source: Grouped, selection: Selection, name: str, noun: str) ->
     others = [level.name for level in levels.values() if not level.blank]
     short = sum(bool(re.fullmatch("[A-Z]{2,5}", other)) for other in others)
     # A place is seldom unknown, so a site that is as large as any other is suspect too.
-    sizes = np.bincount(codes + 1, minlength=len(column.values) + 1)[1:]
+    sizes = tally(codes, len(column.values))
     large = noun == "site" and sizes[spelt].sum() >= max(5, np.median(sizes[list(levels)]))
     # People are assigned to groups in like numbers, so a few NAs among CBT and TAU have none.
     few = noun == "group" and 3 * sizes[spelt].sum() < np.median(sizes[list(levels)])
@@ -70,9 +61,7 @@ def ask_about_na(source: Grouped, selection: Selection, name: str, noun: str) ->
         raise InputError(selection.table.problem(message, "Which is it?", row, column, answers))
 
 
-def find_groups(
-    source: Grouped, selection: Selection, known: Sequence[str] | None, missing: Sequence[str] = ()
-) -> Partition:
+def find_groups(source: Grouped, selection: Selection, known: Sequence[str] | None) -> Partition:
     """Match the levels in the file to the `known` groups, or take them as the groups."""
     if not source.group:
         if known and len(known) > 1:
@@ -91,13 +80,13 @@ def find_groups(
     first_rows = selection.rows[first_places(of_row)].tolist()
     namer = Namer(source.rename, known or ())
     spelt = namer.spelt | (selection.named & NO_VALUE)
-    missing_keys = {level_key(code) for code in missing}
+    missing = selection.rules.missing_keys
     names = {level_key(name): name for name in known or ()}
     keys: dict[int, str] = {}
     problems: dict[str, Problem] = {}
     for index, row in _in_order(columns, first_rows):
-        levels = [column.levels[column.codes[row]] for column in columns]
-        if any(is_absent(level, spelt, missing_keys) for level in levels):
+        levels = [column.level(row) for column in columns]
+        if any(level.is_absent(missing, spelt) for level in levels):
             continue
         name = namer.name(levels)
         key = keys[index] = level_key(name)
@@ -108,11 +97,11 @@ def find_groups(
             for column, x in zip(source.group, levels, strict=True)
             if TOTAL.fullmatch(x.keys[0]) and x.keys[0] not in selection.named
         ]
+        is_open = known is None and key not in selection.named
+        twin = twin_of(name, names.values()) if is_open else None
         if sums:
             problems[key] = totals_question(table, row, source, sums[0])
-        elif (
-            known is None and (twin := twin_of(name, names.values())) and key not in selection.named
-        ):
+        elif twin:
             answers = [
                 Answer("They are one group", ("rename",), {**source.rename, name: twin}),
                 keep_level("They are two", source, name),
@@ -137,14 +126,20 @@ def find_groups(
     if unused := [level for level in source.rename if not _occurs(level, namer, places)]:
         disclosure = selection.disclosure
         withheld = any(disclosure.withheld(x, list(source.rename)) for x in disclosure.grouping)
-        levels = [counted(len(unused), "value")] if withheld else list(map(repr, unused))
-        selection.notes.append(Note.of("rename_unmatched", levels=levels))
+        shown = [counted(len(unused), "value")] if withheld else list(map(repr, unused))
+        selection.notes.append(Note.of("rename_unmatched", levels=shown))
     order = {key: index for index, key in enumerate(names)}
     indices = [order[keys[i]] if i in keys else -1 for i in range(len(first_rows))]
     groups = Partition(list(names.values()), np.array(indices, dtype=np.intp).take(of_row))
     if known is None and len(columns) == 1:
         _ask_about_strays(source, selection, groups)
     return groups
+
+
+def renaming(source: Grouped, disclosure: Disclosure) -> list[Note]:
+    """The note that states `rename`, if there is one."""
+    levels = disclosure.mapped(source.rename, *disclosure.grouping)
+    return [Note.of("levels_renamed", levels=levels)] if levels else []
 
 
 def _which_group(source: Grouped, levels: Sequence[Level], known: Sequence[str]) -> list[Answer]:
@@ -168,7 +163,7 @@ def strays(source: Grouped, selection: Selection, levels: Partition) -> list[int
     if source.identifiers:
         person = selection.people.of_row[selection.rows]
         of_row = of_row[first_places(combined([person, of_row]))]
-    sizes = np.bincount(of_row + 1, minlength=len(levels.names) + 1)[1:]
+    sizes = tally(of_row, len(levels.names))
     if sizes.max(initial=0) < _REAL_SIZE:
         return []
     few = np.flatnonzero(sizes <= _STRAY_SIZE).tolist()
@@ -177,7 +172,7 @@ def strays(source: Grouped, selection: Selection, levels: Partition) -> list[int
 
 def _ask_about_strays(source: Grouped, selection: Selection, groups: Partition) -> None:
     # With `within`, the levels are asked for again after the claim has named them.
-    if getattr(source, "within", ()) or not (few := strays(source, selection, groups)):
+    if selection.rules.within or not (few := strays(source, selection, groups)):
         return
     table, column = selection.table, selection.table.columns[source.group[0]]
     row = int(selection.rows[np.argmax(groups.of_row == few[0])])
@@ -195,12 +190,6 @@ def _occurs(level: str, namer: Namer, columns: Sequence[Column]) -> bool:
     key = level_key(level)
     in_columns = (key in other.keys for column in columns for other in column.levels)
     return key in namer.used or level_key(namer.rename[key]) == key or any(in_columns)
-
-
-def is_absent(level: Level, spelt: frozenset[str] | set[str], missing: set[str]) -> bool:
-    if level.name and not spelt.isdisjoint(level.keys):
-        return False
-    return level.blank or level.declared_missing or not missing.isdisjoint(level.keys)
 
 
 def _in_order(columns: Sequence[Column], first_rows: Sequence[int]) -> list[tuple[int, int]]:

@@ -10,12 +10,12 @@ from ...errors import refuse
 from ...formatting import series, weighted_sum
 from ...notes import Note
 from ...spec.sources import RawData
-from ...text import level_key
 from ..ledger import MOST_PROBLEMS, Ledger
 from ..table.columns import Column
+from ..table.combinations import Partition
 from ..table.matching import Matcher
 from ..table.table import Wanted
-from .grouping import Partition, is_absent
+from .selection import Selection
 
 # The columns of one outcome, each with its weight.
 Weights = dict[Wanted, float]
@@ -57,7 +57,7 @@ def read_outcomes(
                 values[:, index] += weight * read_numbers(column, source, ledger)
             else:
                 happened = Matcher(column, source, ("event",), ledger.selection.notes).kept(event)
-                answers = read_levels(column, source, ledger).of_row
+                answers = read_levels(column, ledger.selection).of_row
                 values[:, index] = np.where(answers >= 0, happened[rows], np.nan)
                 if (others := len(np.unique(answers[values[:, index] == 0]))) > 1:
                     ledger.selection.notes.append(Note.of("several_non_events", others=others))
@@ -88,14 +88,6 @@ def read_numbers(column: Column, source: RawData, ledger: Ledger) -> Floats:
     return numbers[rows]
 
 
-def read_levels(column: Column, source: RawData, ledger: Ledger) -> Partition:
+def read_levels(column: Column, selection: Selection) -> Partition:
     """The column's levels in the selected rows, in order of their codes or names."""
-    codes = column.codes[ledger.selection.rows]
-    missing = {level_key(code) for code in source.missing_codes}
-    names: dict[str, tuple[int, str]] = {}
-    indices = np.full(len(column.values), -1)
-    for code in sorted(np.unique(codes).tolist(), key=column.rank):
-        level = column.levels[code]
-        if not is_absent(level, set(), missing):
-            indices[code] = names.setdefault(level.keys[0], (len(names), level.shown))[0]
-    return Partition([name for _, name in names.values()], indices[codes])
+    return column.partition(selection.rows, ranked=True, missing=selection.rules.missing_keys)

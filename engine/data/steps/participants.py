@@ -11,20 +11,18 @@ from ...notes import Note
 from ...spec.document import Locate
 from ...spec.sources import RawData
 from ...text import name_key
-from ..cells import Provenance
+from ..cells import Cell, FileSummary, FromFile
 from ..derived.columns import over_sample
 from ..disclosure import Disclosure
 from ..ledger import Ledger
 from ..questions.codes import ask_about_blanks
-from ..questions.copies import ask_about_copies
-from ..questions.misreadings import ask_about_screens
-from ..questions.repeats import check_identity, check_joined
 from ..questions.sampled import overlooked_columns
+from ..table.combinations import Partition, centred
 from ..table.table import Wanted
 from .averaging import Averager, Observations
-from .checking import check_columns, check_scores
+from .checking import check_columns, check_rows, check_scores
 from .conditions import find_cells
-from .grouping import Partition, grouping_columns
+from .grouping import grouping_columns, renaming
 from .measures import (
     Weights,
     outcome_columns,
@@ -40,7 +38,7 @@ from .site_column import find_sites
 
 
 @dataclass(frozen=True, slots=True)
-class Participants:
+class Participants(FromFile):
     """Everyone here has a value for everything: trials are averaged, and frequencies expanded."""
 
     groups: Sequence[str]
@@ -59,9 +57,6 @@ class Participants:
     # and among `numbers` too if that is what it holds.
     numbers: dict[str, Floats]
     levels: dict[str, Partition]
-    provenance: Provenance
-    notes: tuple[Note, ...]
-    bad_sites: dict[str, str]
     # Only if columns were asked for per row.
     observations: Observations | None = None
 
@@ -83,18 +78,16 @@ def read_participants(
     With `event`, the outcome is 1 for those values and 0 for any other. The columns
     `per_row`, such as a stimulus, may change within a person; they are in `observations`.
     """
-    source.require_consistent()
     outcomes = outcome_columns(source, numeric=not event)
-    if not outcomes and (source.within or not further):
-        hint = "Add 'outcome:' with the column to analyse."
-        raise refuse("'outcome' is missing", hint, "outcome")
+    if not outcomes and (source.predictors or source.covariates or source.within or not further):
+        raise refuse("'outcome' is missing", "Add it, with the column to analyse.", "outcome")
     of_outcomes = [use for weights in outcomes for use in weights]
     wanted = [*of_outcomes, *further, *grouping_columns(source), *people_columns(source), *per_row]
     wanted += [Wanted(name, ("within",)) for name in source.within]
     names = [use.name for use in of_outcomes or further]
     selection = select(source, locate, wanted, [*(groups or ()), *source.rename], names)
     if over_sample(source):
-        # A first pass shows who is analysed.
+        # `centre` and `z` go by those who are analysed, whom a first pass shows.
         draft = replace(selection, notes=[])
         sample = _participants(source, draft, groups, outcomes, further, event, per_row)[1]
         selection = selection.centred_on(sample)
@@ -124,21 +117,15 @@ def _participants(
         if use.numeric or (column.is_numeric(rows) and not is_category):
             numbers[use.name] = read_numbers(column, source, ledger)
         if not use.numeric:
-            levels[use.name] = read_levels(column, source, ledger)
-    of_rows = {use.name: read_levels(table.columns[use.name], source, ledger) for use in per_row}
+            levels[use.name] = read_levels(column, selection)
+    of_rows = {use.name: read_levels(table.columns[use.name], selection) for use in per_row}
     present = [selection.have_outcome[rows], *(~np.isnan(x) for x in numbers.values())]
     present += [x.of_row >= 0 for x in (*levels.values(), *of_rows.values())]
     if outcomes:
         present.append(np.asarray(~np.isnan(values).all(axis=1)))
     averager = Averager(source, ledger, cells, np.all(present, axis=0))
     measures = np.column_stack([values, *numbers.values()])
-    kept = rows[averager.rows]
-    people = replace(selection.people, of_row=selection.people.of_row[rows])
-    if not people.describes_people(np.nan_to_num(measures[:, 0]), averager.rows):
-        ask_about_screens(table, source, kept)
-    selection.notes.extend(check_joined(table, source, selection.people, selection.filled, kept))
-    selection.notes.extend(check_identity(table, source, selection.people, kept))
-    ask_about_copies(table, source, selection.people, kept, measures[averager.rows])
+    check_rows(source, selection, rows[averager.rows], measures[averager.rows])
     averager.average(values, keeps_all=bool(per_row))
 
     analysed = averager.analysed
@@ -161,6 +148,9 @@ def _participants(
     if (counts := selection.people.counts) is not None:
         each = each.repeat(counts[rows[first]].astype(np.intp))
     participants = Participants(
+        provenance,
+        (*dict.fromkeys(selection.notes), *_steps(source, averager.within, selection.disclosure)),
+        ledger.bad_sites(analysed),
         ledger.groups.names,
         ledger.sites.names,
         averager.within,
@@ -170,9 +160,6 @@ def _participants(
         averager.outcomes[each],
         {name: averager.numbers(x)[each] for name, x in numbers.items()},
         {name: averager.levels(name, x, each) for name, x in levels.items() if name not in of_rows},
-        provenance,
-        (*dict.fromkeys(selection.notes), *_steps(source, averager.within, selection.disclosure)),
-        ledger.bad_sites(analysed),
         averager.observations(values, of_rows, numbers) if per_row else None,
     )
     sample = np.zeros(len(table.lines), dtype=bool)
@@ -197,4 +184,18 @@ def _steps(source: RawData, within: Sequence[str], disclosure: Disclosure) -> li
         notes.append(Note.of("rows_averaged", by=by, aggregate=source.aggregate, within=within))
     if source.frequencies:
         notes.append(Note.of("rows_weighted", column=source.frequencies))
-    return notes
+    return notes + renaming(source, disclosure)
+
+
+def summarise(people: Participants) -> FileSummary:
+    """For a design between groups, where each person has one outcome."""
+    width, outcome = len(people.groups), people.outcome
+    cell = people.group + width * people.site
+    n = np.bincount(cell)
+    means, deviation = centred(outcome, cell, len(n))
+    sd = np.sqrt(np.bincount(cell, np.square(deviation)) / np.maximum(n - 1, 1))
+    cells = []
+    for i in np.flatnonzero(n).tolist():
+        group, site = people.groups[i % width], people.sites[i // width] or None
+        cells.append(Cell(group, int(n[i]), float(means[i]), float(sd[i]), site))
+    return FileSummary(people.provenance, people.notes, people.bad_sites, tuple(cells))

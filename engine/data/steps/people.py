@@ -11,8 +11,8 @@ from ...arrays import Flags, Floats, Indices
 from ...errors import Answer, InputError, Problem, refuse
 from ...spec.sources import DataRules
 from ..table.columns import Column
-from ..table.combinations import combined, distinct_in
-from ..table.identifiers import is_identifier, is_placeholder, is_universal
+from ..table.combinations import combined, distinct_in, tally
+from ..table.headings import is_identifier, is_placeholder, is_universal
 from ..table.table import Table, Wanted
 
 
@@ -29,10 +29,12 @@ class People:
     # Those who began a file or session, and left before any row could name them.
     nameless: int = 0
 
-    def size(self, rows: Indices) -> int:
-        if self.identified:
-            return int(np.count_nonzero(np.bincount(self.of_row[rows] + 1)[1:]))
-        return len(rows) if self.counts is None else int(self.counts[rows].sum())
+    def size(self, rows: Indices | Flags) -> int:
+        """How many people these rows belong to."""
+        if self.counts is not None:
+            return int(self.counts[rows].sum())
+        person = self.of_row[rows]
+        return int(np.count_nonzero(tally(person))) if self.identified else len(person)
 
     def rows_of(self, rows: Indices, among: Indices) -> int:
         """How many of `among` belong to the people who have these `rows`."""
@@ -40,6 +42,14 @@ class People:
             return len(rows)
         has_rows = np.bincount(self.of_row[rows] + 1, minlength=self.of_row.max() + 2) > 0
         return int(np.count_nonzero(has_rows[self.of_row[among] + 1]))
+
+    def with_their_others(self, rows: Flags) -> Flags:
+        """These rows, and all the others of the same people."""
+        # The last entry is for rows that are nobody's.
+        marked = np.zeros(self.of_row.max() + 2, dtype=bool)
+        marked[self.of_row[rows]] = True
+        marked[-1] = False
+        return np.asarray(rows | marked[self.of_row])
 
     def each_once(self, values: Floats, rows: Indices, repeated: bool = True) -> Indices:
         """The `rows` that have a value. One that describes people counts once for each of them.
@@ -49,16 +59,16 @@ class People:
         rows = rows[~np.isnan(values[rows])]
         if self.counts is not None and repeated:
             return rows.repeat(self.counts[rows].astype(np.intp))
-        if self.identified and self.describes_people(values, rows):
+        if self.identified and self.describes_people(values[rows], rows):
             return rows[np.unique(self.of_row[rows], return_index=True)[1]]
         return rows
 
     def describes_people(self, values: Floats, rows: Indices) -> bool:
-        """Whether each person has the same value in all of these rows."""
+        """Whether each person has one value, where `values` are those of the `rows`."""
         person = self.of_row[rows] + 1
         one = np.zeros(person.max(initial=0) + 1)
-        one[person] = values[rows]
-        return bool((one[person] == values[rows]).all())
+        one[person] = values
+        return bool((one[person] == values).all())
 
     def moments(
         self, values: Floats, rows: Flags, cell: Indices | None = None
@@ -127,7 +137,7 @@ def has_a_file_per_condition(table: Table, source: DataRules) -> bool:
 
 
 def _names_people(table: Table) -> bool:
-    """Whether a column called file is what `participant: file` means, and not one of stimuli."""
+    """Whether a column called file names people's data files, and not stimuli."""
     if table.file_of_row is None:
         return True
     names = table.columns["file"].identities()

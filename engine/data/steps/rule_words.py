@@ -48,32 +48,30 @@ def rule_in_words(rule: PlainRule) -> str:
     return (series(words) or "anything") + _WHOM.get(rule.get("removes", ""), "")
 
 
-def exclusion_in_words(
-    where: Mapping[str, PlainRule], reason: str | None, disclosure: Disclosure
-) -> str:
-    """What follows "3 were excluded", for one rule or, with none, for the sets of `where_any`."""
-    if reason := (reason or "").rstrip("."):
-        return reason if _FOLLOWS_A_VERB.match(reason) else f"({reason})"
-    for column, typed in where.items():
-        rule = concealed(column, typed, disclosure)
-        assert not isinstance(rule, list) and not isinstance(typed, list)
-        for key in ("is", "not"):
-            if (values := rule.get(key)) and isinstance(values[0], Withheld) and values[0].are_ids:
-                return "by their ID"
-            if usual := _usual_reason(column, key == "is", typed.get(key, ())):
-                return usual
-        return f"because “{column}” {series(_failings(rule), 'or')}"
-    return "for not meeting the criteria of their condition"
+def reason_in_words(reason: str | None) -> str:
+    """The spec's own `reason`, as it follows "3 were excluded"; "" if there is none."""
+    reason = (reason or "").rstrip(".")
+    return reason if not reason or _FOLLOWS_A_VERB.match(reason) else f"({reason})"
+
+
+def exclusion_in_words(column: str, typed: Mapping[str, Any], disclosure: Disclosure) -> str:
+    """What follows "3 were excluded", for a rule without a `reason`."""
+    rule = concealed(column, typed, disclosure)
+    assert not isinstance(rule, list)
+    for key in ("is", "not"):
+        if (values := rule.get(key)) and isinstance(values[0], Withheld) and values[0].are_ids:
+            return "by their ID"
+        if usual := _usual_reason(column, key == "is", typed.get(key, ())):
+            return usual
+    return f"because “{column}” {series(_failings(rule), 'or')}"
 
 
 def _usual_reason(column: str, keeps: bool, values: Sequence[str]) -> str:
     """For survey software's own columns, and for a flag that is either true or false."""
     if len(values) != 1:
         return ""
-    if (
-        name_key(column) == "status"
-        and name_key(values[0]) == ("survey preview", "ip address")[keeps]
-    ):
+    status = "ip address" if keeps else "survey preview"
+    if (name_key(column), name_key(values[0])) == ("status", status):
         return "as previews or test responses"
     if (truth := truth_of(values[0])) is None or len(values[0]) == 1:
         return ""
@@ -98,9 +96,8 @@ def _failings(rule: Mapping[str, Any]) -> Iterator[str]:
         yield f"was {quoted(rule['not'])}"
     if "starts_with" in rule:
         yield f"did not start with {quoted(rule['starts_with'])}"
-    if bounds := [
-        f"{say} {plain(rule[x])}" for x, say in (("min", "below"), ("max", "above")) if x in rule
-    ]:
+    ends = (("min", "below"), ("max", "above"))
+    if bounds := [f"{say} {plain(rule[end])}" for end, say in ends if end in rule]:
         yield f"was {series(bounds, 'or')}"
     if "within_sd" in rule:
         per = f" for that {series(rule['per'])}" if rule.get("per") else ""

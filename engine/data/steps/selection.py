@@ -22,7 +22,7 @@ from ..questions.misreadings import description_problem, description_rows, sheet
 from ..questions.totals import totals_row
 from ..table.columns import Fault
 from ..table.table import Table, Wanted
-from .filters import Rows, Sieve, Step, filter_columns, listed_values
+from .filters import RowFilter, Step, filter_columns, listed_values
 from .people import People
 from .reading import Reading, Source, read_columns
 
@@ -32,6 +32,7 @@ class Selection:
     """`filled` marks the rows that hold data; `rows` are those that the rules keep."""
 
     table: Table
+    rules: DataRules
     filled: Flags
     rows: Indices
     steps: Sequence[Step]
@@ -85,28 +86,28 @@ def select(
     for name in outcomes:
         have_outcome |= table.columns[name].answered & derived.facts.get(name_key(name), True)
     trials = np.all([have_outcome, *(table.columns[x].answered for x in rules.within)], axis=0)
-    rows = Rows(filled, trials, people, derived.facts)
-    sieve = Sieve(table, reading.as_read, source, rows, derived.notes)
+    row_filter = RowFilter(source, reading, trials)
 
     descriptions = description_rows(reading.as_read, derived.inputs, reading.in_file)
     # A row of totals or descriptions is nobody, so no rule is said to have excluded it.
     nobody = np.zeros(len(filled), dtype=bool)
     nobody[[*descriptions, *table.totals]] = isinstance(source, RawData)
-    is_data = filled & (sieve.kept | ~nobody)
+    is_data = filled & (row_filter.kept | ~nobody)
     selection = Selection(
         table,
+        rules,
         is_data,
-        np.flatnonzero(sieve.kept),
-        [replace(step, kept=step.kept & is_data) for step in sieve.steps],
+        np.flatnonzero(row_filter.kept),
+        [replace(step, kept=step.kept & is_data) for step in row_filter.steps],
         named,
         derived.notes,
-        sieve.disclosure,
+        row_filter.disclosure,
         people,
         have_outcome,
         reading.in_file,
         derived,
     )
-    _check_rows(source, reading, selection, sieve, descriptions)
+    _check_rows(source, reading, selection, row_filter, descriptions)
     _note_facts(reading, [*outcomes, *rules.identifiers])
     return selection
 
@@ -115,18 +116,17 @@ def _check_rows(
     source: Source,
     reading: Reading,
     selection: Selection,
-    sieve: Sieve,
+    row_filter: RowFilter,
     descriptions: dict[int, str],
 ) -> None:
     """Raise if no row is kept, or if one that is kept may be no data or cannot be read."""
-    table, inputs, kept = selection.table, reading.derived.inputs, sieve.kept
-    missing = source.missing_codes if isinstance(source, RawData) else []
-    faults = list(sieve.faults)
+    table, inputs, kept = selection.table, reading.derived.inputs, row_filter.kept
+    missing, faults = reading.rules.missing_codes, list(row_filter.faults)
     for use in reading.in_file:
         for column in inputs.members(use.name):
             if use.numeric or (use.path[:1] == ("compute",) and column.is_numeric(selection.rows)):
                 ask_about_numbers(inputs, column, kept, missing)
-            if _sorts_rows(use) and not column.stores_numbers:
+            if _is_read_as_levels(use) and not column.stores_numbers:
                 faults.append(sheet_errors(table, column, missing))
     if not kept.any():
         removed = (f"'{x.rule}' removes {counted(x.rows, 'row')}" for x in selection.filtered)
@@ -147,11 +147,11 @@ def _check_rows(
         selection.notes.append(Note.of("rows_hidden", rows=len(hidden)))
 
 
-def _note_facts(reading: Reading, but: Sequence[str]) -> None:
+def _note_facts(reading: Reading, unnoted: Sequence[str]) -> None:
     """Name the columns in use that were copied to each person's other rows."""
     derived = reading.derived
     keys = {name_key(use.name) for use in reading.in_file} & derived.input_facts.keys()
-    keys -= set(map(name_key, but))
+    keys -= set(map(name_key, unnoted))
     if names := [x.name for name, x in derived.inputs.columns.items() if name_key(name) in keys]:
         derived.notes.append(Note.of("facts_spread", columns=list(dict.fromkeys(names))))
 
@@ -173,6 +173,6 @@ def _refuse_faults(table: Table, others: Sequence[Fault], kept: Flags) -> None:
         raise InputError(*list(problems)[:3])
 
 
-def _sorts_rows(use: Wanted) -> bool:
+def _is_read_as_levels(use: Wanted) -> bool:
     keys = ("group", "site", "within", "where", "compute")
     return not use.numeric and bool(use.path) and use.path[0] in keys

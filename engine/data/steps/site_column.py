@@ -4,18 +4,17 @@ import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-import pandas as pd
 
 from ...errors import InputError
 from ...notes import Note
-from ...spec.sources import DataRules, Grouped, Sited
+from ...spec.sources import Grouped, Sited
 from ...text import letters, level_key
 from ..cells import SiteValue
 from ..questions.totals import TOTAL, totals_question
 from ..table.columns import Column
-from ..table.combinations import combined, first_places
+from ..table.combinations import Partition, combined, first_places
 from ..table.numbers import is_number
-from .grouping import Partition, ask_about_na, is_absent, strays
+from .grouping import ask_about_na, strays
 from .selection import Selection
 
 # A group may be called Combined, but hardly a site.
@@ -30,19 +29,11 @@ def find_sites(source: Grouped, selection: Selection) -> Partition:
         return Partition([""], np.zeros(len(selection.rows), dtype=np.intp))
     column = selection.table.columns[source.site]
     ask_about_na(source, selection, source.site, "site")
-    of_row, codes = pd.factorize(column.codes[selection.rows])
-    names: dict[str, tuple[int, str]] = {}
-    indices = []
-    for index, code in enumerate(codes):
-        level = column.levels[code]
-        if is_absent(level, selection.named, set()):
-            indices.append(-1)
-            continue
-        if _POOLED.fullmatch(level.keys[0]) and level.keys[0] not in selection.named:
-            row = int(selection.rows[np.argmax(of_row == index)])
+    sites = column.partition(selection.rows, ranked=False, named=selection.named)
+    for index, key in enumerate(map(level_key, sites.names)):
+        if _POOLED.fullmatch(key) and key not in selection.named:
+            row = int(selection.rows[np.argmax(sites.of_row == index)])
             raise InputError(totals_question(selection.table, row, source, source.site))
-        indices.append(names.setdefault(level.keys[0], (len(names), level.shown))[0])
-    sites = Partition([name for _, name in names.values()], np.array(indices).take(of_row))
     # What only a person or two typed may be their own name, so documents give its row instead.
     shown, few = list(sites.names), strays(source, selection, sites)
     for count, index in enumerate(few, 1):
@@ -64,16 +55,13 @@ def read_moderators(
     source: Sited, selection: Selection, sites: Partition
 ) -> dict[str, dict[str, SiteValue]]:
     """Each column's value by site. A site whose rows are all blank there is absent."""
-    missing = source.missing_codes if isinstance(source, DataRules) else []
     columns = (selection.table.columns[name] for name in source.moderator)
-    return {column.name: _by_site(column, selection, sites, missing) for column in columns}
+    return {column.name: _by_site(column, selection, sites) for column in columns}
 
 
-def _by_site(
-    column: Column, selection: Selection, sites: Partition, missing: list[str]
-) -> dict[str, SiteValue]:
-    rows, keys = selection.rows, {level_key(code) for code in missing}
-    absent = column.per_row(is_absent(level, selection.named, keys) for level in column.levels)
+def _by_site(column: Column, selection: Selection, sites: Partition) -> dict[str, SiteValue]:
+    rows, keys = selection.rows, selection.rules.missing_keys
+    absent = column.per_row(level.is_absent(keys, selection.named) for level in column.levels)
     filled = np.flatnonzero(~absent[rows] & (sites.of_row >= 0))
     pairs = combined([sites.of_row[filled], column.identities()[rows[filled]]])
     first: dict[int, int] = {}
@@ -91,6 +79,6 @@ def _by_site(
         row = next(row for row in first.values() if np.isnan(numbers[row]))
         hint = "Correct the cell, or leave it blank if the value is unknown."
         raise InputError(selection.table.not_a_number(row, column, hint))
-    levels = {site: column.levels[column.codes[row]] for site, row in first.items()}
+    levels = {site: column.level(row) for site, row in first.items()}
     spelt = {level.keys[0]: level.shown for level in levels.values()}
     return {sites.names[site]: spelt[level.keys[0]] for site, level in levels.items()}

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Set as AbstractSet
 from dataclasses import dataclass, field
 from datetime import timedelta
 from decimal import Decimal
@@ -16,6 +17,7 @@ from ... import limits
 from ...arrays import Flags, Floats, Indices
 from ...errors import Problem
 from ...text import level_key
+from .combinations import Partition
 from .numbers import NO_VALUE, Mark, Value, as_text, bare_numbers, is_number, plain_numbers
 
 _FEWEST_IDS = 10
@@ -50,6 +52,12 @@ class Level(NamedTuple):
     def shown(self) -> str:
         """The name without stray spaces, and a code such as 1.0 as 1."""
         return self.keys[0] if self.keys[0].lstrip("-").isdigit() else " ".join(self.name.split())
+
+    def is_absent(self, missing: AbstractSet[str], named: AbstractSet[str] = frozenset()) -> bool:
+        """Whether it means no answer, given the keys of `missing` codes and of `named` levels."""
+        if self.name and not named.isdisjoint(self.keys):
+            return False
+        return self.blank or self.declared_missing or not missing.isdisjoint(self.keys)
 
 
 class Fault(NamedTuple):
@@ -165,6 +173,23 @@ class Column:
         keys = [None if x.blank or x.declared_missing else x.keys[0] for x in self.levels]
         return np.asarray(pd.factorize(np.array(keys, dtype=object))[0][self.codes])
 
+    def partition(
+        self,
+        rows: Indices,
+        ranked: bool,
+        missing: AbstractSet[str] = frozenset(),
+        named: AbstractSet[str] = frozenset(),
+    ) -> Partition:
+        """The levels in these rows, in order of appearance or, if `ranked`, of their codes."""
+        codes = self.codes[rows]
+        present = pd.unique(codes).tolist()
+        names: dict[str, tuple[int, str]] = {}
+        indices = np.full(len(self.values), -1)
+        for code in sorted(present, key=self.rank) if ranked else present:
+            if not (level := self.levels[code]).is_absent(missing, named):
+                indices[code] = names.setdefault(level.keys[0], (len(names), level.shown))[0]
+        return Partition([name for _, name in names.values()], indices[codes])
+
     def tells_apart(self, person: Indices | None) -> bool:
         """Whether nearly each person, or else row, has a text or a serial number of their own."""
         # Measurements name nobody, and may have too many values to spell out.
@@ -193,6 +218,9 @@ class Column:
         )
         filled = self.per_row(plain != "" for plain in self.plain)
         return bool(2 * numbers[rows].sum() >= filled[rows].sum())
+
+    def level(self, row: int) -> Level:
+        return self.levels[int(self.codes[row])]
 
     def text(self, row: int) -> str:
         return as_text(to_value(self.cells[row]))

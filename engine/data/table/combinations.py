@@ -1,11 +1,20 @@
 """Columns of codes taken together. A code counts from 0, and is -1 in a row that has none."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from ...arrays import Indices
+from ...arrays import Floats, Indices
+
+
+@dataclass(frozen=True, slots=True)
+class Partition:
+    """Rows sorted into named parts. `of_row` is each one's index in `names`, or -1."""
+
+    names: Sequence[str]
+    of_row: Indices
 
 
 def combined(parts: Sequence[Indices]) -> Indices:
@@ -27,3 +36,18 @@ def distinct_in(part: Indices, codes: Indices) -> Indices:
     width = codes.max(initial=0) + 1
     pairs = pd.unique(part[rows] * width + codes[rows])
     return np.bincount(pairs // width, minlength=part.max(initial=0) + 1)
+
+
+def tally(codes: Indices, size: int = 0) -> Indices:
+    """How often each code occurs, not counting -1, for at least `size` codes."""
+    return np.bincount(codes + 1, minlength=size + 1)[1:]
+
+
+def centred(values: Floats, cell: Indices, size: int) -> tuple[Floats, Floats]:
+    """The mean of each of `size` cells, or 0 if it is empty, and each value's deviation from it."""
+    # Measured from one of its own values, a constant cell deviates by exactly 0.
+    origin = np.zeros(size)
+    origin[cell] = values
+    deviations = values - origin.take(cell)
+    shift = np.bincount(cell, deviations, size) / np.maximum(np.bincount(cell, minlength=size), 1)
+    return origin + shift, deviations - shift.take(cell)

@@ -24,7 +24,7 @@ from .table import Request, Table
 
 
 def read_source(source: TableFile, locate: Locate, request: Request) -> Table:
-    """Several files have the SHA-256 of their own, sorted and each on a line."""
+    """The hash of several files is that of their own hashes, sorted and each on a line."""
     if not isinstance(source.file, str | list):
         refuse_sheet(request)
         table = unpacked(partial(read_frame, source.file), request)

@@ -14,7 +14,7 @@ from ..disclosure import FEWEST_PEOPLE, Disclosure, people_per_text
 from .columns import Column
 from .combinations import combined
 from .files import read_file
-from .identifiers import SITES, counts_trials, is_identifier
+from .headings import SITES, counts_trials, is_identifier
 from .preview import ColumnPreview, describe_column
 from .table import Request
 
@@ -83,9 +83,9 @@ def guess(path: Path) -> Guess:
     ]
     groups = [seen for seen in plain if _could_group(seen) and seen in quotable]
     groups.sort(key=lambda x: (not _GROUP.search(letters(x.name)), not _has_names(x)))
-    outcomes = [x for x in plain if x.numeric and x not in groups[:1] and len(x.levels or "??") > 1]
+    varying = [x for x in plain if x.numeric and x not in groups[:1] and len(x.counts) != 1]
     outcomes = [
-        x for x in outcomes if _OUTCOME.search(letters(x.name)) or not _is_counter(columns[x])
+        x for x in varying if _OUTCOME.search(letters(x.name)) or not _is_counter(columns[x])
     ]
     outcomes.sort(key=lambda x: (not _OUTCOME.search(letters(x.name)), x in groups))
 

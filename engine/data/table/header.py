@@ -77,7 +77,7 @@ def read_header(rows: Grid, wanted: Sequence[Wanted]) -> Header:
     for at, (row, below) in enumerate(pairwise(rows[: index + 1])):
         if _is_header(row, names) and len(row) == len(below) and any(map(is_number, below)):
             return Header(names, index, at)
-    return Header(names, index, first_data_row(rows, index))
+    return Header(names, index, _first_data_row(rows, index))
 
 
 def _joined(upper: Sequence[str], lower: Sequence[str], wanted: Sequence[Wanted]) -> list[str]:
@@ -144,9 +144,8 @@ def under_one_header(
             places = None if own == keys else [own.index(x) if x in own else -1 for x in keys]
             continue
         if places is not None:
-            cells = (
-                [cells[at] if at >= 0 else blank for at in places] if len(cells) == width else []
-            )
+            fits = len(cells) == width
+            cells = [cells[at] if at >= 0 else blank for at in places] if fits else []
         if not (further and cells in further):
             yield number, cells
 
@@ -178,7 +177,7 @@ def _count_names(row: Sequence[str]) -> int:
     return names + (names > 0 and not row[0].strip())
 
 
-def first_data_row(rows: Grid, header: int) -> int:
+def _first_data_row(rows: Grid, header: int) -> int:
     """The first row under the header that is neither blank nor one of Qualtrics' extra headers."""
     below = [i for i in range(header + 1, len(rows)) if not is_blank(rows[i])] + [len(rows)]
     for count, index in enumerate(below[:-1][:2], 1):
@@ -258,8 +257,5 @@ def _absent(wanted: Wanted, names: Sequence[str], file: str) -> Problem:
         hint = f"Say which column it is, as in '{wanted.name}: {example}'. {hint}"
     if wanted.path[:1] == ("compute",):
         hint += " Text in a formula needs quotes."
-    message, discreet = (
-        f"{file} has no column '{wanted.name}'",
-        f"there is no column '{wanted.name}'",
-    )
-    return Problem(message, hint, wanted.path, discreet=discreet)
+    lacks = f"no column '{wanted.name}'"
+    return Problem(f"{file} has {lacks}", hint, wanted.path, discreet=f"there is {lacks}")

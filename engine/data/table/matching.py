@@ -5,8 +5,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from ...arrays import Flags
 from ...errors import Answer, InputError, KeyPath, Problem, refuse
 from ...notes import Note
@@ -15,6 +13,7 @@ from ...text import letters, level_key, listing, suggest
 from ..disclosure import Disclosure
 from ..questions.answers import ask_unless_confirmed, excluding
 from .columns import Column, Level
+from .combinations import tally
 from .numbers import NO_VALUE, TRUTHS, is_number
 
 # Only a short list of levels is searched for slips: in a column of ids each is near another.
@@ -110,7 +109,7 @@ class Matcher:
         typed, listed = letters(value), {level_key(other) for other in values}
         if len(self.column.levels) > _FEW_LEVELS or not typed.isalpha() or len(typed) < 3:
             return
-        rows = np.bincount(self.column.codes + 1, minlength=len(self.column.levels) + 1)[1:]
+        rows = tally(self.column.codes, len(self.column.levels))
         for level, count in zip(self.column.levels, rows, strict=True):
             held = letters(level.name)
             alike = typed in held or difflib.SequenceMatcher(None, typed, held).ratio() >= 0.8

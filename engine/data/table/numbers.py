@@ -89,11 +89,11 @@ def plain_numbers(
 
     The other values settle what 1,234 means. Where they do not tell, `usual_mark` does.
     """
-    readings = [_read(_signed(v)) if isinstance(v, str) else _stored(v) for v in values]
+    parsed = [_read(_signed(v)) if isinstance(v, str) else _stored(v) for v in values]
     if usual_mark and (sole or (usual_mark == "." and could_be_ticks(values))):
-        readings = [(None, "", "") if x[1] == _OTHER[usual_mark] else x for x in readings]
-    marks = {mark for _, mark, _ in readings} - {""} or {usual_mark or ""}
-    groupers = {grouper for _, _, grouper in readings}
+        parsed = [(None, "", "") if x[1] == _OTHER[usual_mark] else x for x in parsed]
+    marks = {mark for _, mark, _ in parsed} - {""} or {usual_mark or ""}
+    groupers = {grouper for _, _, grouper in parsed}
 
     def settle(value: Value) -> str | None:
         if not isinstance(value, str) or not (match := _EITHER_WAY.fullmatch(_signed(value))):
@@ -106,7 +106,7 @@ def plain_numbers(
 
     return [
         settle(value) if plain is None else plain
-        for value, (plain, _, _) in zip(values, readings, strict=True)
+        for value, (plain, _, _) in zip(values, parsed, strict=True)
     ]
 
 

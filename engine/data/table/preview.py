@@ -1,14 +1,13 @@
 """A look at a file's columns, for choosing among them."""
 
-from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from ... import limits
 from .columns import Column
+from .combinations import tally
 from .files import read_file
 from .table import Request
 
@@ -46,26 +45,20 @@ def describe(path: Path, sheet: str | None, encoding: str | None = None, name: s
     table = read_file(path, Request(name or path.name, sheet, (), encoding))
     columns = list(table.columns.values())
     rows = tuple(
-        tuple(_printable(column.levels[column.codes[row]].name) for column in columns)
+        tuple(_printable(column.level(row).name) for column in columns)
         for row in range(min(_ROWS, len(table.lines)))
     )
     return Preview(table.sheets, table.sheet, tuple(map(describe_column, columns)), rows)
 
 
 def describe_column(column: Column) -> ColumnPreview:
-    names: dict[str, str] = {}
-    counts: Counter[str] = Counter()
-    rows = pd.Series(column.codes).value_counts(sort=False).to_dict()
-    for code in sorted(rows, key=column.rank) if column.labels else rows:
-        level = column.levels[code]
-        if not (level.blank or level.declared_missing):
-            names.setdefault(level.keys[0], _printable(level.shown))
-            counts[level.keys[0]] += rows[code]
-    numeric = bool(names) and column.is_numeric(np.arange(len(column.cells)))
-    if len(names) > limits.GROUPS:
-        return ColumnPreview(_printable(column.name), numeric, None, ())
-    levels = tuple(names.values())
-    return ColumnPreview(_printable(column.name), numeric, levels, tuple(counts.values()))
+    name, rows = _printable(column.name), np.arange(len(column.cells))
+    levels = column.partition(rows, ranked=bool(column.labels))
+    numeric = bool(levels.names) and column.is_numeric(rows)
+    if len(levels.names) > limits.GROUPS:
+        return ColumnPreview(name, numeric, None, ())
+    counts = tuple(tally(levels.of_row).tolist())
+    return ColumnPreview(name, numeric, tuple(map(_printable, levels.names)), counts)
 
 
 def _printable(text: str) -> str:

@@ -81,14 +81,12 @@ def _stacked(parts: Sequence[Column], tables: Sequence[Table]) -> Column:
         if not agrees or (undeclared and not undeclared.isdisjoint(part.values)):
             hint = "Give it the same value labels and missing codes in every file."
             raise _differs(f"the codes of '{part.name}' mean other things", tables[0], table, hint)
-    cells = [part.cells for part in parts]
-    if not all(part.stores_numbers for part in parts):
-        cells = [
-            np.array(list(map(to_value, part.cells)), dtype=object)
-            if part.stores_numbers
-            else part.cells
-            for part in parts
-        ]
+    # Among text, a stored NaN becomes a blank.
+    is_mixed = not all(part.stores_numbers for part in parts)
+    cells = [
+        np.array(list(map(to_value, x.cells)), object) if is_mixed and x.stores_numbers else x.cells
+        for x in parts
+    ]
     marks = {part.mark for part in parts}
     usual = {mark.usual for mark in marks} - {None}
     mark = marks.pop() if len(marks) == 1 else Mark(usual.pop() if len(usual) == 1 else None)

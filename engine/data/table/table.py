@@ -111,8 +111,8 @@ class Table:
         """The columns of a range, or the one column of any other name."""
         return [self.columns[key] for key in self.ranges.get(name, [name])]
 
-    def refuse(self, message: str, hint: str) -> InputError:
-        return InputError(Problem(message, hint, location=Location(self.file)))
+    def mapped(self, change: Callable[[Column], Column]) -> "Table":
+        return replace(self, columns={name: change(x) for name, x in self.columns.items()})
 
     def problem(
         self,
@@ -123,13 +123,12 @@ class Table:
         answers: Sequence[Answer] = (),
         discreet: str = "",
     ) -> Problem:
-        if self.file_of_row is None:
-            place = column.position + 1 if column and 0 <= column.position < FIRST_NESTED else None
-            location = Location(self.file, self.line(row), place, pattern=self.pattern)
-        else:
-            location = Location(
-                self.files[self.file_of_row[row]], self.line(row), pattern=self.pattern
-            )
+        file, place = self.file, None
+        if self.file_of_row is not None:
+            file = self.files[self.file_of_row[row]]
+        elif column and 0 <= column.position < FIRST_NESTED:
+            place = column.position + 1
+        location = Location(file, self.line(row), place, pattern=self.pattern)
         return Problem(message, hint, location=location, answers=tuple(answers), discreet=discreet)
 
     def bad_cell(

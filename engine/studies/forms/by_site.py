@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Self
 
+from ...data.cells import FromFile
 from ...errors import InputError, refuse
 from ...formatting import counted, series
 from ...notes import Note
@@ -21,10 +21,8 @@ class TableForm(Form):
         table: Sited = getattr(self, self.key)
         return table
 
-    def under(self, planned: DataRules) -> Self:
-        inherited = planned.model_fields_set - self.table.model_fields_set
-        update = {key: getattr(planned, key) for key in inherited & set(ACROSS_SITES)}
-        return self.model_copy(update={self.key: self.table.model_copy(update=update)})
+    def inherited(self, planned: DataRules) -> set[str]:
+        return (planned.model_fields_set - self.table.model_fields_set) & set(ACROSS_SITES)
 
 
 def by_site(
@@ -58,6 +56,16 @@ def _with_two_each(site: Evidence) -> Evidence:
     if few := [name for name, n in zip(site.names, site.n, strict=True) if n < 2]:
         raise refuse(f"it has only one participant in {series(few)}", "Check group and where.")
     return site
+
+
+def from_file(evidence: Evidence, file: FromFile, *notes: Note) -> Evidence:
+    """The study with what its file's reader reported, and these notes on its analysis."""
+    return replace(
+        evidence,
+        notes=(*file.notes, *notes, *evidence.notes),
+        source=file.provenance,
+        left_out=file.bad_sites | evidence.left_out,
+    )
 
 
 def random_or_fixed(study: Evidence, source: Sited, context: Context) -> Evidence:

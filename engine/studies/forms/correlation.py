@@ -1,6 +1,7 @@
 """`correlation`: r and n."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from math import atanh
 
 import numpy as np
@@ -11,8 +12,8 @@ from ...errors import refuse
 from ...published.figures import Rounded
 from ...spec import scalars
 from ...spec.section import Section
-from ...stats.model import Box, Design, Study
-from ..evidence import Evidence
+from ...stats.model import Design, Study
+from ..evidence import Evidence, rounding_box
 from ..kinds import CORRELATION, CORRELATIONS
 from .form import Context, Form
 
@@ -32,13 +33,16 @@ class Correlation(Form):
     )
 
     def evidence(self, context: Context) -> Evidence:
-        r = Rounded.of(self.correlation.r).within(-1, 1)
-        return of_fisher_z(self.key, r.through(atanh), self.correlation.n)
+        return of_fisher_z(self.key, fisher_z(self.correlation.r), self.correlation.n)
+
+
+def fisher_z(r: Decimal) -> Rounded:
+    return Rounded.of(r).within(-1, 1).through(atanh)
 
 
 def of_fisher_z(form: str, z: Rounded, n: float) -> Evidence:
     study = Study.of_estimates([z.value], [[1 / (n - CORRELATION.scale.lost)]])
-    box = Box(np.array([z.low]), np.array([z.high]))
+    box = rounding_box([z])
     return Evidence(form, CORRELATION, ("r",), np.array([n]), study, rounding=box, anonymous=True)
 
 

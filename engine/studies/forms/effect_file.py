@@ -15,7 +15,7 @@ from ...spec.sources import EffectTable
 from ...stats.model import Design, Study
 from ..evidence import Evidence
 from ..kinds import CORRELATION, ESTIMATES, ONE_MEAN, RATIOS
-from .by_site import TableForm, random_or_fixed
+from .by_site import TableForm, from_file, random_or_fixed
 from .form import Context
 
 if TYPE_CHECKING:
@@ -57,15 +57,9 @@ class EffectFile(TableForm):
                 hint = "Check that all rows are in the same units."
                 raise refuse("the effects' variances are too far apart to pool", hint)
             mean, n = fixed_effect(y, v), sum(site.total_n for site in sites.values())
-            whole = replace(
-                self._study(mean.estimate, mean.se**2, n),
-                sites=sites,
-                left_out=table.bad_sites,
-                source=table.provenance,
-                notes=(*table.notes, self._note()),
-                higher=self.effects.higher,
-            )
-            return random_or_fixed(whole, self.effects, context)
+            whole = self._study(mean.estimate, mean.se**2, n)
+            whole = replace(whole, sites=sites, higher=self.effects.higher)
+            return random_or_fixed(from_file(whole, table, self._note()), self.effects, context)
 
     def _site(self, effect: TabledEffect, original: Evidence | None) -> Evidence:
         """Without an n, one that would give such a variance stands in. It is never shown."""

@@ -1,17 +1,21 @@
 """What every way of giving a study has in common."""
 
-from collections.abc import Sequence, Sized
+from collections.abc import Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass
+from itertools import combinations
+from math import isnan
 from typing import ClassVar, Literal, Self, SupportsFloat, TypeVar
 
 from pydantic import AfterValidator, Field, model_validator
 
 from ... import limits
-from ...errors import refuse
+from ...arrays import Floats
+from ...errors import KeyPath, Problems, refuse
 from ...spec.document import Locate
 from ...spec.scalars import NotEmpty, Number, Text
 from ...spec.section import Cosmetic, Section, distinct_names
 from ...spec.sources import DataRules
+from ...text import name_key, suggest
 from ..evidence import Evidence
 
 S = TypeVar("S", bound=Sized)
@@ -64,9 +68,15 @@ class Form(Section):
         """The groups that the other study's file should hold."""
         return None
 
+    def inherited(self, planned: DataRules) -> set[str]:
+        """The keys of `plan.data` that its file takes over, as it does not set them itself."""
+        return set()
+
     def under(self, planned: DataRules) -> Self:
-        """The section once it has inherited the rules of `plan.data`."""
-        return self
+        """The section once it has inherited those rules."""
+        if not (rules := {key: getattr(planned, key) for key in self.inherited(planned)}):
+            return self
+        return self.model_copy(update={self.key: getattr(self, self.key).model_copy(update=rules)})
 
 
 def check_interval(ci: Sequence[SupportsFloat] | None) -> None:
@@ -77,6 +87,29 @@ def check_interval(ci: Sequence[SupportsFloat] | None) -> None:
             "ci",
             in_yaml="Write ci: [0.12, 0.58].",
         )
+
+
+def typed_pairs(
+    pairs: Mapping[str, Mapping[str, SupportsFloat]],
+    names: Sequence[str],
+    noun: str,
+    problems: Problems,
+) -> Iterator[tuple[int, int, float, KeyPath]]:
+    """Each entry's row, column, value and path. An unknown name adds to `problems`."""
+    position = {name_key(name): i for i, name in enumerate(names)}
+    for first, second in ((a, b) for a in pairs for b in pairs[a]):
+        unknown = [p for p in ((first,), (first, second)) if name_key(p[-1]) not in position]
+        for path in unknown:
+            hint = suggest(path[-1], names, f"{noun}s")
+            problems.add(f"unknown {noun} '{path[-1]}'", hint, *path, on_key=True)
+        if not unknown:
+            i, j = position[name_key(first)], position[name_key(second)]
+            yield i, j, float(pairs[first][second]), (first, second)
+
+
+def absent_pairs(matrix: Floats, names: Sequence[str]) -> list[str]:
+    pairs = combinations(enumerate(names), 2)
+    return [f"{a} with {b}" for (i, a), (j, b) in pairs if isnan(matrix[i, j])]
 
 
 def few_enough(named: S) -> S:

@@ -6,27 +6,20 @@ from dataclasses import replace
 import numpy as np
 
 from ...arrays import Floats
-from ...data.cells import Cell, FileSummary, Provenance
+from ...data.cells import Cell, FileSummary
 from ...errors import refuse
 from ...formatting import series
 from ...notes import Note
-from ...spec.sources import Grouped
 from ...stats.counts import pool_counts
 from ...stats.fixed_sites import pool
 from ...stats.model import Box
 from ..evidence import Evidence, of_groups
 from ..kinds import MEANS, kind_named
-from .by_site import by_site
+from .by_site import by_site, from_file
 from .form import Context, few_enough
 from .typed_counts import from_proportions
 
 _Site = dict[str, Cell]
-
-
-def renaming(source: Grouped, provenance: Provenance) -> list[Note]:
-    disclosure = provenance.disclosure
-    levels = disclosure.mapped(source.rename, *disclosure.grouping)
-    return [Note.of("levels_renamed", levels=levels)] if levels else []
 
 
 def from_cells(
@@ -64,10 +57,4 @@ def from_cells(
     if summary.decimals is not None:
         half = 0.5 * 10.0**-summary.decimals
         box = Box(evidence.study.centre - half, evidence.study.centre + half)
-    return replace(
-        evidence,
-        rounding=box,
-        notes=(*summary.notes, *evidence.notes),
-        source=summary.provenance,
-        left_out=summary.bad_sites | evidence.left_out,
-    )
+    return from_file(replace(evidence, rounding=box), summary)

@@ -1,7 +1,7 @@
 """`groups`: means or counts typed into the spec."""
 
 from dataclasses import replace
-from math import atanh, sqrt
+from math import sqrt
 from typing import Annotated, Self
 
 import numpy as np
@@ -9,14 +9,13 @@ from pydantic import Field, model_validator
 
 from ...errors import Problems, refuse, within
 from ...notes import Note
-from ...published.figures import Rounded, half_unit
-from ...spec.scalars import Correlation, Count, Number, Spread, Text, Typed
+from ...published.figures import half_unit
+from ...spec.scalars import Correlation, Count, Number, Spread, Text, Typed, require_spread_fits
 from ...spec.section import Cosmetic, Section
-from ...spec.spreads import require_spread_fits
 from ...stats.model import Box
-from ..evidence import Evidence, of_groups
+from ..evidence import Evidence, of_groups, rounding_box
 from ..kinds import MEANS, kind_named
-from .correlation import in_groups
+from .correlation import fisher_z, in_groups
 from .form import Context, Form, Named, check_interval
 from .repeated import Within, require_same_people
 from .typed_counts import Events, Proportion, from_proportions, read_counts
@@ -130,13 +129,11 @@ def _from_correlations(groups: dict[str, Group], total_n: int | None) -> Evidenc
     for name, size in zip(groups, sizes, strict=True):
         if size < 4:
             raise refuse("a correlation needs 4 people or more", "Check n.", "groups", name, "n")
-    typed = (
-        Rounded.of(x.r).within(-1, 1).through(atanh) for x in groups.values() if x.r is not None
-    )
-    z, low, high = np.array([(x.value, x.low, x.high) for x in typed]).T
+    typed = [fisher_z(group.r) for group in groups.values() if group.r is not None]
+    z = np.array([[x.value for x in typed]])
     with within("groups"):
-        study = in_groups(TypedGroups.key, tuple(groups), np.array([sizes], dtype=float), z[None])
-    return replace(study, rounding=Box(low, high), notes=tuple(notes))
+        study = in_groups(TypedGroups.key, tuple(groups), np.array([sizes], dtype=float), z)
+    return replace(study, rounding=rounding_box(typed), notes=tuple(notes))
 
 
 def _from_means(groups: dict[str, Group], sizes: list[int], notes: list[Note]) -> Evidence:
@@ -154,7 +151,11 @@ def _from_means(groups: dict[str, Group], sizes: list[int], notes: list[Note]) -
     with within("groups"):
         study = of_groups(n, means, np.array(sds))
     return Evidence(
-        *(TypedGroups.key, kind_named(MEANS.name, len(groups)), tuple(groups), n, study),
+        TypedGroups.key,
+        kind_named(MEANS.name, len(groups)),
+        tuple(groups),
+        n,
+        study,
         rounding=Box(means - half, means + half),
         notes=tuple(notes),
         sds_from_errors=all(group.sd is None for group in groups.values()),

@@ -1,7 +1,5 @@
 """`data`: a file with a row per participant."""
 
-from typing import Self
-
 from pydantic import Field
 
 from ...errors import within
@@ -20,15 +18,13 @@ class RawFile(Form):
         description="CSV, Excel, SPSS and others, with a row per participant or trial.",
     )
 
-    def under(self, planned: DataRules) -> Self:
-        inherited = planned.model_fields_set - self.data.model_fields_set
-        data = self.data.model_copy(update={key: getattr(planned, key) for key in inherited})
-        return self.model_copy(update={"data": data})
+    def inherited(self, planned: DataRules) -> set[str]:
+        return planned.model_fields_set - self.data.model_fields_set
 
     def evidence(self, context: Context) -> Evidence:
         from ..raw.choice import analysed
 
         with within(self.key):
-            study = analysed(self.key, self.data, context)
+            study = analysed(self.data, context)
             require_same_people(study, context.original)
             return random_or_fixed(study, self.data, context)

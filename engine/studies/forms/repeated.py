@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import combinations, product
+from itertools import product
 from typing import Annotated
 
 import numpy as np
@@ -15,10 +15,11 @@ from ...notes import Note
 from ...spec.scalars import Correlation, Texts
 from ...spec.section import Section, distinct_names, mapping_or
 from ...stats.repeated_measures import Moments, is_singular
-from ...text import name_key, suggest
+from ...text import name_key
 from ..designs import Place
 from ..evidence import Evidence, require_computable
 from ..kinds import REPEATED, kind_named
+from .form import absent_pairs, typed_pairs
 
 _Pairs = dict[str, dict[str, Correlation]]
 _DIFFERENCE = "For one comparison, make 'outcome' its two columns, with the weights 1 and -1."
@@ -95,26 +96,14 @@ class Within(Section):
 
 
 def _by_pair(pairs: _Pairs, conditions: Sequence[str]) -> Floats:
-    position = {name_key(name): i for i, name in enumerate(conditions)}
     matrix, problems = np.full((len(conditions),) * 2, np.nan), Problems()
-    for first, second, r in ((a, b, float(r)) for a in pairs for b, r in pairs[a].items()):
-        i, j = position.get(name_key(first)), position.get(name_key(second))
-        if i is None or j is None:
-            path = (first,) if i is None else (first, second)
-            hint = suggest(path[-1], conditions, "conditions")
-            problems.add(f"unknown condition '{path[-1]}'", hint, *path, on_key=True)
-        elif i == j or not (np.isnan(matrix[i, j]) or matrix[i, j] == r):
+    for i, j, r, path in typed_pairs(pairs, conditions, "condition", problems):
+        if i == j or not (np.isnan(matrix[i, j]) or matrix[i, j] == r):
             hint = "Give each pair of different conditions once."
-            problems.add("this pair already has another correlation", hint, first, second)
-        else:
-            matrix[i, j] = matrix[j, i] = r
+            problems.add("this pair already has another correlation", hint, *path)
+        matrix[i, j] = matrix[j, i] = r
     problems.raise_any()
-    lacking = [
-        f"{conditions[i]} with {conditions[j]}"
-        for i, j in combinations(range(len(conditions)), 2)
-        if np.isnan(matrix[i, j])
-    ]
-    if lacking:
+    if lacking := absent_pairs(matrix, conditions):
         hint = (
             "Give every pair. If these are different people, list the conditions that "
             "each group met under 'conditions'."

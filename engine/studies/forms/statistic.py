@@ -21,7 +21,7 @@ from ...spec.scalars import Count, Listed, Positive, Text
 from ...spec.section import Section, mapping_or
 from ...stats.model import Box, Study
 from ...text import name_key, suggest
-from ..evidence import Evidence
+from ..evidence import Evidence, rounding_box
 from ..kinds import ESTIMATES, MEANS, ONE_MEAN, RATIOS
 from ..printed_result import OwnTest, Published
 from .correlation import of_fisher_z
@@ -213,7 +213,7 @@ def _estimate(result: Converted, se: float) -> Evidence:
         names=(result.source.measure.symbol,),
         n=np.array([result.sample.n], dtype=float),
         study=Study.of_estimates([value.value], [[se**2]]),
-        rounding=Box(np.array([value.low]), np.array([value.high])),
+        rounding=rounding_box([value]),
         own_test=None if result.is_normal else OwnTest(result.df, "estimate", result.t_unit),
     )
 

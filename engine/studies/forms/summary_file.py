@@ -1,7 +1,5 @@
 """`summaries`: a file with a row per group."""
 
-from dataclasses import replace
-
 from pydantic import Field
 
 from ...errors import within
@@ -9,7 +7,7 @@ from ...spec.sources import SummaryTable
 from ..evidence import Evidence
 from .by_site import TableForm, random_or_fixed
 from .form import Context
-from .from_cells import from_cells, renaming
+from .from_cells import from_cells
 
 
 class SummaryFile(TableForm):
@@ -25,8 +23,5 @@ class SummaryFile(TableForm):
 
         with within(self.key):
             summary = read_summaries(self.summaries, context.locate, context.names)
-            summary = replace(
-                summary, notes=(*summary.notes, *renaming(self.summaries, summary.provenance))
-            )
             study = from_cells(self.key, summary, context)
             return random_or_fixed(study, self.summaries, context)

@@ -1,24 +1,28 @@
 """Bringing two studies to the same terms: those of the original, or one comparison's scale."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from ...errors import InputError, Problem, refuse, within
+from ...errors import InputError, refuse, within
 from ...hypothesis.syntax import spell
 from ...notes import Note
 from ...published.design_words import ADJUSTED, BETWEEN, PAIRED
-from ...published.measures import LOG_ODDS
 from ...text import name_key
 from ..contrast import Contrast
 from ..evidence import Evidence, per_group
 from ..kinds import CORRELATION, COUNTS, MEANS, RATIOS
-from .conversion import as_dz, as_log_ratio, as_r, in_named_cells, printed_as_r, require_names
+from .conversion import (
+    Conversion,
+    as_dz,
+    as_log_ratio,
+    as_r,
+    in_named_cells,
+    printed_as_r,
+    require_names,
+)
 from .same_design import ask_if_open, clash, design_for
-from .signs import directed, new_along
-from .tabled import is_bare_table, original_on_its_scale, table_along, table_in_terms_of
+from .signs import directed, orient_new
+from .tabled import is_bare_table, orient_table, original_on_its_scale, table_in_terms_of
 from .worked_back import in_cells, in_one_group, require_sizes
-
-Conversion = Callable[[Evidence], Evidence]
 
 
 def in_terms_of(original: Evidence, new: Evidence, names_at: tuple[str, ...]) -> Evidence | None:
@@ -45,7 +49,7 @@ def in_terms_of(original: Evidence, new: Evidence, names_at: tuple[str, ...]) ->
     with within(new.form):
         if original.contrast:
             require_sizes(new, original.contrast)
-        return _noting_design(original, directed(new, original), original.contrast)
+        return _noting_design(original, directed(new, original))
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +66,7 @@ def on_one_scale(original: Evidence, new: Evidence, claim: Contrast) -> OnOneSca
     """As d, dz or a ratio where both give one, or else as r. Paths run from the spec's top."""
     claim = original.contrast or claim
     if is_bare_table(new):
-        return _with_a_table(original, new, claim)
+        return _on_a_tables_scale(original, new, claim)
     # The stand-in name of a coefficient, b, may by chance be that of a group.
     same_sort = original.kind.has_groups == new.kind.has_groups
     in_new_names = same_sort and not new.stands_alone and not claim.lacking(new.names)
@@ -79,7 +83,7 @@ def on_one_scale(original: Evidence, new: Evidence, claim: Contrast) -> OnOneSca
         require_sizes(new, claim)
         if refusal := clash(original, new, claim):
             raise refusal
-    typed, worked_back = _scale(original, new, claim)
+    typed, worked_back = _conversions(original, new, claim)
     conversion: Conversion | None = typed
     if original.contrast:
         conversion = printed_as_r if worked_back is printed_as_r else None
@@ -92,14 +96,14 @@ def on_one_scale(original: Evidence, new: Evidence, claim: Contrast) -> OnOneSca
         with within("new", new.form):
             after = worked_back(new)
             sign = claim.over(after.names)[0] if len(after.names) == 2 else 1.0
-            after = new_along(after, claim, sign)
+            after = orient_new(after, claim, sign)
     if len(before.names) == 1:
         after = replace(after.renamed(before.names), labels=before.labels)
-    after = _noting_design(before, after.in_order_of(before.names), claim)
+    after = _noting_design(before, after.in_order_of(before.names))
     return OnOneScale(before, after, None if before.study is original.study else conversion)
 
 
-def _with_a_table(original: Evidence, table: Evidence, claim: Contrast) -> OnOneScale:
+def _on_a_tables_scale(original: Evidence, table: Evidence, claim: Contrast) -> OnOneScale:
     if table.kind.has_groups and len(claim.used) > 1:
         with within("original", original.form):
             ask_if_open(original, claim)
@@ -107,11 +111,13 @@ def _with_a_table(original: Evidence, table: Evidence, claim: Contrast) -> OnOne
         conversion = original_on_its_scale(original, table, claim)
         before = conversion(original) if conversion else original
         before = before.standing_for(claim) if original.contrast else before
-        after = table_along(table, before, claim)
+        after = orient_table(table, before, claim)
     return OnOneScale(before, after, None if before.study is original.study else conversion)
 
 
-def _scale(original: Evidence, new: Evidence, claim: Contrast) -> tuple[Conversion, Conversion]:
+def _conversions(
+    original: Evidence, new: Evidence, claim: Contrast
+) -> tuple[Conversion, Conversion]:
     """How a study with names of its own gets to the comparison's scale, and how a result does."""
     studies = (original, new)
     designs = {design_for(study, claim) for study in studies}
@@ -125,18 +131,20 @@ def _scale(original: Evidence, new: Evidence, claim: Contrast) -> tuple[Conversi
     if new.has_random_sites and claim.is_pair and all(x.kind == COUNTS for x in studies):
         return (lambda study: as_log_ratio(study, claim, RATIOS, True)), printed_as_r
     if new.raw.mixed and new.raw.mixed.is_logistic and claim.is_difference:
-        measure = original.published.converted.lead.measure if original.published else None
-        is_odds_ratio = measure and (measure.symbol == "OR" or measure == LOG_ODDS)
+        is_odds_ratio = _symbol(original) == "OR"
         if is_odds_ratio or original.kind.name == COUNTS.name:
             scale = original.kind if is_odds_ratio else new.kind
             return (lambda study: as_log_ratio(study, claim, scale, True)), lambda study: study
     counts, ratio = studies if new.published else studies[::-1]
-    if ratio.published and counts.kind.name == COUNTS.name and claim.is_difference:
-        measure = ratio.published.converted.lead.measure
-        if measure.symbol in ("OR", "RR") or measure == LOG_ODDS:
-            kind, of_odds = ratio.kind, measure.symbol != "RR"
-            return (lambda study: as_log_ratio(study, claim, kind, of_odds)), lambda study: study
+    if _symbol(ratio) in ("OR", "RR") and counts.kind.name == COUNTS.name and claim.is_difference:
+        of_odds = _symbol(ratio) == "OR"
+        return (lambda study: as_log_ratio(study, claim, ratio.kind, of_odds)), lambda study: study
     return (lambda study: as_r(study, claim)), printed_as_r
+
+
+def _symbol(study: Evidence) -> str | None:
+    """The symbol of a published result, in which a log odds ratio counts as OR."""
+    return study.published.measure.symbol.removeprefix("log ") if study.published else None
 
 
 def _are_between(original: Evidence, new: Evidence, claim: Contrast) -> bool:
@@ -157,24 +165,18 @@ def _without_names(original: Evidence, new: Evidence, claim: Contrast) -> OnOneS
     with within("original"):
         before = printed_as_r(original)
     with within("new", new.form):
-        if refusal := clash(original, new, None if new.stands_alone else _of_its_value(new)):
+        against_zero = None if new.stands_alone else Contrast(new.names, (1.0,), 0.0, "")
+        if refusal := clash(original, new, against_zero):
             raise refusal
-        after = _noting_design(before, directed(printed_as_r(new), before), None)
+        after = _noting_design(before, directed(printed_as_r(new), before))
     return OnOneScale(before, after, printed_as_r if before.unconverted else None)
 
 
-def _of_its_value(study: Evidence) -> Contrast:
-    return Contrast(study.names, (1.0,), 0.0, "")
-
-
-def _noting_design(original: Evidence, new: Evidence, claim: Contrast | None) -> Evidence:
+def _noting_design(original: Evidence, new: Evidence) -> Evidence:
     """The r of a test depends on its design as much as on the effect."""
     given = [study.unconverted.study if study.unconverted else study for study in (original, new)]
     are_correlations = all(
-        study.published.converted.lead.measure.is_correlation
-        if study.published
-        else study.kind == CORRELATION
-        for study in given
+        x.published.measure.is_correlation if x.published else x.kind == CORRELATION for x in given
     )
     if new.kind != CORRELATION or are_correlations:
         return new
@@ -200,7 +202,7 @@ def _of_one_kind(original: Evidence, new: Evidence) -> bool:
 
 def _in_one_unit(original: Evidence, new: Evidence) -> bool:
     """b is not β, nor OR HR. Typed or fitted estimates are taken to be unstandardised."""
-    symbols = [s.published.converted.lead.measure.symbol for s in (original, new) if s.published]
+    symbols = [s.published.measure.symbol for s in (original, new) if s.published]
     if any(s.raw.model and s.kind.scale.name for s in (original, new)):
         symbols.append("OR")
     return len(set(symbols)) == 1 and (len(symbols) == 2 or symbols != ["β"])
@@ -216,7 +218,7 @@ def _needs_names(new: Evidence) -> InputError:
         f"Claim what the original found, such as {spell(first)} > {spell(second)} or the reverse. "
         "Or give both studies in the same terms."
     )
-    return InputError(Problem(message, hint, ("h_rf",)))
+    return refuse(message, hint, "h_rf")
 
 
 def _has_one_group(new: Evidence) -> InputError:

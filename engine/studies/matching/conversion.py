@@ -18,12 +18,14 @@ from ...stats.counts import proportions_of
 from ...stats.model import Box, Design, Study
 from ...text import name_key, suggest
 from ..contrast import Contrast
-from ..evidence import Evidence, Unconverted
+from ..evidence import Evidence, Unconverted, rounding_box
 from ..forms.correlation import of_fisher_z
 from ..kinds import CORRELATION, ONE_MEAN, StudyKind
 from ..printed_result import OwnTest
 
-_Conversion = Callable[[Evidence, Floats, float], Evidence]
+Conversion = Callable[[Evidence], Evidence]
+# Of one site or of the whole study, given a comparison's weights and its offset.
+_OfPart = Callable[[Evidence, Floats, float], Evidence]
 
 
 def in_named_cells(study: Evidence, claim: Contrast) -> Evidence:
@@ -55,7 +57,7 @@ def as_dz(study: Evidence, claim: Contrast) -> Evidence:
         if part.raw.mixed:
             design = Design.of_groups([n]).with_random_effects(design.covariance * widening**2, df)
         means, sds = np.array([t.value * se]), np.array([se * sqrt(n) / widening])
-        box = Box(np.array([t.low * se]), np.array([t.high * se]))
+        box = rounding_box([t.times(se)])
         values = Study(means, design, sds)
         return Evidence(part.form, ONE_MEAN, ("effect",), part.n[[first]], values, rounding=box)
 
@@ -76,13 +78,14 @@ def as_log_ratio(study: Evidence, claim: Contrast, kind: StudyKind, of_odds: boo
         events = n * proportions_of(part.study)[used]
         cells = np.array([events, n - events])
         # Half a case is added to every cell if one is empty.
-        events, others = cells + (not cells.round(9).all()) / 2
+        corrected = not cells.round(9).all()
+        events, others = cells + corrected / 2
         below = others if of_odds else events + others
         variances = 1 / events + (1 if of_odds else -1) / below
         weights = weights / claim.multiple
         values = Study.of_estimates([weights @ np.log(events / below)], [[weights**2 @ variances]])
         size = np.array([part.total_n])
-        note = Note.of("reduced_to_ratio", of_odds=of_odds, corrected=not cells.round(9).all())
+        note = Note.of("reduced_to_ratio", of_odds=of_odds, corrected=corrected)
         return Evidence(part.form, kind, ("OR" if of_odds else "RR",), size, values, notes=(note,))
 
     return _converted(study, claim, log_ratio).standing_for(claim)
@@ -108,11 +111,11 @@ def require_names(study: Evidence, names: Sequence[str], role: str) -> None:
             raise refuse(f"the {role} has no {noun} '{name}'", hint)
 
 
-def _converted(study: Evidence, claim: Contrast, conversion: _Conversion) -> Evidence:
+def _converted(study: Evidence, claim: Contrast, conversion: _OfPart) -> Evidence:
     return _with_sites(study, claim.over(study.names), _offset(study, claim), conversion)
 
 
-def _with_sites(study: Evidence, weights: Floats, offset: float, convert: _Conversion) -> Evidence:
+def _with_sites(study: Evidence, weights: Floats, offset: float, convert: _OfPart) -> Evidence:
     result = convert(study, weights, offset)
     sites, left_out = {}, dict(study.left_out)
     for name, site in study.sites.items():
@@ -183,7 +186,9 @@ def _r_of_its_test(evidence: Evidence, weights: Floats, offset: float) -> Eviden
     z = t.through(lambda x: fisher_z_of(x, df))
     if abs(z.value) > LARGEST_FISHER_Z:
         raise refuse("this effect is too large to compare as r", "Check the SDs or the SE.")
-    shown_df = df if evidence.raw.mixed else test_df if isfinite(test_df) else None
+    shown_df = test_df if isfinite(test_df) else None
+    if evidence.raw.mixed:
+        shown_df = df
     note = Note.of("reduced_to_r", t=t.value, test_df=shown_df, df=df, r=np.tanh(z.value))
     result = of_fisher_z(evidence.form, z, df + 2)
     if evidence.raw.mixed:

@@ -20,7 +20,7 @@ from ..evidence import Evidence
 from ..kinds import CORRELATION
 from .conversion import printed_as_r
 from .same_design import design_for
-from .signs import original_along
+from .signs import orient_original
 from .worked_back import in_cells, in_one_group, without_its_design
 
 
@@ -54,30 +54,31 @@ def named(
     if not as_printed:
         original = _in_its_design(original, claim, keys, _is_only(claim, claims))
     if len(original.names) > 2:
-        return original_along(original, claim)
+        return orient_original(original, claim)
     if len(original.names) == 2 and (own or (len(names) == 2 and claim.is_pair)):
         return _as_two_groups(original, original.names if own else names, claim, constraints)
     if len(names) == 1 and len(original.names) == 1 and original.kind != CORRELATION:
         if original.kind.own_units:
             return original.renamed(names)
         if not claim.bound:
-            return original_along(original.renamed(names), claim, claim.weights[0])
-    if claim.bound and (claim.is_difference or not (new_has_units or _tests_it(original, claim))):
+            return orient_original(original.renamed(names), claim, claim.weights[0])
+    if claim.bound and (
+        claim.is_difference or not (new_has_units or _is_test_value(original, claim))
+    ):
         # Its reader refuses the claim, since it is not this contrast.
         claim = replace(claim, bound=0.0)
     one_value = printed_as_r(original) if len(original.names) == 2 else original
-    return original_along(one_value.standing_for(claim), claim)
+    return orient_original(one_value.standing_for(claim), claim)
 
 
 def against_a_value(original: Evidence, new: Evidence, claims: Sequence[Sequence[str]]) -> bool:
     """Whether a new one-sample t is the test of a claim in raw units, such as score > 50."""
     if not (original.has_raw_units and len(original.names) == 1):
         return False
-    try:
-        constraints = [c for texts in claims for c in parse(texts, original.names).constraints]
-    except InputError:
-        return False
-    return any(c.constant and _tests_it(new, Contrast.of(c, original.names)) for c in constraints)
+    constraints = _constraints(claims, original.names)
+    return any(
+        c.constant and _is_test_value(new, Contrast.of(c, original.names)) for c in constraints
+    )
 
 
 def _in_its_design(original: Evidence, claim: Contrast, keys: set[str], only: bool) -> Evidence:
@@ -97,13 +98,18 @@ def _in_its_design(original: Evidence, claim: Contrast, keys: set[str], only: bo
 
 def _is_only(claim: Contrast, claims: Sequence[Sequence[str]]) -> bool:
     """Whether every hypothesis is the direction of this one comparison."""
-    try:
-        constraints = [c for texts in claims for c in parse(texts, claim.names).constraints]
-    except InputError:
-        return False
-    return not claim.bound and all(
+    constraints = _constraints(claims, claim.names)
+    return bool(constraints and not claim.bound) and all(
         c.relation != "=" and Contrast.of(c, claim.names).same_as(claim) for c in constraints
     )
+
+
+def _constraints(claims: Sequence[Sequence[str]], names: Sequence[str]) -> list[Constraint]:
+    """Those of every hypothesis, or none if one cannot be read."""
+    try:
+        return [c for texts in claims for c in parse(texts, names).constraints]
+    except InputError:
+        return []
 
 
 def _by_its_sign(original: Evidence, own: tuple[str, ...]) -> Sequence[Constraint]:
@@ -120,13 +126,13 @@ def _as_two_groups(
     published, original = original.published, original.renamed(names)
     says_which = len(constraints) == 1 and constraints[0].relation != "=" and claim.bound >= 0
     if published.higher or (published.names and published.converted.signed):
-        return original_along(original, Contrast.of_pair(names))
+        return orient_original(original, Contrast.of_pair(names))
     if says_which and claim.is_pair:
-        return original_along(original, claim, claim.over(names)[0])
+        return orient_original(original, claim, claim.over(names)[0])
     return original if published.names else original.noting(Note.of("sign_by_order", names=names))
 
 
-def _tests_it(study: Evidence, claim: Contrast) -> bool:
+def _is_test_value(study: Evidence, claim: Contrast) -> bool:
     """Whether the bound can be the test value of a one-sample t, as in score > 50."""
     design = study.published.converted.sample.design if study.published else None
     return design == ONE_SAMPLE and measure_named(claim.names[0]) is None

@@ -8,7 +8,6 @@ from ...spec.document import Locate
 from ...spec.sources import DataRules
 from ..evidence import Evidence
 from ..forms.form import Context, Form
-from ..forms.raw_file import RawFile
 from .comparing import in_terms_of
 from .naming import against_a_value, named
 from .same_design import ask_if_open
@@ -22,7 +21,7 @@ class Studies:
     original: Evidence | None = None
     # In the original's names and order.
     new: Evidence | None = None
-    # In place of `new`: a study of another kind, which can only be compared with it as r.
+    # In place of `new`: a study of another kind, which has yet to be put on one scale with it.
     unlike: Evidence | None = None
 
 
@@ -58,12 +57,10 @@ def read_both(
     # A new study that cannot be read may well have the claim's names.
     new_has_names = second is not None and not (new and new.stands_alone)
     if original.published or (original.stands_alone and new_has_names):
-        try:
-            original = _with_the_claim(original, claims, new_has_names, second is None, as_printed)
-        except InputError as error:
-            problems.collected += [
-                problem.under("original", first.key) for problem in error.problems
-            ]
+        as_read, original = original, None
+        with problems.collect("original", first.key):
+            original = _with_the_claim(as_read, claims, new_has_names, second is None, as_printed)
+        if original is None:
             return Studies(new=new)
     if second and new:
         with problems.collect("new"):
@@ -107,11 +104,8 @@ def _with_the_claim(
 
 
 def _require_one_sample(original: Evidence, form: Form) -> None:
-    if (
-        original.has_random_sites
-        or original.form == "effects"
-        or (original.source and original.source.moderators)
-    ):
+    has_moderators = original.source and original.source.moderators
+    if original.has_random_sites or has_moderators or original.form == "effects":
         raise refuse(
             "only the new study can have random sites, moderators or a table of effects",
             "An original's sites are combined as one study. Give a meta-analysis as its pooled "
@@ -131,15 +125,13 @@ def _check_published(original: Evidence, new: Evidence | None) -> None:
         raise refuse(message, "Give the test statistic with its sign.", "test")
     follows = new is not None and (new.published is not None or new.kind != original.kind)
     if not (original.anonymous or published.has_direction or follows):
-        message = f"{published.converted.lead.measure.symbol} does not say which group is higher"
+        message = f"{published.measure.symbol} does not say which group is higher"
         answers = tuple(Answer(f"It is {name}", ("higher",), name) for name in names)
         raise InputError(Problem(message, path=("test",), answers=answers))
 
 
 def _where_typed(problem: Problem, new: Form, planned: DataRules | None) -> Problem:
     """A rule that `new.data` inherits stands under `plan`."""
-    if planned and isinstance(new, RawFile):
-        inherited = planned.model_fields_set - new.data.model_fields_set
-        if problem.path[:3] in {("new", "data", key) for key in inherited}:
-            return replace(problem, path=("plan", *problem.path[1:]))
+    if planned and problem.path[:3] in {("new", new.key, key) for key in new.inherited(planned)}:
+        return replace(problem, path=("plan", "data", *problem.path[2:]))
     return problem

@@ -22,7 +22,7 @@ _LABELS = {
 
 
 def design_for(study: Evidence, claim: Contrast | None) -> str | None:
-    """One sample counts as paired. None where the study does not say."""
+    """The design of the study's comparison, or None if it is unknown. One sample is paired."""
     if study.published:
         design = design_of(study.published.converted, max(len(claim.used), 2) if claim else 2)
         return PAIRED if design == ONE_SAMPLE else design
@@ -30,8 +30,10 @@ def design_for(study: Evidence, claim: Contrast | None) -> str | None:
     if claim is None or not layout.has_groups:
         return None
     used = claim.over(study.names) != 0
-    if used.sum() < 2 or not claim.is_difference:
-        return PAIRED if used.sum() < 2 else None
+    if used.sum() < 2:
+        return PAIRED
+    if not claim.is_difference:
+        return None
     if layout.cells is None:
         return ADJUSTED if study.raw.model and study.raw.model.method == "ancova" else BETWEEN
     if len(set(layout.cells.group[used])) == 1:
@@ -50,12 +52,12 @@ def ask_if_open(study: Evidence, claim: Contrast) -> None:
         designs.remove(BETWEEN)
     answers = tuple(Answer(_LABELS[design], ("design",), design) for design in designs)
     message = f"the effect that {result.lead} stands for depends on the design, which is not given"
-    hint = f"{_evidence_of_d(study)} What did this test compare?".strip()
+    hint = f"{_misfit_in_words(study)} What did this test compare?".strip()
     raise InputError(Problem(message, hint, answers=(*answers, *_the_printed_d(study, claim))))
 
 
 def refuse_misfit_d(study: Evidence, claim: Contrast) -> None:
-    if evidence := _evidence_of_d(study):
+    if evidence := _misfit_in_words(study):
         assert study.published
         if study.published.converted.df % 1:
             message = "Welch's df do not tell how large the groups were"
@@ -65,7 +67,7 @@ def refuse_misfit_d(study: Evidence, claim: Contrast) -> None:
         raise InputError(Problem(f"{evidence[0].lower()}{evidence[1:-1]}", hint, answers=answers))
 
 
-def _evidence_of_d(study: Evidence) -> str:
+def _misfit_in_words(study: Evidence) -> str:
     d = too_small_d(study.published.converted) if study.published else None
     return f"The printed {d} is too small for this test to be of separate groups." if d else ""
 
@@ -84,7 +86,7 @@ def _the_printed_d(study: Evidence, claim: Contrast) -> tuple[Answer, ...]:
 def clash(original: Evidence, new: Evidence, claim: Contrast | None) -> InputError | None:
     """The refusal of two designs whose effects are not on one scale."""
     first, second = designs = [design_for(study, claim) for study in (original, new)]
-    if first == second or first not in _IN_WORDS or second not in _IN_WORDS:
+    if first == second or first is None or second is None:
         return None
     # A model of trials or a change score can stand for any comparison but this.
     if MIXED in designs and not (BETWEEN in designs and claim and claim.is_interaction):

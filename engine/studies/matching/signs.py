@@ -15,8 +15,8 @@ _DIRECTIONS = (
 )
 
 
-def original_along(original: Evidence, claim: Contrast, sign: float = 1.0) -> Evidence:
-    """The original with a value whose sign is `sign` if it found what the claim says.
+def orient_original(original: Evidence, claim: Contrast, sign: float = 1.0) -> Evidence:
+    """The original, turned so that its value has `sign` if it found what the claim says.
 
     A printed sign is that of the claim's first name minus the rest, unless `n` names two groups.
     """
@@ -25,15 +25,15 @@ def original_along(original: Evidence, claim: Contrast, sign: float = 1.0) -> Ev
         return _with_sign(original, support * sign)
     printed = published.converted.t if published else original.value
     if (published is None or published.converted.signed) and printed * claim.first_weight < 0:
-        raise _turned_round(original, claim)
+        raise _contradicts(original, claim)
     return _with_sign(original.noting(Note.of("taken_to_support", claim=claim.text)), sign)
 
 
-def new_along(new: Evidence, claim: Contrast, sign: float = 1.0) -> Evidence:
-    """A new result with a value whose sign is `sign` if it went the way of the claim."""
+def orient_new(new: Evidence, claim: Contrast, sign: float = 1.0) -> Evidence:
+    """A new result, turned so that its value has `sign` if it went the way of the claim."""
     published = new.published
     if published and published.way:
-        return _as_said(new, sign)
+        return _with_stated_direction(new, sign)
     if (support := _support_by_names(new, claim)) is not None:
         return _with_sign(new, support * sign)
     if published and not published.converted.signed:
@@ -56,11 +56,11 @@ def directed(new: Evidence, original: Evidence) -> Evidence:
         if not sign:
             hint = "Give both results with their signs, as t, d or r."
             raise refuse("the original has no direction for the new study to share", hint)
-        return _as_said(new, sign)
+        return _with_stated_direction(new, sign)
     if original.contrast:
-        return new_along(new, original.contrast)
+        return orient_new(new, original.contrast)
     if len(original.names) == 2 and not original.anonymous:
-        return new_along(new, Contrast.of_pair(original.names))
+        return orient_new(new, Contrast.of_pair(original.names))
     if published and not published.has_direction:
         raise _needs_direction(f"{published.converted.lead} has no sign", new)
     first = original.published
@@ -105,7 +105,7 @@ def _sides(claim: Contrast) -> dict[str, float]:
     return sides
 
 
-def _as_said(new: Evidence, sign: float) -> Evidence:
+def _with_stated_direction(new: Evidence, sign: float) -> Evidence:
     """`sign` is that of the original's value."""
     assert new.published
     published, lead = new.published, new.published.converted.lead
@@ -118,22 +118,20 @@ def _as_said(new: Evidence, sign: float) -> Evidence:
     return _with_sign(new.noting(Note.of("sign_from_direction", lead=lead, **facts)), sign)
 
 
-def _turned_round(original: Evidence, claim: Contrast) -> InputError:
+def _contradicts(original: Evidence, claim: Contrast) -> InputError:
     if original.published is None:
         hint = "Check the sign. If the groups were coded the other way round, reverse it."
         return refuse(f"the sign of this result goes against '{claim.text}'", hint)
     sides = _sides(claim)
     higher, lower = max(sides, key=sides.__getitem__), min(sides, key=sides.__getitem__)
     lead = original.published.converted.lead
-    problem = Problem(
-        f"as it is printed, {lead} goes against '{claim.text}'",
-        "Papers compare groups in either order. What did the original find?",
-        answers=(
-            Answer(f"It found {claim.text}", ("higher",), higher),
-            Answer("It found the reverse", ("higher",), lower),
-        ),
+    answers = (
+        Answer(f"It found {claim.text}", ("higher",), higher),
+        Answer("It found the reverse", ("higher",), lower),
     )
-    return InputError(problem)
+    message = f"as it is printed, {lead} goes against '{claim.text}'"
+    hint = "Papers compare groups in either order. What did the original find?"
+    return InputError(Problem(message, hint, answers=answers))
 
 
 def _needs_direction(cause: str, new: Evidence) -> InputError:

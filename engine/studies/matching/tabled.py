@@ -1,6 +1,5 @@
 """A table of effects in the original's terms. It is of one comparison, and is never converted."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -13,10 +12,8 @@ from ...text import name_key, suggest
 from ..contrast import Contrast
 from ..evidence import Evidence
 from ..kinds import CORRELATION, COUNTS, MEANS, RATIOS
-from .conversion import as_dz, as_log_ratio, as_r, in_named_cells, printed_as_r
+from .conversion import Conversion, as_dz, as_log_ratio, as_r, in_named_cells, printed_as_r
 from .same_design import design_for
-
-Conversion = Callable[[Evidence], Evidence]
 
 
 def is_bare_table(study: Evidence) -> bool:
@@ -63,7 +60,7 @@ def original_on_its_scale(
     )
 
 
-def table_along(table: Evidence, before: Evidence, claim: Contrast) -> Evidence:
+def orient_table(table: Evidence, before: Evidence, claim: Contrast) -> Evidence:
     """`before` is the original on the table's scale."""
     if len(before.names) == 1 and not before.contrast:
         return table.renamed(before.names)

@@ -13,17 +13,18 @@ from ...stats.model import Design, Study
 from ...stats.regression import least_squares, p_of_unequal_slopes
 from ..evidence import Evidence, require_computable
 from ..fitted import FittedModel, FromRows
-from ..forms.by_site import by_site
+from ..forms.by_site import from_file
 from ..forms.form import Context, few_enough
+from ..forms.raw_file import RawFile
 from ..kinds import MEANS
-from .site_samples import from_file, in_the_study, rows_by_site, scores_by_cell, shape
+from .site_samples import fit_by_site, histograms, in_the_study, scores_by_cell
 from .terms import independent_columns, model_terms, slopes
 
 # Parallel slopes are doubted only on clear evidence, as the test is run on every study.
 _UNEQUAL_SLOPES = 0.01
 
 
-def adjusted_means(form: str, people: Participants, source: RawData, context: Context) -> Evidence:
+def adjusted_means(people: Participants, source: RawData, context: Context) -> Evidence:
     if len(few_enough(people.groups)) < 2:
         hint = "Add 'group'. For the columns' own effects, list them under 'predictors'."
         raise refuse("covariates adjust the means of two groups or more", hint, "covariates")
@@ -31,21 +32,21 @@ def adjusted_means(form: str, people: Participants, source: RawData, context: Co
     residual = context.original is not None and context.original.sds_from_errors
 
     def fitted(sites: list[Indices]) -> Evidence:
-        return _fitted(form, people, source, sites, residual)
+        return _fitted(people, source, sites, residual)
 
-    evidence = by_site(rows_by_site(people), lambda rows: fitted([rows]), fitted, context.is_new)
+    evidence = fit_by_site(people, fitted, context.is_new)
     categories = [name for name in source.covariates if name not in people.numbers]
     notes = [Note.of("adjusted", by=source.covariates, categories=categories, residual=residual)]
     if evidence.sites:
         notes.append(Note.of("sites_pooled", sites=len(evidence.sites), has_sd=True))
     if (p := _p_of_slopes(people, source, in_the_study(people, evidence))) < _UNEQUAL_SLOPES:
         notes.append(Note.of("slopes_differ", by=source.covariates, p=p))
-    shapes = shape(people.provenance.outcome, scores_by_cell(people, evidence))
+    shapes = histograms(people.provenance.outcome, scores_by_cell(people, evidence))
     return from_file(evidence.with_shapes(shapes), people, *notes)
 
 
 def _fitted(
-    form: str, people: Participants, source: RawData, sites: list[Indices], residual: bool
+    people: Participants, source: RawData, sites: list[Indices], residual: bool
 ) -> Evidence:
     """Each group at each site has its own level, and all have the same slopes."""
     names, rows = tuple(people.groups), np.concatenate(sites)
@@ -82,7 +83,7 @@ def _fitted(
         unadjusted,
         source.covariates,
     )
-    return Evidence(form, MEANS, names, n.sum(axis=0), study, raw=FromRows(model=model))
+    return Evidence(RawFile.key, MEANS, names, n.sum(axis=0), study, raw=FromRows(model=model))
 
 
 def _p_of_slopes(people: Participants, source: RawData, rows: Indices) -> float:

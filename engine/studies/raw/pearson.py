@@ -12,13 +12,14 @@ from ...notes import Note
 from ...spec.sources import RawData
 from ...stats.model import Study
 from ..evidence import Evidence
-from ..forms.by_site import by_site
+from ..forms.by_site import from_file
 from ..forms.correlation import in_groups
+from ..forms.raw_file import RawFile
 from ..kinds import CORRELATION
-from .site_samples import from_file, in_the_study, rows_by_site, shape
+from .site_samples import fit_by_site, histograms, in_the_study
 
 
-def correlation(form: str, people: Participants, source: RawData) -> Evidence:
+def correlation(people: Participants, source: RawData) -> Evidence:
     columns = source.correlate
     lost = CORRELATION.scale.lost
 
@@ -44,14 +45,14 @@ def correlation(form: str, people: Participants, source: RawData) -> Evidence:
                 np.array([list(map(f, row)) for row in cells], dtype=float) for f in (len, fisher_z)
             )
             with within("group"):
-                return in_groups(form, people.groups, sizes, values)
+                return in_groups(RawFile.key, people.groups, sizes, values)
         # Each site's z weighs n − 3, the inverse of its variance.
         z, n = list(map(fisher_z, sites)), np.array([len(rows) for rows in sites], dtype=float)
         study = Study.of_estimates([np.average(z, weights=n - lost)], [[1 / (n - lost).sum()]])
-        return Evidence(form, CORRELATION, ("r",), n.sum(keepdims=True), study)
+        return Evidence(RawFile.key, CORRELATION, ("r",), n.sum(keepdims=True), study)
 
-    evidence = by_site(rows_by_site(people), lambda rows: combined([rows]), combined)
+    evidence = fit_by_site(people, combined)
     rows = in_the_study(people, evidence)
-    shapes = tuple(one for x in columns for one in shape(x, {"": people.numbers[x][rows]}))
+    shapes = tuple(one for x in columns for one in histograms(x, {"": people.numbers[x][rows]}))
     note = Note.of("correlated", columns=columns, sites=len(evidence.sites), by=source.group)
     return from_file(evidence.with_shapes(shapes), people, note)

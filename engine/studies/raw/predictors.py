@@ -17,17 +17,18 @@ from ...stats.regression import Fit, least_squares, logistic
 from ...text import letters, name_key, suggest
 from ..evidence import Evidence
 from ..fitted import FittedModel, FromRows
-from ..forms.by_site import by_site
+from ..forms.by_site import from_file
 from ..forms.form import Context
+from ..forms.raw_file import RawFile
 from ..kinds import ESTIMATES
-from .site_samples import from_file, in_the_study, rows_by_site, shape
+from .site_samples import fit_by_site, histograms, in_the_study
 from .terms import coefficient, independent_columns, model_terms, slopes
 
 # With fewer events than this per coefficient, logistic estimates come out too large.
 _EVENTS_PER_TERM = 10
 
 
-def regression(form: str, people: Participants, source: RawData, context: Context) -> Evidence:
+def regression(people: Participants, source: RawData, context: Context) -> Evidence:
     """Predictors that the other study does not name are only adjusted for."""
     original, kind = context.original, ESTIMATES
     is_typed = original is not None and original.kind.own_units and not original.published
@@ -61,13 +62,19 @@ def regression(form: str, people: Participants, source: RawData, context: Contex
             notes.append(Note.of("few_events", rarer=rarer, terms=len(terms)))
         n = np.full(len(at), float(len(rows)))
         return Evidence(
-            form, kind, tuple(picked), n, study, notes=tuple(notes), raw=FromRows(model=model)
+            RawFile.key,
+            kind,
+            tuple(picked),
+            n,
+            study,
+            notes=tuple(notes),
+            raw=FromRows(model=model),
         )
 
-    evidence = by_site(rows_by_site(people), lambda rows: fitted([rows]), fitted)
+    evidence = fit_by_site(people, fitted)
     if not source.event:
         outcomes = {"": people.outcome[in_the_study(people, evidence)]}
-        evidence = evidence.with_shapes(shape(people.provenance.outcome, outcomes))
+        evidence = evidence.with_shapes(histograms(people.provenance.outcome, outcomes))
     note = Note.of(
         "regression",
         predictors=source.predictors,

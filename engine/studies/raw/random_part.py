@@ -1,5 +1,4 @@
-"""The participants, stimuli and clusters of a mixed model: whether they can support it, and how
-the report describes them."""
+"""A mixed model's participants, stimuli and clusters: checked, and described for the report."""
 
 import re
 from collections.abc import Sequence
@@ -56,11 +55,9 @@ def sampled_units(
                 raise refuse(f"every value of '{column}' stands in one row only", hint, key)
         if terms:
             unit = unit_of(level, cell, terms)
-            is_few = {
-                "stimulus": per_cell.min() < _FEW_STIMULI,
-                "cluster": unit.levels < _FEW_CLUSTERS,
-            }
-            sampled.append(SampledUnit(key, column, terms, unit, bool(is_few.get(key))))
+            is_few = key == "stimulus" and per_cell.min() < _FEW_STIMULI
+            is_few |= key == "cluster" and unit.levels < _FEW_CLUSTERS
+            sampled.append(SampledUnit(key, column, terms, unit, bool(is_few)))
     return sampled
 
 

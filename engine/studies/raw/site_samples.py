@@ -1,15 +1,15 @@
 """What the analyses share: who is at each site, and what the whole study records of its file."""
 
-from dataclasses import replace
+from collections.abc import Callable
 
 import numpy as np
 
 from ...arrays import Floats, Indices
 from ...data.steps.participants import Participants
-from ...notes import Note
 from ...stats.histograms import binned
 from ..evidence import Evidence
 from ..fitted import Histograms
+from ..forms.by_site import by_site
 
 
 def rows_by_site(people: Participants) -> dict[str, Indices]:
@@ -20,6 +20,13 @@ def rows_by_site(people: Participants) -> dict[str, Indices]:
     sites, starts = np.unique(people.site[order], return_index=True)
     parts = np.split(order, starts[1:])
     return {people.sites[site]: rows for site, rows in zip(sites, parts, strict=False)}
+
+
+def fit_by_site(
+    people: Participants, fit: Callable[[list[Indices]], Evidence], two_each: bool = False
+) -> Evidence:
+    """`fit` takes the participants of some sites: each site alone, and then all that it could."""
+    return by_site(rows_by_site(people), lambda rows: fit([rows]), fit, two_each)
 
 
 def in_the_study(people: Participants, evidence: Evidence) -> Indices:
@@ -38,17 +45,7 @@ def scores_by_cell(people: Participants, evidence: Evidence) -> dict[str, Floats
     }
 
 
-def shape(measure: str | None, groups: dict[str, Floats]) -> tuple[Histograms, ...]:
-    """One, or none if the groups are too small to show."""
+def histograms(measure: str | None, groups: dict[str, Floats]) -> tuple[Histograms, ...]:
+    """Those of one measure, unless its groups are too small to show."""
     bins = binned(groups)
     return (Histograms(measure or "", bins),) if bins else ()
-
-
-def from_file(evidence: Evidence, people: Participants, *notes: Note) -> Evidence:
-    """The study with what reading its file brought to light, and these notes on its analysis."""
-    return replace(
-        evidence,
-        notes=(*people.notes, *notes, *evidence.notes),
-        source=people.provenance,
-        left_out=people.bad_sites | evidence.left_out,
-    )

@@ -7,8 +7,8 @@ import numpy as np
 
 from ... import limits
 from ...arrays import Floats, Indices
-from ...data.steps.grouping import Partition
 from ...data.steps.participants import Participants
+from ...data.table.combinations import Partition
 from ...data.table.table import Wanted
 from ...errors import refuse
 from ...formatting import counted

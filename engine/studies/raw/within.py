@@ -9,13 +9,14 @@ from ...notes import Note
 from ...stats.repeated_measures import Moments
 from ..designs import Place
 from ..evidence import Evidence
-from ..forms.by_site import by_site
+from ..forms.by_site import by_site, from_file
 from ..forms.form import few_enough
+from ..forms.raw_file import RawFile
 from ..forms.repeated import from_moments
-from .site_samples import from_file, rows_by_site, scores_by_cell, shape
+from .site_samples import histograms, rows_by_site, scores_by_cell
 
 
-def repeated_measures(form: str, people: Participants, key: str, is_new: bool) -> Evidence:
+def repeated_measures(people: Participants, key: str, is_new: bool) -> Evidence:
     """`key` is the one that named the conditions."""
     if len(people.within) < 2:
         raise refuse("there is only one condition", f"Check 'where', or remove '{key}'.", key)
@@ -36,14 +37,14 @@ def repeated_measures(form: str, people: Participants, key: str, is_new: bool) -
     def alone(rows: Indices) -> Evidence:
         with within(key):
             observed = moments(rows)
-            return from_moments(form, few_enough(places), observed.n, observed)
+            return from_moments(RawFile.key, few_enough(places), observed.n, observed)
 
     def together(sites: list[Indices]) -> Evidence:
         each = list(map(moments, sites))
         n = np.sum([site.n for site in each], axis=0)
-        whole = from_moments(form, places, n, Moments.over_sites(each))
+        whole = from_moments(RawFile.key, places, n, Moments.over_sites(each))
         return whole.noting(Note.of("sites_pooled", sites=len(sites), has_sd=True))
 
     observed = by_site(rows_by_site(people), alone, together, is_new)
-    shapes = shape(people.provenance.outcome, scores_by_cell(people, observed))
+    shapes = histograms(people.provenance.outcome, scores_by_cell(people, observed))
     return from_file(observed.with_shapes(shapes), people)

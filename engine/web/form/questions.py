@@ -7,7 +7,7 @@ from typing import Any
 
 from ...errors import Answer, InputError, Problem
 from ...hypothesis.syntax import spell
-from ...studies.forms.estimated import Estimated
+from ...studies.forms.estimates import Estimated
 from ..trees import Tree, get, studies
 
 # As `text.suggest` words it.

@@ -20,7 +20,7 @@ _LARGEST_D_PER_T = 2.5
 
 
 @dataclass(frozen=True, slots=True)
-class _Frame:
+class _Conversion:
     """How the measures of one result relate to its t, which is a z when `df` is infinite."""
 
     shape: ReadAs
@@ -56,37 +56,36 @@ class _Frame:
             return t.times(1 / sqrt(self.residual_df + 2)).within(-1, 1).through(atanh)
         return t.through(lambda x: fisher_z_of(x, self.residual_df))
 
-    def pins_down(self, term: Reported) -> bool:
+    def determines(self, term: Reported) -> bool:
         """Whether the test gives the term's value, and not only the most that it can be."""
         if term.measure.role == Role.DIFFERENCE:
-            return self.d_per_t is not None and (
-                term.measure == D_Z or self.sample.design != PAIRED
-            )
+            has_one_meaning = term.measure == D_Z or self.sample.design != PAIRED
+            return self.d_per_t is not None and has_one_meaning
         return term.measure.follows_test
 
 
 def as_contrast(printed: Printed, sample: Sample, lead: Reported) -> Converted:
-    frame = _frame(sample, lead, printed.one_tailed)
-    source, misfits = _most_precise(printed, frame, lead)
-    t = frame.t_of(source)
-    misfits += p_misfits(printed, source, frame.t_of(lead).size(), [frame.df])
+    conversion = _conversion(sample, lead, printed.one_tailed)
+    source, misfits = _most_precise(printed, conversion, lead)
+    t = conversion.t_of(source)
+    misfits += p_misfits(printed, source, conversion.t_of(lead).size(), [conversion.df])
     if lead.measure.signed and t.value * float(lead.number) < 0:
         t = t.times(-1)
     elif not lead.measure.signed:
         t = t.size()
-    if frame.df == inf and t.value**2 >= frame.residual_df + 2:
+    if conversion.df == inf and t.value**2 >= conversion.residual_df + 2:
         message = f"{lead} is more than {fmt.plain(sample.size(lead))} participants can give"
         raise mistake(message, "Check n. If it counts trials, give an effect size.", lead.span)
-    z = frame.fisher_z(t)
-    effect = t.times(frame.d_per_t) if frame.d_per_t else z.through(tanh)
+    z = conversion.fisher_z(t)
+    effect = t.times(conversion.d_per_t) if conversion.d_per_t else z.through(tanh)
     return Converted(
-        shape=frame.shape,
+        shape=conversion.shape,
         effect=effect,
         fisher_z=z,
-        residual_df=frame.residual_df,
+        residual_df=conversion.residual_df,
         t=t.value,
-        df=frame.df,
-        sample=frame.sample,
+        df=conversion.df,
+        sample=conversion.sample,
         lead=lead,
         source=source,
         signed=lead.measure.signed,
@@ -95,7 +94,7 @@ def as_contrast(printed: Printed, sample: Sample, lead: Reported) -> Converted:
     )
 
 
-def _frame(sample: Sample, lead: Reported, one_tailed: bool) -> _Frame:
+def _conversion(sample: Sample, lead: Reported, one_tailed: bool) -> _Conversion:
     measure, shape, d_per_t = lead.measure, ReadAs.CORRELATION, None
     if measure.role == Role.DIFFERENCE and sample.design in (ADJUSTED, MIXED):
         message = f"in this design, {measure.symbol} may be in several kinds of SD"
@@ -116,7 +115,7 @@ def _frame(sample: Sample, lead: Reported, one_tailed: bool) -> _Frame:
     if df < 1:
         raise refuse("this sample is too small to give an effect", "Check n and the df.", "n")
     own_df = sample.test_df(lead) if measure.role == Role.TEST else df
-    return _Frame(shape, sample, own_df, df, d_per_t, one_tailed)
+    return _Conversion(shape, sample, own_df, df, d_per_t, one_tailed)
 
 
 def _one_group(sample: Sample, lead: Reported) -> Sample:
@@ -153,27 +152,33 @@ def _two_groups(sample: Sample, lead: Reported) -> tuple[float, ...]:
     return sample.groups if fits and lead.measure.role != Role.ASSOCIATION else ()
 
 
-def _most_precise(printed: Printed, frame: _Frame, lead: Reported) -> tuple[Reported, list[Note]]:
-    """Of the numbers that agree with the lead. Those that do not give a caveat each."""
-    leading = frame.t_of(lead).size()
+def _most_precise(
+    printed: Printed, conversion: _Conversion, lead: Reported
+) -> tuple[Reported, list[Note]]:
+    """The term with the least rounding error that agrees with the lead, and a note per misfit."""
+    leading = conversion.t_of(lead).size()
     widths, misfits = {lead: leading.width}, []
     for term in printed.having(Role.DIFFERENCE, Role.ASSOCIATION):
         if term == lead or not term.is_exact:
             continue
-        t = frame.t_of(term).size()
-        if frame.pins_down(term) and t.overlaps(leading):
+        t = conversion.t_of(term).size()
+        if conversion.determines(term) and t.overlaps(leading):
             widths[term] = t.width
-        elif not _may_stand_beside(frame, term, t, leading):
+        elif not _is_compatible(conversion, term, t, leading):
             misfits.append(Note.of("numbers_misfit", other=str(term), used=str(lead)))
     return min(widths, key=widths.__getitem__), misfits
 
 
-def _may_stand_beside(frame: _Frame, term: Reported, t: Rounded, leading: Rounded) -> bool:
-    if not frame.pins_down(term):
-        return t.low <= leading.high or frame.sample.design == PAIRED
+def _is_compatible(conversion: _Conversion, term: Reported, t: Rounded, leading: Rounded) -> bool:
+    if not conversion.determines(term):
+        return t.low <= leading.high or conversion.sample.design == PAIRED
     # Many papers print d = 2t/√df, whatever their groups' sizes.
-    if frame.d_per_t and frame.shape == ReadAs.TWO_GROUPS and term.measure.role == Role.DIFFERENCE:
-        return t.times(frame.d_per_t * sqrt(frame.df) / 2).overlaps(leading)
+    if (
+        conversion.d_per_t
+        and conversion.shape == ReadAs.TWO_GROUPS
+        and term.measure.role == Role.DIFFERENCE
+    ):
+        return t.times(conversion.d_per_t * sqrt(conversion.df) / 2).overlaps(leading)
     return False
 
 
