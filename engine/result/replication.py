@@ -55,7 +55,7 @@ class ReplicationResult(Part):
 
     @property
     def has_raw_units(self) -> bool:
-        return all(study.has_raw_units for study in (self.original, self.new) if study)
+        return all(study.has_raw_units for _, study in self.studies)
 
     @property
     def studies(self) -> list[tuple[str, StudyResult]]:
@@ -171,9 +171,8 @@ class ReplicationResult(Part):
     @property
     def site_problems(self) -> dict[str, str]:
         """Each site with a row that could not be read, and why. They make a run's status 1."""
-        studies = [study for study in (self.original, self.new) if study]
         return {
             site: study.sites_left_out[site]
-            for study in studies
+            for _, study in self.studies
             for site in (study.source.unread_sites if study.source else ())
         }

@@ -211,9 +211,9 @@ def _named(weights: dict[str, float]) -> dict[str, float]:
 
 
 def _one_value(name: str, result: ReplicationResult) -> str:
-    words, studies = result.kind.words, [x for x in (result.original, result.new) if x]
+    words, are_published = result.kind.words, all(x.published for _, x in result.studies)
     # A published result has no names, and the only group of a file is called `all`.
-    unnamed = result.groups in (["all"], ["effect"]) or all(study.published for study in studies)
+    unnamed = result.groups in (["all"], ["effect"]) or are_published
     is_labelled = result.original.groups[name].label not in (None, "", "all")
     is_named = is_labelled or len(result.groups) > 1 or not unnamed
     if is_named and not words.symbol:
@@ -225,7 +225,7 @@ def _one_value(name: str, result: ReplicationResult) -> str:
 
 def _noun(result: ReplicationResult) -> str:
     """What one value is, with the kind of ratio where that is known."""
-    printed = [x.published.symbol for x in (result.original, result.new) if x and x.published]
+    printed = [x.published.symbol for _, x in result.studies if x.published]
     letters = "OR" if _is_logistic(result) else next(iter(printed), "")
     return _RATIOS.get(letters if result.kind.own_units else "", result.kind.words.one)
 

@@ -26,8 +26,8 @@ Reason = Literal["shrinkage", "room", "uncertainty"]
 class Terms:
     """The terms on which one hypothesis is tested and judged."""
 
-    result: ReplicationResult
     entry: HypothesisResult
+    result: ReplicationResult
 
     @property
     def parts(self) -> list[ConstraintResult]:
@@ -168,11 +168,6 @@ class Terms:
         return "check" if basis == "check" or self.power is None else None
 
     @property
-    def compares_groups(self) -> bool:
-        """Whether its first key part compares groups, and not one with a number."""
-        return len(self.parts[0].weights) > 1
-
-    @property
     def is_checked_both_ways(self) -> bool:
         """Whether the check has to reject with pooled and with separate variances."""
         return self.result.test == "welch"
@@ -208,14 +203,14 @@ class Terms:
         return {"replicated": replicated, "not_replicated": chances["not_replicated"]}
 
 
-def terms(entry: HypothesisResult, result: ReplicationResult) -> Terms:
-    return Terms(result, entry)
+def _terms(one: Numbered) -> Terms:
+    return Terms(one.entry, one.result)
 
 
 def setting_the_size(whole: WholeResult) -> Numbered | None:
     """The hypothesis that needs the largest sample. None if the size was not worked out."""
-    needing = [one for one in whole.hypotheses if Terms(one.result, one.entry).needed_n]
-    return max(needing, key=lambda x: Terms(x.result, x.entry).share_of_the_sample, default=None)
+    needing = [one for one in whole.hypotheses if _terms(one).needed_n]
+    return max(needing, key=lambda x: _terms(x).share_of_the_sample, default=None)
 
 
 def sets_the_size(one: Numbered, whole: WholeResult) -> bool:
@@ -224,13 +219,13 @@ def sets_the_size(one: Numbered, whole: WholeResult) -> bool:
 
 def justified_by(whole: WholeResult) -> Numbered:
     """The hypothesis that sets the size or, if none does, the one with the least power."""
-    weakest = min(whole.hypotheses, key=lambda x: Terms(x.result, x.entry).power or 2)
+    weakest = min(whole.hypotheses, key=lambda x: _terms(x).power or 2)
     return setting_the_size(whole) or weakest
 
 
 def other_powers(whole: WholeResult) -> list[tuple[Numbered, float]]:
     """Of the hypotheses that the justification does not go into."""
-    powers = [(one, Terms(one.result, one.entry).power) for one in whole.hypotheses]
+    powers = [(one, _terms(one).power) for one in whole.hypotheses]
     return [(one, power) for one, power in powers if power and one != justified_by(whole)]
 
 
@@ -260,7 +255,7 @@ def outlook_shares(whole: WholeResult) -> list[float]:
 
 
 def shares_differ(whole: WholeResult) -> bool:
-    return any(Terms(one.result, one.entry).shares_differ for one in whole.hypotheses)
+    return any(_terms(one).shares_differ for one in whole.hypotheses)
 
 
 def further_check_cautions(whole: WholeResult) -> list[tuple[Numbered, Note]]:
@@ -299,8 +294,8 @@ def data_rules(whole: WholeResult) -> list[RuleInWords]:
 FILTERS: dict[str, Callable[..., Any]] = {
     function.__name__: function
     for function in (
-        *(terms, sets_the_size, justified_by, other_powers, why_no_size),
+        *(sets_the_size, justified_by, other_powers, why_no_size),
         *(bases, size_in_tables, outlook_shares, shares_differ, further_check_cautions),
         *(author_text, control_text, data_rules),
     )
-}
+} | {"terms": Terms}

@@ -85,7 +85,7 @@ def tabled(value: float, name: str, result: ReplicationResult) -> str:
 
     They suit the spread, unless it takes more to tell a study's means apart.
     """
-    studies = [study for study in (result.original, result.new) if study and study.has_raw_units]
+    studies = [study for _, study in result.studies if study.has_raw_units]
     spreads = {
         name: [study.pooled_sd or study.groups[name].se or 1 for study in studies]
         for name in result.groups
