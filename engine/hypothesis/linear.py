@@ -40,7 +40,7 @@ class Form:
     def negated(self) -> Form:
         return Form(self.times(Fraction(-1)).terms, f"-{_grouped(self)}")
 
-    def plus(self, other: Form, sign: int = 1) -> Form:
+    def plus(self, other: Form, sign: int) -> Form:
         terms = dict(self.terms)
         for term, weight in other.terms.items():
             terms[term] = terms.get(term, Fraction()) + sign * weight

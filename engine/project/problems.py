@@ -58,7 +58,7 @@ class StoredProblem:
 
 
 def reason(problem: Problem, of_row_in: Path | None) -> str:
-    """One line that may be published. A place in the spec says nothing about one of its rows."""
+    """The problem as one line that may be published. For a row, the spec's line is left out."""
     # Jinja ends its message about a missing template with the folders that it tried.
     text, place = problem.published.partition(" in search path")[0], problem.location
     if place and Path(place.file) != of_row_in:

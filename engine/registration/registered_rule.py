@@ -32,7 +32,7 @@ from .locked_plan import LockedPlan
 
 
 def registered_original(plan: LockedPlan, replication: Replication) -> Evidence:
-    """For an original with the registered groups. It is in the lock's order."""
+    """The original as the lock holds it, in the lock's order. Its groups must be the same."""
     registered = plan.decisions
     original = replication.original.in_order_of(sorted(replication.original.names, key=name_key))
     original = replace(original, anonymous=replication.original.anonymous)
@@ -64,9 +64,8 @@ def registered_standards(plan: LockedPlan, original: Evidence) -> Standards:
     registered, smallest = plan.decisions, None
     if typed := registered.settings.get("plan.smallest_effect"):
         if not isinstance(typed, dict):
-            typed = {
-                unit_of(original.unconverted.study if original.unconverted else original): typed
-            }
+            given = original.unconverted.study if original.unconverted else original
+            typed = {unit_of(given): typed}
         section = PlanSpec.read(Document.from_mapping({"smallest_effect": typed}).tree)
         smallest = smallest_effect(section, original)
     sides = registered.settings.get("sides", 2)
@@ -74,7 +73,7 @@ def registered_standards(plan: LockedPlan, original: Evidence) -> Standards:
 
 
 def registered_parts(plan: LockedPlan, name: str, replication: Replication) -> KeyParts:
-    """For studies with the registered groups, in the lock's order."""
+    """The key parts of a registered hypothesis, with the groups in the lock's order."""
     registered, original = plan.decisions, registered_original(plan, replication)
     rows = registered.hypotheses[name].rows(registered.groups)
     with suppress(InputError, KeyError):
@@ -109,7 +108,7 @@ def concluded_otherwise(registered: LockedPlan, replication: Replication) -> lis
 def _judged_otherwise(
     registered: LockedPlan, replication: Replication, outcome: Callable[[KeyParts], object]
 ) -> list[Deviation]:
-    """For a spec that holds the registered decisions."""
+    """The reworded hypotheses whose `outcome` differs. The decisions must be the registered."""
     # Studies of different kinds have one comparison, which has only one wording.
     if not replication.alike or not registered.covers_conclusion:
         return []
@@ -123,7 +122,7 @@ def _judged_otherwise(
 
 
 def other_wordings(first: LockedPlan, second: LockedPlan) -> dict[tuple[str, str], Deviation]:
-    """By the hypothesis's name in each of two plans that hold the same decisions."""
+    """The reworded hypotheses of two plans with equal decisions, by their name in each."""
     # Only a single hypothesis can have been renamed, so the names pair up in their order.
     names = zip(sorted(first.wording), sorted(second.wording), strict=False)
     return {

@@ -134,7 +134,7 @@ def plain_rules(rules: Sited | None, folded: bool = False) -> Rules:
 
 
 def _in_one_order(rules: Rules) -> Rules:
-    """The steps whose order, or spelling of a number, changes nothing."""
+    """Sorted lists and folded numbers, in the rules where neither changes the analysis."""
     ordered: Rules = {
         key: sorted(rules.get(key, ())) for key in ("event", "categories", "covariates")
     }

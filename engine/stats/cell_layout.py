@@ -35,7 +35,7 @@ class CellLayout:
         return self.groups if self.claimed is None else len(set(self.group[self.claimed]))
 
     def df(self, group_df: Floats) -> float:
-        """From the df of each cell's group.
+        """The df of the covariance that judges a claim, from the df of each cell's group.
 
         Welch's df are never below those of the smallest group, which so serve every contrast.
         """

@@ -22,7 +22,7 @@ def of_counts(n: Floats, proportions: Floats) -> Study:
 
 
 def proportions_of(study: Study) -> Floats:
-    """Those that `of_counts` was given."""
+    """The observed proportions, without the continuity correction."""
     proportions: Floats = (np.sin(study.unadjusted / 2) ** 2).round(14)
     return proportions
 
@@ -34,7 +34,7 @@ def pool_counts(n: Floats, proportions: Floats) -> Study:
 
 
 def log_odds_ratio(two: Study) -> tuple[float, float, bool]:
-    """Of the first of two groups to the second: it, its SE, and whether a cell was empty."""
+    """The first group's log odds ratio, its SE, and whether a cell was empty."""
     n, proportions = 1 / np.diag(two.design.covariance) - 1 / 2, proportions_of(two)
     cells = np.concatenate([n * proportions, n * (1 - proportions)])
     corrected = not cells.all()

@@ -63,7 +63,7 @@ class Rule:
 
     @cached_property
     def key_parts(self) -> list[Row]:
-        """Rows that say the same count once."""
+        """The distinct key parts."""
         parts: list[Row] = []
         for row in self.key_part_of.values():
             if not any(_say_the_same(row, earlier) for earlier in parts):
@@ -77,7 +77,7 @@ class Rule:
         return not is_upper_limit and not any(opposed)
 
     def falls_short(self, part: Row, new: Sample) -> dict[str, bool]:
-        """By each test that applies to this key part."""
+        """For each reference that applies, whether the new effect is significantly below it."""
         if not self.is_open_ended(part):
             return {}
         direction, k, original = self.direction(part), len(self.key_parts), self.original

@@ -19,7 +19,7 @@ from .record import Record
 
 
 def conclusion(record: Record, test: CheckResult, rule: Rule, new: Sample | None) -> Finding:
-    """Of the whole study or of one site. The verdict that it rests on has a check of its own."""
+    """Check the conclusion of the study or of one site, taking its verdict as stored."""
     if new is None or record.version == "0.1.0":
         return equal("conclusion", test, "conclusion", None)
     if not record.has_present_rule:

@@ -7,9 +7,11 @@ import pytest
 
 from replicheck import limits, progress
 from replicheck.cli.lock import lock_spec
+from replicheck.errors import Problem
 from replicheck.pipeline import compute
 from replicheck.resources import examples
 from replicheck.spec.document import Document
+from replicheck.web.form.questions import with_questions
 from replicheck.web.trees import put, unpacked
 from replicheck.web.turns import Turns
 
@@ -294,6 +296,12 @@ def test_the_original_s_order_is_offered_only_where_it_can_be_claimed(client, or
     [described] = check(client, spec)["originals"].values()
     assert ("same" in described) == is_offered
     assert bool(check(client, spec + "h_rf: same order")["problems"]) != is_offered
+
+
+def test_no_correction_is_offered_that_would_change_nothing():
+    hint, tree = "Did you mean 'control'?", {"new": {"data": {"group": "arm"}}}
+    problem = Problem("no group 'contrl'", hint, ("new", "data", "contrl"), on_key=True)
+    assert with_questions([problem], tree) == [problem]
 
 
 def test_a_model_that_is_fitted_while_checking_shows_progress_and_stops(client, monkeypatch):

@@ -125,7 +125,7 @@ def _note_unfitted(column: Overlooked, entries: list[HypothesisResult]) -> None:
 def _tried(
     tested: T, new: Evidence | None, read: Callable[[RawFile], T]
 ) -> Iterator[tuple[Overlooked, RawData, T | None]]:
-    """Each column with the spec's rules and its analysis, which is None if it is refused."""
+    """Each overlooked column, the file's rules, and the study read with it; None if refused."""
     form, planned, analysed = tested.spec.new, tested.spec.plan.data, set()
     if not (isinstance(form, RawFile) and new and new.source):
         return

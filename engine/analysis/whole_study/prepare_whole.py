@@ -77,7 +77,7 @@ def _divide(document: Document) -> tuple[Parts, dict[str, Document]]:
         if (hint := suggest(key, list(WholeSpec.model_fields), "keys")).startswith(_OF_THE_WHOLE):
             raise InputError(Problem(f"unknown key '{key}'", hint, (key,), on_key=True))
     if typed.keys() <= {"alpha"}:
-        # Its own route reports a faulty α among the other problems.
+        # `validate` reports a faulty α among the other problems.
         with suppress(InputError):
             return Parts.read(typed), {UNNAMED: document}
         return Parts(), {UNNAMED: document}
@@ -94,7 +94,7 @@ def _divide(document: Document) -> tuple[Parts, dict[str, Document]]:
 
 
 def _count_hypotheses(outcome: Overlay) -> int:
-    with suppress(InputError):  # which its own route reports
+    with suppress(InputError):  # which `validate` reports
         return len(Claims.read({"h_rf": outcome.tree.get("h_rf")}).hypotheses())
     return 1
 
@@ -109,7 +109,7 @@ def _with_their_own_groups(documents: dict[str, Document], locate: Locate) -> di
     groups = {name: _groups_of(own, locate) for name, own in overlays.items()} if typed else {}
     known = [group for own in groups.values() for group in own or ()]
     if None in groups.values() or not known:
-        return {}  # Their own routes say what is wrong.
+        return {}  # `validate` says what is wrong.
     keys = {name: set(map(name_key, own or ())) for name, own in groups.items()}
     if "allocation" in typed and len({frozenset(own) for own in keys.values() if own}) > 1:
         message = "an allocation needs the same groups in every outcome that has groups"
@@ -169,7 +169,7 @@ def _read_controls(
 
 
 def _require_one_stage(outcomes: dict[str, Replication], controls: dict[str, Control]) -> None:
-    """A study is planned or finished as a whole."""
+    """Either every outcome and control has new results, or none has."""
     is_run = {("outcomes", name): x.new is not None for name, x in outcomes.items()}
     is_run |= {("controls", name): x.new is not None for name, x in controls.items()}
     if any(is_run.values()) and not all(is_run.values()):
@@ -208,7 +208,7 @@ def _require_known_rows(outcomes: dict[str, Replication], controls: dict[str, Co
 def common_sizes(
     outcomes: dict[str, Replication], needed: dict[str, dict[str, int] | None]
 ) -> dict[str, list[int]] | None:
-    """Each outcome's sizes in the smallest sample that gives all what they need on their own."""
+    """Each outcome's sizes in the smallest sample that is large enough for every outcome."""
     least = {name: min(n.values()) for name, n in needed.items() if n}
     if not least:
         return None

@@ -44,7 +44,7 @@ def without_table(spec: Document) -> Document:
 
 @dataclass(frozen=True)
 class RowDocument(Document):
-    """It has no `path`, so that no lock is taken to be its own."""
+    """The spec with one row's cells filled in. It has no `path`, and so no lock."""
 
     spec: Document = field(kw_only=True)
     row: TableRow = field(kw_only=True)

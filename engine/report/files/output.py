@@ -20,7 +20,7 @@ Content = bytes | Mapping[str, bytes]
 
 @dataclass(frozen=True, slots=True)
 class Written:
-    """`paths` are current, one for each format. `remarks` are for the terminal, and no errors."""
+    """`paths` has the up-to-date file of each format. `remarks` are for the terminal."""
 
     paths: list[Path] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
@@ -32,7 +32,7 @@ def path_of(stem: Path, suffix: str) -> Path:
 
 
 def stamps_at(path: Path) -> dict[Path, Stamp]:
-    """Of the file, or of the files in the folder, as far as replicheck wrote them."""
+    """The stamp of the file, or of each file in the folder. Files without one are left out."""
     files = sorted(path.glob("*")) if path.is_dir() else [path]
     return {file: stamp for file in files if (stamp := read_stamp(file))}
 
@@ -51,7 +51,7 @@ def not_up_to_date(path: Path, reason: str) -> str:
 
 
 def formats_to_write(stem: Path, asked: Sequence[str]) -> list[str]:
-    """A format that was written earlier would otherwise go on showing the earlier numbers."""
+    """Those asked for, and any that an earlier run wrote, which would otherwise go stale."""
     earlier = [x for x in FORMATS if x not in asked and stamps_at(path_of(stem, x))]
     return [*asked, *earlier]
 
@@ -87,7 +87,7 @@ def write_document(
 
 
 def refuse_others(stamps: Mapping[Path, Stamp], folder: Path, owner: Owner) -> None:
-    """One file of another owner is enough, or two studies would share a name."""
+    """Raise if any of the files has another owner, so that two studies never share a name."""
     for path, stamp in stamps.items():
         if not owner.owns(stamp, folder):
             message = "this file was written for another spec or project, so it is kept"
@@ -99,8 +99,11 @@ def refuse_others(stamps: Mapping[Path, Stamp], folder: Path, owner: Owner) -> N
 
 
 def write_output(path: Path, content: Content, owner: Owner, plan: str = "") -> None:
-    """Write a file or a folder of them, whoever's it was."""
-    files = {path: content} if isinstance(content, bytes) else _inside(path, content)
+    """Write a file or a folder of them. Edited files are kept, but the owner is not checked."""
+    if isinstance(content, bytes):
+        files = {path: content}
+    else:
+        files = {path / name: data for name, data in content.items()}
     untouched = [file for file, stamp in stamps_at(path).items() if stamp.is_untouched]
     for file in files:
         if file.exists() and file not in untouched:
@@ -131,7 +134,3 @@ def set_aside(path: Path, wanted: Path) -> Path:
     with writing(path):
         target.parent.mkdir(exist_ok=True)
         return path.rename(target)
-
-
-def _inside(folder: Path, content: Mapping[str, bytes]) -> dict[Path, bytes]:
-    return {folder / name: data for name, data in content.items()}

@@ -1,4 +1,4 @@
-"""Whose a written file is. Only its owner replaces it."""
+"""Which spec or project a written file belongs to. Only that one may replace it."""
 
 import hashlib
 import os
@@ -35,7 +35,7 @@ class Owner:
         return any(mark in stamp.marks for path in paths for mark in self._marks(path, folder))
 
     def _marks(self, source: Path, folder: Path) -> list[str]:
-        """Digests of the way from the file to its source: the same in a clone, and no path.
+        """Digests of the relative path to the source: the same in a clone, and naming no folder.
 
         The first has the name in lower case, since on Windows and macOS Study.yaml is study.yaml.
         The second has it as typed, as in the stamps of 0.2.0.

@@ -47,7 +47,7 @@ def make_room(result: WholeResult, stem: Path, owner: Owner) -> tuple[Path, list
 def file_away(
     result: WholeResult, paths: Iterable[Path], owner: Owner, but: Collection[str] = ()
 ) -> list[str]:
-    """Move to a folder named after its plan each locked document that `result` words otherwise."""
+    """Move each locked document whose text would change to a folder named after its plan."""
     lock = result.registration.lock
     if lock is None:
         return []

@@ -28,7 +28,7 @@ _BITS, _BLANKS = b"01", b" \t"
 @dataclass(frozen=True, slots=True)
 class Stamp:
     is_untouched: bool
-    # Of those who may replace the file.
+    # The marks of the specs or projects that may replace the file.
     marks: tuple[str, ...]
     # For a pre-registration: the start of its fingerprint, and then a digest of what it says.
     plan: str = ""

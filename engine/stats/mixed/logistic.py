@@ -35,10 +35,9 @@ def fit_logistic(events: Floats, fixed: Floats, units: Sequence[Unit], plain: Fl
 
     def at(x: Floats) -> Point:
         point = model.at(scale.variances(x[:k]), plain + axes @ x[k:])
-        gradient = np.append(
-            point.gradient[:k] * scale.derivative(x[:k]), point.gradient[k:] @ axes
-        )
-        return Point(point.deviance, gradient, point.values, point.covariance)
+        of_variances, of_values = np.split(point.gradient, [k])
+        gradient = np.append(of_variances * scale.derivative(x[:k]), of_values @ axes)
+        return replace(point, gradient=gradient)
 
     bounds = np.vstack([scale.bounds, np.tile([-_FAR, _FAR], (len(plain), 1))])
     best = minimum(at, np.append(scale.position(start), np.zeros(len(plain))), bounds)

@@ -30,7 +30,7 @@ class Term:
 
 
 def random_terms(level: Indices, cell: Indices, comparisons: Floats) -> list[Term]:
-    """Those whose variances the rows can tell apart: none, if each level has a single row.
+    """The terms whose variances are identified: none, if each level has a single row.
 
     `level` and `cell` are each row's. `comparisons` has a row of weights on the cells for each.
     """

@@ -85,7 +85,10 @@ def _by_heading(header: list[str], asked: Pasted, notes: list[str]) -> dict[str,
         columns = {"name": 0} | columns
     if lacking := [asked.columns[key] for key in asked.columns if key not in (*columns, *_WORDS)]:
         if lacking != [asked.columns.get("n")]:
-            raise asked.refusal(f"no column is headed {series(lacking, 'or')}")
+            message = f"no column is headed {series(lacking, 'or')}"
+            if unknown:
+                raise refuse(message, "Choose what your table gives under “For each I have”.")
+            raise asked.refusal(message)
         notes.append("There was no n, so check each group's.")
     if unknown:
         notes.append(f"Not used: {series(unknown)}.")

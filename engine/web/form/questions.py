@@ -43,12 +43,13 @@ def _corrections(problem: Problem, tree: Tree) -> Iterator[Answer]:
             return {corrected(key): corrected_within(item) for key, item in node.items()}
         return list(map(corrected_within, node)) if isinstance(node, list) else corrected(node)
 
+    is_key = isinstance(around, dict) and path[-1] in around
     if problem.span and isinstance(node, str):
         text, (start, end) = node.strip(), problem.span
         yield Answer(label, path, text[:start] + spell(guess) + text[end:])
     elif corrected_within(node) != node:
         yield Answer(label, path, corrected_within(node))
-    elif isinstance(around, dict) and guess not in around and corrected(path[-1]) == guess:
+    elif is_key and guess not in around and corrected(path[-1]) == guess:
         yield Answer(label, path[:-1], {corrected(key): item for key, item in around.items()})
     elif isinstance(node, str) and (quoted := re.search(r"'(.+)'", problem.message)):
         # A name within a formula or a range of columns.

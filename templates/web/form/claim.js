@@ -1,6 +1,6 @@
 // Building a claim by picking groups.
-import { button, h } from "../page/dom.js";
-import { nodeOf } from "../study/collect.js";
+import { button, buttonIf, h } from "../page/dom.js";
+import { itemsOf } from "../study/collect.js";
 import { originalAt, show } from "../study/state.js";
 import { option } from "./fields.js";
 import { goTo, idOf } from "./spots.js";
@@ -16,7 +16,7 @@ const picked = new Map();
 export function claimBuilder(spot) {
   const original = originalAt(spot);
   const { groups, names_groups, same } = original;
-  const lines = [nodeOf(spot.field, spot.value) ?? []].flat();
+  const lines = itemsOf(spot);
   const add = (line) => {
     const others = lines.filter((other) => other !== line && other !== SAME);
     spot.set([...others, line], `adding ${line}`);
@@ -61,13 +61,13 @@ function comparison(id, { groups, no_effect = "0" }, add) {
       names && besides(first.value, names, no_effect),
     ),
   ];
-  const isWhole = parts.every(({ value }) => value);
-  const use = () => isWhole && add(parts.map(({ value }) => value).join(" "));
+  const values = parts.map(({ value }) => value);
+  const use = () => add(values.join(" "));
   return h(
     "div",
     { className: "line", role: "group", "aria-label": "Build a comparison" },
     parts.map(({ control }) => control),
-    button("Add", use, "", { title: "Add to the claim", "aria-disabled": !isWhole && "true" }),
+    buttonIf(values.every(Boolean), "Add", use, "", { title: "Add to the claim" }),
   );
 }
 

@@ -3,7 +3,7 @@ import { button, chooseFiles, h } from "../page/dom.js";
 import { openFiles } from "../page/opening.js";
 import { ask, sendFile } from "../page/server.js";
 import { tell } from "../page/views.js";
-import { nodeOf } from "../study/collect.js";
+import { itemsOf } from "../study/collect.js";
 import { asSent, change, draft } from "../study/draft.js";
 import { show, state } from "../study/state.js";
 import { get, isMap, textsIn } from "../study/trees.js";
@@ -14,10 +14,8 @@ import { idOf, latest } from "./spots.js";
 const OF_THE_FILE = ["sheet", "encoding", "decimal"];
 const cached = new Map();
 
-const fileNames = ({ field, value }) => [nodeOf(field, value) ?? []].flat();
-
 export function fileControl(spot) {
-  const names = fileNames(spot);
+  const names = itemsOf(spot);
   const choose = () =>
     chooseFiles((files) => take(spot, files), { multiple: spot.field.kind === "list" });
   const properties = { id: idOf(spot.at), "aria-describedby": `notes:${idOf(spot.at)}` };
@@ -64,7 +62,7 @@ async function take(spot, files) {
     const now = latest(spot);
     if (id !== draft.id || !now) return show({ lastAction: [] });
     const rules = { ...now.section.value, file: spot.field.kind === "list" ? names : names[0] };
-    const before = fileNames(now).map((path) => path.split(/[\\/]/).at(-1));
+    const before = itemsOf(now).map((path) => path.split(/[\\/]/).at(-1));
     if (!before.includes(files[0].name)) {
       delete rules.encoding;
       delete rules.decimal;

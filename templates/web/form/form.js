@@ -5,7 +5,7 @@ import { isOpen } from "../study/problems.js";
 import { state } from "../study/state.js";
 import { CONTROLS } from "./controls.js";
 import { lockAndSave } from "./lock.js";
-import { headline, lineLink, notesAt, startNotes } from "./notes.js";
+import { lineLink, notesAt, problemBox, startNotes } from "./notes.js";
 import { aboutOutcomes } from "./outcomes.js";
 import { section, unshown } from "./sections.js";
 import { forgetSpots, goTo } from "./spots.js";
@@ -42,19 +42,12 @@ function holdingUp() {
     const link =
       step && !typingYaml ? button(step, () => goTo(problem.at), "link") : lineLink(problem);
     if (!problem.prompt) {
-      return h(
-        "div",
-        { className: isOpen(problem) ? "problem question" : "problem" },
-        link,
-        headline(problem),
-        !link && h("span", {}, problem.hint),
-      );
+      const className = isOpen(problem) ? "problem question" : "problem";
+      return problemBox(problem, link, !link && problem.hint, className);
     }
-    return (
-      !prompted.has(step) &&
-      prompted.add(step) &&
-      h("p", { className: "prompt" }, link, problem.prompt)
-    );
+    if (prompted.has(step)) return null;
+    prompted.add(step);
+    return h("p", { className: "prompt" }, link, problem.prompt);
   });
 }
 

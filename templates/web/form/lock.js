@@ -1,5 +1,5 @@
 // The last step of the form: locking the plan, amending it, and saving the study.
-import { button, chooseFiles, h } from "../page/dom.js";
+import { button, buttonIf, chooseFiles, h } from "../page/dom.js";
 import { saveStudy } from "../page/downloads.js";
 import { whileWanted } from "../page/progress.js";
 import { ask } from "../page/server.js";
@@ -16,13 +16,8 @@ async function lock() {
   );
   if (!locked) return;
   setLock(locked.lock);
-  notify(
-    `${locked.words} The lock is kept only once you save the study.`,
-    {
-      "Save the study": saveStudy,
-    },
-    { lasting: true },
-  );
+  const words = `${locked.words} The lock is kept only once you save the study.`;
+  notify(words, { "Save the study": saveStudy }, { lasting: true });
 }
 
 function leaveLock() {
@@ -45,14 +40,8 @@ export function lockAndSave() {
   const { lockStatus, withData } = state;
   const isLocked = draft.lock !== null;
   const departures = lockStatus?.departures ?? [];
-  // It stays in place while it cannot be used, or the keyboard would lose its position.
   const ready = Boolean(lockStatus?.lockable);
-  const locking = button(
-    isLocked ? "Amend the lock" : "Lock the plan",
-    () => ready && lock().catch(tell),
-    "primary",
-    { "aria-disabled": !ready && "true" },
-  );
+  const words = isLocked ? "Amend the lock" : "Lock the plan";
   const tick = {
     type: "checkbox",
     checked: withData,
@@ -68,13 +57,13 @@ export function lockAndSave() {
     h(
       "ul",
       { className: "departures" },
-      departures.map((words) => h("li", {}, words)),
+      departures.map((line) => h("li", {}, line)),
     ),
     ready && lockStatus.warning && h("p", { className: "help" }, lockStatus.warning),
     h(
       "p",
       { className: "under" },
-      locking,
+      buttonIf(ready, words, () => lock().catch(tell), "primary"),
       isLocked
         ? button("Go on in a copy without the lock", leaveLock, "link")
         : button("Add an existing lock…", addLock, "link"),

@@ -1,5 +1,5 @@
 // What stands under a field: its problems, what was understood, and what can be done with a click.
-import { button, h, yamlBox } from "../page/dom.js";
+import { button, buttonIf, h, yamlBox } from "../page/dom.js";
 import { showView } from "../page/views.js";
 import { apply } from "../study/draft.js";
 import { isOpen } from "../study/problems.js";
@@ -55,8 +55,8 @@ function remark({ text, advice = [text], codes = [], rows, changes, action, in_u
   // An offer belongs to the report that made it.
   const usable = state.lockStatus !== null && !in_use;
   const label = in_use ? "In use" : action;
-  const properties = { "aria-label": `${label}: ${text}`, "aria-disabled": !usable && "true" };
-  const use = button(label, () => usable && apply(changes, text), "", properties);
+  const properties = { "aria-label": `${label}: ${text}` };
+  const use = buttonIf(usable, label, () => apply(changes, text), "", properties);
   return h("p", { className: "offer" }, words, use);
 }
 
@@ -94,8 +94,11 @@ export function firstRows(rows) {
   return h("div", { ...properties, "aria-label": "The first rows" }, h("table", {}, lines));
 }
 
-export const headline = ({ message, elsewhere }) =>
-  h("b", {}, elsewhere && `${elsewhere}: `, message);
+/** A problem away from its field. */
+export const problemBox = (problem, link, hint, className = "problem") =>
+  h("div", { className }, link, headline(problem), hint && h("span", {}, hint));
+
+const headline = ({ message, elsewhere }) => h("b", {}, elsewhere && `${elsewhere}: `, message);
 
 function goToLine({ line, column, width }) {
   showView("yaml");

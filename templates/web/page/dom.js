@@ -20,6 +20,13 @@ export const h = (tag, properties = {}, ...children) => ({
 export const button = (words, onclick, className = "", more = {}) =>
   h("button", { type: "button", onclick, className, ...more }, words);
 
+/** It stays in place while it is not `usable`, or the keyboard would lose its position. */
+export const buttonIf = (usable, words, onclick, className = "", more = {}) =>
+  button(words, () => usable && onclick(), className, {
+    ...more,
+    "aria-disabled": !usable && "true",
+  });
+
 /** Give `parent` these children. Elements that stay are not touched, so they keep the focus. */
 export function draw(parent, ...described) {
   const children = described.flat(Infinity).filter(Boolean);

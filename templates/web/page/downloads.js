@@ -41,11 +41,8 @@ async function saveWork(write) {
   } catch (refusal) {
     if (!(refusal instanceof Unreachable)) throw refusal;
     saveAsFiles(study);
-    notify(
-      `replicheck is not running, so the study was saved as ${study.name}.yaml${
-        study.lock === null ? "" : " with its lock beside it"
-      }, without data files.`,
-    );
+    const files = `${study.name}.yaml${study.lock === null ? "" : " with its lock beside it"}`;
+    notify(`replicheck is not running, so the study was saved as ${files}, without data files.`);
   }
   remember({ saved: [study.text, study.lock] });
 }

@@ -1,8 +1,8 @@
 // The YAML view.
-import { headline, lineLink } from "../form/notes.js";
+import { lineLink, problemBox } from "../form/notes.js";
 import { draft, editText } from "../study/draft.js";
 import { state } from "../study/state.js";
-import { byId, draw, h, yamlBox } from "./dom.js";
+import { byId, draw, yamlBox } from "./dom.js";
 
 export function drawYaml() {
   const yaml = yamlBox();
@@ -12,16 +12,6 @@ export function drawYaml() {
   const text = draft.text ?? (yaml.value || draft.base);
   if (yaml.value !== text) yaml.value = text;
   yaml.oninput = () => editText(yaml.value);
-  draw(
-    byId("yaml-problems"),
-    state.problems.map((problem) =>
-      h(
-        "div",
-        { className: "problem" },
-        lineLink(problem),
-        headline(problem),
-        h("span", {}, problem.hint),
-      ),
-    ),
-  );
+  const boxes = state.problems.map((one) => problemBox(one, lineLink(one), one.hint));
+  draw(byId("yaml-problems"), boxes);
 }

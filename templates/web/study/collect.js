@@ -16,6 +16,9 @@ export function collect(layout, values) {
 export const nodeOf = (field, value) =>
   visit(field, value, { path: [], at: [], collected: { places: [], faults: [] } });
 
+/** The values of a field that takes one or several. */
+export const itemsOf = ({ field, value }) => [nodeOf(field, value) ?? []].flat();
+
 function visit(field, value, here) {
   here.collected.places.push({ path: here.path, at: here.at, field, columns: here.columns });
   return COLLECTORS[field.kind](field, value, here);
