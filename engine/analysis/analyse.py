@@ -33,6 +33,7 @@ def analyse(
         authors=spec.authors,
         outcome=spec.outcome,
         alpha=spec.alpha,
+        uncorrected_alpha=replication.uncorrected_alpha,
         target_power=spec.target_power,
         seed=spec.seed,
         equivalence_margin=spec.equivalence_margin,

@@ -7,6 +7,7 @@ import numpy as np
 from ..hypothesis.matrices import Constraint, Hypothesis, is_pair
 from ..result.constraints import ConstraintResult, ForecastResult, Forecasts, Measured
 from ..stats import p_rep
+from ..stats.inference.key_parts import Standards
 from ..stats.model import Design
 from ..stats.planning.sampling_errors import true_covariance, typical
 from ..studies.evidence import Evidence
@@ -14,15 +15,15 @@ from .claim_reading import label, weights_as_typed
 
 
 def describe_constraints(
-    hypothesis: Hypothesis, original: Evidence, new: Evidence | None, alpha: float
+    hypothesis: Hypothesis, original: Evidence, new: Evidence | None, standards: Standards
 ) -> list[ConstraintResult]:
     # A statistic has no raw units, so both studies are then shown in SDs.
     in_sds = not all(study.has_raw_units for study in (original, new) if study)
     if in_sds:
         hypothesis = Hypothesis(hypothesis.groups, tuple(map(_as_d, hypothesis.constraints)))
-    before = _measure(hypothesis, original, alpha, in_sds)
+    before = _measure(hypothesis, original, 2 * standards.original_tail, in_sds)
     after: list[Measured] | list[None] = (
-        _measure(hypothesis, new, alpha, in_sds) if new else [None] * len(before)
+        _measure(hypothesis, new, 2 * standards.tail, in_sds) if new else [None] * len(before)
     )
     described = []
     for constraint, first, second in zip(hypothesis.constraints, before, after, strict=True):

@@ -135,7 +135,7 @@ def _entry(
         p_rep=forecasts(hypothesis, original, design, replication.spec.seed),
         draws=predicted.size,
         predictive=Predictive(**asdict(histogram(predicted, marks))),
-        constraints=describe_constraints(hypothesis, original, new, 2 * key.standards.tail),
+        constraints=describe_constraints(hypothesis, original, new, key.standards),
     )
     mark_key_parts(entry, key)
     return entry

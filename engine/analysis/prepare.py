@@ -13,6 +13,7 @@ from ..hypothesis.parse import Pattern, parse
 from ..schema import Setup, Spec
 from ..spec.claims import Claims, HypothesisSpec
 from ..spec.document import Document, Locate
+from ..spec.outcomes import Overlay
 from ..stats.model import Sizing
 from ..studies.evidence import Evidence, T
 from ..studies.forms.form import Form
@@ -71,6 +72,10 @@ class Replication:
         return self.unconverted or self
 
     @property
+    def uncorrected_alpha(self) -> float | None:
+        return self.document.uncorrected_alpha if isinstance(self.document, Overlay) else None
+
+    @property
     def has_one_odds_ratio(self) -> bool:
         hypotheses = [question.hypothesis for question in self.questions]
         return has_one_odds_ratio(hypotheses, self.original, self.spec.plan)
@@ -84,7 +89,12 @@ class Replication:
         spec, original = self.spec, self.original
         smallest = smallest_effect(spec.plan, original)
         standards = Standards(
-            spec.alpha, spec.equivalence_margin, smallest, spec.sides, self.control_failed
+            spec.alpha,
+            spec.equivalence_margin,
+            smallest,
+            spec.sides,
+            self.control_failed,
+            self.uncorrected_alpha,
         )
         return {q: key_parts_of(q.hypothesis.rows, original, standards) for q in self.questions}
 

@@ -104,6 +104,8 @@ class Decisions(Stored):
     contrast: dict[str, float] = {}
     contrast_bound: float = 0.0
     turned: bool = False
+    # The level at which the original is judged, if `alpha` is a corrected one.
+    uncorrected_alpha: float | None = None
 
     @property
     def kind(self) -> StudyKind:
@@ -163,6 +165,7 @@ def decide(replication: Replication, planned_n: dict[str, int] | None) -> Decisi
             for question in replication.questions
         },
         alpha=spec.alpha,
+        uncorrected_alpha=replication.uncorrected_alpha,
         target_power=spec.target_power,
         planned_n=planned_n and {name_key(name): n for name, n in planned_n.items()},
         seed=spec.seed,

@@ -69,7 +69,13 @@ def registered_standards(plan: LockedPlan, original: Evidence) -> Standards:
         section = PlanSpec.read(Document.from_mapping({"smallest_effect": typed}).tree)
         smallest = smallest_effect(section, original)
     sides = registered.settings.get("sides", 2)
-    return Standards(registered.alpha, registered.equivalence_margin, smallest, sides)
+    return Standards(
+        registered.alpha,
+        registered.equivalence_margin,
+        smallest,
+        sides,
+        uncorrected_alpha=registered.uncorrected_alpha,
+    )
 
 
 def registered_parts(plan: LockedPlan, name: str, replication: Replication) -> KeyParts:

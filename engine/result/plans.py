@@ -216,6 +216,8 @@ class StudyPlan(Part):
     chosen: bool
     # What the size rests on; null if it was chosen, or comes from a lock and fits no basis.
     basis: Basis | None = None
+    # The spec's `plan.basis`, which names the true effects even where it does not set the size.
+    asked_basis: Basis | None = None
     # Whether the size, or the lack of one, is kept from the lock.
     locked: bool = False
     recruit: Sizes | None = None
@@ -227,6 +229,7 @@ class StudyPlan(Part):
     @property
     def stated_basis(self) -> Basis:
         """The true effects against which the plan states its power to show a claim."""
-        if self.basis in (None, "equivalence", "telescopes", "check"):
+        basis = self.basis or self.asked_basis
+        if basis in (None, "equivalence", "telescopes", "check"):
             return "three_quarters" if self.smallest_effect is None else "smallest_effect"
-        return self.basis
+        return basis

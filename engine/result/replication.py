@@ -24,6 +24,8 @@ class ReplicationResult(Part):
     authors: list[str]
     outcome: str | None
     alpha: float
+    # What `alpha` was before a correction for several hypotheses, if there is one.
+    uncorrected_alpha: float | None = None
     target_power: float
     seed: int
     equivalence_margin: float | None
@@ -142,13 +144,19 @@ class ReplicationResult(Part):
 
     @property
     def interval_alpha(self) -> float:
-        """The intervals of the comparisons cover 1 less this."""
+        """The new study's intervals cover 1 less this."""
         return 2 * self.alpha / self.sides
 
     @property
-    def constraint_alpha(self) -> float:
-        """And so do those of the constraints, except that version 0.1 always gave 95%."""
-        return self.interval_alpha if self.has_key_parts else 0.05
+    def original_alpha(self) -> float:
+        """The original is judged at this level, two-sided, and its intervals cover 1 less it."""
+        return self.uncorrected_alpha or self.alpha
+
+    @property
+    def constraint_alphas(self) -> list[float]:
+        """The same for each study's constraints, except that version 0.1 always gave 95%."""
+        alphas = [self.original_alpha, self.interval_alpha] if self.has_key_parts else [0.05, 0.05]
+        return alphas if self.new else alphas[:1]
 
     @property
     def weakest(self) -> HypothesisResult | None:

@@ -38,6 +38,8 @@ class Overlay(Document):
     whole: Document = field(kw_only=True)
     # Where its parts stand in the whole spec, if not at the same path.
     origins: dict[KeyPath, KeyPath] = field(kw_only=True)
+    # The whole study's α, where the tree holds only this outcome's share of it.
+    uncorrected_alpha: float | None = field(default=None, kw_only=True)
 
     @property
     def name(self) -> str:
@@ -68,6 +70,10 @@ class Overlay(Document):
         tree = _copied(self.tree)
         _mapping_at(tree, path[:-1])[path[-1]] = value
         return replace(self, tree=tree)
+
+    def with_share_of(self, alpha: float, hypotheses: int) -> Overlay:
+        """Bonferroni's correction."""
+        return replace(self.setting(("alpha",), repr(alpha / hypotheses)), uncorrected_alpha=alpha)
 
     def _in_whole(self, problem: Problem) -> Problem:
         answers = tuple(replace(one, path=self.origin(one.path)) for one in problem.answers)

@@ -34,8 +34,10 @@ class Rule:
     alpha: float
     margin: float | None
     smallest_effect: float | None
-    # A row is shown by the interval that covers 1 less this: α, or 2α for a one-sided test.
+    # The new study shows a row by the interval that covers 1 less this: α, or 2α if one-sided.
     interval_alpha: float
+    # The same for the original: α before any correction.
+    original_alpha: float
 
     @cached_property
     def inequalities(self) -> list[Row]:
@@ -50,9 +52,9 @@ class Rule:
         """Each inequality that the original shows, or else its direction."""
         shown = {}
         for index, row in enumerate(self.inequalities):
-            if self.original.shows(row, self.interval_alpha):
+            if self.original.shows(row, self.original_alpha):
                 shown[index] = row
-            elif self.original.shows(self.direction(row), self.interval_alpha):
+            elif self.original.shows(self.direction(row), self.original_alpha):
                 shown[index] = self.direction(row)
         return shown
 
@@ -102,7 +104,7 @@ class Rule:
     def _detectable(self, row: Row) -> float:
         """The size at which the original's two-sided test has a power of one third."""
         se, df = self.original.test(row)
-        critical = stats.t.isf(self.alpha / 2, df)
+        critical = stats.t.isf(self.original_alpha / 2, df)
 
         def power(shift: float) -> float:
             t = stats.norm(shift) if df == inf else stats.nct(df, shift)

@@ -62,7 +62,8 @@ def _measured(
 ) -> Iterator[Finding]:
     row = row_of(record, constraint.weights, constraint.kind == "d")
     as_d = row.is_d or (_has_a_statistic(record) and not constraint.bound)
-    recomputed = (sample.size_interval if as_d else sample.interval)(row, record.interval_alpha)
+    alpha = record.original_alpha if stored is constraint.original else record.interval_alpha
+    recomputed = (sample.size_interval if as_d else sample.interval)(row, alpha)
     yield from interval_findings(quantity, stored, recomputed, shown_as(record, row.weights))
     includes = stored.low <= constraint.bound <= stored.high
     yield equal(f"{quantity}, includes its bound", stored, "interval_includes_bound", includes)

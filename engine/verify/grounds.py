@@ -124,8 +124,9 @@ def _effect(
     as_size = new.has_groups and (is_d or not any(stored.bounds))
     in_sds = as_size and new.has_sd
     yield equal(f"effect {stored.label} is in SDs", stored, "in_sds", in_sds)
-    for which, study in (("original", rule.original), ("new", new)):
-        ends = (study.size_interval if as_size else study.interval)(row, rule.interval_alpha)
+    studies = {"original": (rule.original, rule.original_alpha), "new": (new, rule.interval_alpha)}
+    for which, (study, alpha) in studies.items():
+        ends = (study.size_interval if as_size else study.interval)(row, alpha)
         quantity, part = f"{which} effect {stored.label}", getattr(stored, which)
         for finding in interval_findings(quantity, part, ends, shown_as(record, weights)):
             yield finding.of(stored, "weights")

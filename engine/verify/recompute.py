@@ -75,7 +75,9 @@ class Oracle:
         parts = claim.weights, claim.constants.tolist(), claim.is_d.tolist()
         rows = [Row(*part) for part in zip(*parts, chain(multiples, repeat(1.0)), strict=False)]
         settings = record.alpha, record.equivalence_margin, stored.smallest_effect
-        return Rule(claim, rows, self.original, *settings, record.interval_alpha)
+        return Rule(
+            claim, rows, self.original, *settings, record.interval_alpha, record.original_alpha
+        )
 
     @property
     def layout(self) -> Layout:

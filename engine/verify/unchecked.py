@@ -17,7 +17,8 @@ WORDS: dict[str, dict[str, str]] = {
     _WITHHELD: {},
     "the inputs: the studies' own numbers, their files and the settings": {
         "ReplicationResult": "format generator version alpha target_power seed equivalence_margin "
-        "variances sides has_covariates has_mixed_model control_failed design groups",
+        "variances sides has_covariates has_mixed_model control_failed design groups "
+        "uncorrected_alpha",
         "WholeResult": "format generator version alpha correction",
         "ControlResult": "test design expected_d",
         "ControlPart": "kind weights bound",
@@ -26,7 +27,7 @@ WORDS: dict[str, dict[str, str]] = {
         "Descriptives": "n mean sd events proportion effective_n df",
         "HypothesisResult": "smallest_effect",
         "AlternativeResult": "kind text means sd r",
-        "StudyPlan": "sampling chosen locked attrition smallest_effect",
+        "StudyPlan": "sampling chosen asked_basis locked attrition smallest_effect",
     },
     "how a published result was read, and how studies of different kinds became r": {
         "StudyResult": "published given stands_for own_test",

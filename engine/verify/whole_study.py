@@ -66,6 +66,7 @@ def _corrected_levels(record: WholeRecord) -> Iterator[Finding]:
     shares = len(record.hypotheses) if record.correction == "bonferroni" else 1
     for name, outcome in record.outcomes.items():
         yield holds(f"α of '{name}'", isclose(outcome.alpha, record.alpha / shares))
+        yield holds(f"α of the original of '{name}'", outcome.original_alpha == record.alpha)
 
 
 def _fair_tests(outcome: Record, a_control_failed: bool) -> Iterator[Finding]:

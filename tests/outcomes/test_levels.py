@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -53,13 +54,52 @@ def test_a_one_sided_test_is_not_significant_on_the_other_side(tmp_path):
     assert "not significant in the claimed direction, t(98) = −3.00, one-sided p = .998" in text
 
 
-def test_bonferroni_is_the_same_spec_at_a_share_of_alpha(command):
+def test_bonferroni_tests_the_new_study_at_a_share_of_alpha(command):
     original = groups(a=(50, 1, 1), b=(50, 0.5, 1), c=(50, 0, 1))
     spec = {"original": original, "new": original, "h_rf": {"one": "a > b", "two": "b > c"}}
     corrected = replicheck.run(spec | {"correction": "bonferroni"}).to_dict()
     divided = replicheck.run(spec | {"alpha": 0.025}).to_dict()
     assert corrected["alpha"] == 0.05
-    assert list(corrected["outcomes"].values()) == [divided]
+    (outcome,) = corrected["outcomes"].values()
+    for ours, theirs in zip(outcome["hypotheses"], divided["hypotheses"], strict=True):
+        for key in ("p_value", "critical_value", "power", "conclusion"):
+            assert ours[key] == theirs[key]
+        for key in ("new", "test"):
+            assert ours["grounds"]["effects"][0][key] == theirs["grounds"]["effects"][0][key]
+
+
+@pytest.mark.parametrize("setting", [{"correction": "bonferroni"}, {"sides": 1}])
+@pytest.mark.parametrize(("t", "showed"), [(2.1, True), (1.8, False)])
+def test_the_original_is_judged_two_sided_and_uncorrected(setting, t, showed, command, tmp_path):
+    original = groups(a=(30, t * (2 / 30) ** 0.5, 1), b=(30, 0, 1))
+    new = groups(a=(3000, 0.03, 1), b=(3000, 0, 1))
+    spec = {"original": original, "new": new, "h_rf": {"one": "a > b", "two": "a > b"}}
+    result = replicheck.run(spec | setting)
+    whole = result.to_dict()
+    (outcome,) = whole.get("outcomes", {"": whole}).values()
+    entry, plain = outcome["hypotheses"][0], replicheck.run(spec).to_dict()["hypotheses"][0]
+    assert entry["grounds"]["original_showed"] == showed
+    assert entry["conclusion"] == ("not_replicated" if showed else "undecided")
+    assert entry["constraints"][0]["original"] == plain["constraints"][0]["original"]
+
+    d33 = entry["companions"][0]["telescope_d33"]
+    test, critical = stats.nct(58, d33 * 15**0.5), stats.t.isf(0.025, 58)
+    assert test.sf(critical) + test.cdf(-critical) == pytest.approx(1 / 3)
+    if showed:
+        assert entry["grounds"]["effects"][0]["shortfalls"][1]["size"] == pytest.approx(d33)
+    assert re.search(r"original study: d = [\d.]+, 95% CI", paragraph(result, tmp_path))
+    assert command("verify", result.write("r.json")).status == 0
+
+
+def test_the_registered_analysis_judges_the_original_uncorrected(command):
+    original = groups(a=(30, 0.55, 1), b=(30, 0, 1))  # p = .037
+    spec = {"original": original, "h_rf": {"one": "a > b", "two": "a > b"}, "plan": {"n": 3000}}
+    Path("s.yaml").write_text(yaml.safe_dump(spec | {"correction": "bonferroni"}))
+    assert command("lock", "s.yaml").status == 0
+    new = groups(a=(3000, 0.03, 1), b=(3000, 0, 1))
+    Path("s.yaml").write_text(yaml.safe_dump(spec | {"new": new}))
+    analyses = replicheck.run("s.yaml").to_dict()["registration"]["lock"]["registered_analysis"]
+    assert [(x["alpha"], x["conclusion"]) for x in analyses] == [(0.025, "not_replicated")] * 2
 
 
 def test_the_defaults_change_neither_the_fingerprint_nor_the_json():

@@ -47,11 +47,14 @@ def word_text(path):
 
 
 def alone(name, spec):
-    """The outcome as a spec of its own, at the corrected α."""
+    """The outcome as a spec of its own, in which a copy of its claim takes the other half of α."""
     own = spec["outcomes"][name]
-    single = {key: own[key] for key in ("outcome", "original", "h_rf")} | {"alpha": 0.025}
+    single = {key: own[key] for key in ("outcome", "original")} | {"correction": "bonferroni"}
+    single["h_rf"] = {"main": own["h_rf"], "copy": own["h_rf"]}
     single["plan"] = spec["plan"] | {"data": spec["plan"]["data"] | own["data"]}
-    return replicheck.run(single | ({"new": spec["new"]} if "new" in spec else {})).to_dict()
+    whole = replicheck.run(single | ({"new": spec["new"]} if "new" in spec else {})).to_dict()
+    (result,) = whole["outcomes"].values()
+    return result | {"hypotheses": result["hypotheses"][:1]}
 
 
 @pytest.fixture(scope="module")

@@ -323,3 +323,16 @@ def test_several_hypotheses_share_one_table_and_one_account_of_the_check(tmp_pat
         assert appendix.count(phrase) == 1
     assert "| **237** (.80) |" in appendix
     assert appendix.count("| H3 (same) |") >= 3
+
+
+@pytest.mark.parametrize(("basis", "d"), [("half", 0.25), ("original", 0.5)])
+def test_a_chosen_size_states_its_power_on_the_chosen_basis(basis, d, tmp_path):
+    original = groups(a=(50, 0.5, 1), b=(50, 0, 1))
+    result = replicheck.run(
+        {"original": original, "h_rf": "a > b", "plan": {"n": 64, "basis": basis}}
+    )
+    power = stats.nct.sf(stats.t.isf(0.025, 126), 126, d * 32**0.5)
+    text = " ".join(result.write(tmp_path / "r.md").read_text("utf-8").split())
+    assert f"The power to show the effect is {f'{power:.2f}'[1:]}, by" in text
+    codes = [note["code"] for note in result.to_dict()["hypotheses"][0]["notes"]]
+    assert ("showing_underpowered" in codes) == (power < 0.8)

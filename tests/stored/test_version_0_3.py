@@ -9,7 +9,7 @@ import replicheck
 
 STORED = Path(__file__).parent / "version-0.3"
 FINGERPRINTS = {
-    "whole": "ca5bb6b2e60abce633f4f61f92fa8286689b634b4cb2909b82afaf36effae8c3",
+    "whole": "c6281396b35bb382862f411108b04d0a5ef1b37ed52f5a003226fdf1f0c00944",
     "sites": "cc902e82bdc1f46371d625effee0681af058b0ebd0bba125b8d0ec4e2d6e4f0f",
 }
 

@@ -46,19 +46,19 @@ def describe_effects(
 def _describe(
     comparison: Comparison, standards: Standards, original: Evidence, new: Evidence
 ) -> ComparisonResult:
-    constraint, kind, tail = comparison.constraint, original.kind, standards.tail
+    constraint, kind = comparison.constraint, original.kind
     scale = kind.scale.of(constraint.coefficients)
     # A size wherever the claim names no raw amount, as the studies' units may differ.
     as_size = kind.has_groups and (constraint.kind == "d" or not any(comparison.bounds))
 
-    def size(effect: Effect) -> EffectSize:
+    def size(effect: Effect, tail: float) -> EffectSize:
         ends = effect.size_interval(2 * tail) if as_size else effect.interval(2 * tail)
         shown = scale.shown
         return EffectSize(estimate=shown(ends.estimate), low=shown(ends.low), high=shown(ends.high))
 
     before, after = comparison.effect(original), comparison.effect(new)
     null = comparison.null(original)
-    t, df = _statistic(after.beyond(null), new, 2 * tail)
+    t, df = _statistic(after.beyond(null), new, 2 * standards.tail)
     # An equality or a range has no one side, and an upper limit none on which an effect lies.
     has_a_side = constraint.relation != "=" and len(comparison.rows) <= 1
     has_a_side &= constraint.sign * (comparison.bounds[0] - null) >= 0
@@ -71,8 +71,8 @@ def _describe(
         constraints=comparison.rows,
         in_sds=as_size and kind.has_sd,
         bounds=[scale.as_typed(bound) for bound in comparison.bounds],
-        original=size(before),
-        new=size(after),
+        original=size(before, standards.original_tail),
+        new=size(after, standards.tail),
         test=Significance(
             null=scale.as_typed(null),
             statistic=t,

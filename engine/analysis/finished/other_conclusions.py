@@ -64,7 +64,7 @@ def _key_parts_within_rounding(
 ) -> Iterator[tuple[KeyParts, Floats]]:
     """The key parts that the original's extremes give, each with a column per such extreme."""
     centres = _extremes(key, original).T
-    moved, tail = replace(original.observed, centres=centres), key.standards.tail
+    moved, tail = replace(original.observed, centres=centres), key.standards.original_tail
     # Originals that show the same rows and directions have the same key parts.
     shown = np.vstack([moved.shows(rows, tail) for rows in (key.claim, key.claim_directions)])
     for pattern in np.unique(shown.T, axis=0):

@@ -78,8 +78,8 @@ def with_criteria(
         usable = not flaw_of(original)
         entry.prep_pos_known_variance = p_pos(original.t) if usable else None
         entry.prep_same_known_variance = p_same(original.t) if usable else None
-        alpha = standards.alpha
-        add("telescopes", criteria.Telescopes, lambda: criteria.telescopes(original, new, alpha))
+        tail = standards.original_tail
+        add("telescopes", criteria.Telescopes, lambda: criteria.telescopes(original, new, tail))
         add("bf_replication", bayes.Replication, lambda: bayes.replication(*classical))
         add("bf_default", bayes.Default, lambda: bayes.default(*classical))
         add("bf_one_sided", bayes.OneSided, lambda: bayes.one_sided(*classical))

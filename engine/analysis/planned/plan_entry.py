@@ -68,7 +68,7 @@ def _cautions(
             yield Note.of("equalities_need_margin")
         return
     if not key.original_showed and plan.stated_basis != "smallest_effect":
-        yield Note.of("original_showed_nothing", alpha=spec.alpha)
+        yield Note.of("original_showed_nothing", alpha=2 * key.standards.original_tail)
     inequalities = [c for c in entry.constraints if c.relation != "="]
     unshown = [c.text for c in inequalities if c.only_direction or not c.key_part]
     if unshown and entry.outlook:

@@ -109,6 +109,7 @@ def study_plan(
         n=replication.per_group(sizes) if sizes else None,
         chosen=replication.chosen_n is not None,
         basis=basis,
+        asked_basis=spec.basis,
         locked=locked is not None,
         recruit=recruit,
         attrition=spec.attrition,

@@ -29,7 +29,7 @@ def sampling_notes(
         counts = {name: ceil(n / cluster.size) for name, n in groups.items()}
         yield Note.of("clusters_planned", size=cluster.size, counts=counts)
     if stimulus := spec.plan.stimulus:
-        power, basis = needs.assumptions.power, spec.plan.basis or "three_quarters"
+        power, basis = needs.assumptions.power, plan.stated_basis
         if (truth := needs.assumptions.truths.get(basis)) is None or needs.n[basis]:
             return
 

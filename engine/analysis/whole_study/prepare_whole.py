@@ -88,8 +88,8 @@ def _divide(document: Document) -> tuple[Parts, dict[str, Document]]:
             overlays[name] = outcome_of(document, name)
     problems.raise_any()
     if parts.correction == "bonferroni":
-        alpha = repr(parts.alpha / sum(map(_count_hypotheses, overlays.values())))
-        overlays = {name: own.setting(("alpha",), alpha) for name, own in overlays.items()}
+        count = sum(map(_count_hypotheses, overlays.values()))
+        overlays = {name: own.with_share_of(parts.alpha, count) for name, own in overlays.items()}
     return parts, dict(overlays)
 
 

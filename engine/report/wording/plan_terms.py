@@ -162,10 +162,11 @@ class Terms:
     @property
     def justification(self) -> Literal["telescopes", "check"] | None:
         """What justifies the size, beside any power to show the claim."""
-        basis = self.result.plan.basis if self.result.plan else None
-        if basis == "telescopes":
-            return basis
-        return "check" if basis == "check" or self.power is None else None
+        plan = self.result.plan
+        assert plan
+        if plan.basis == "telescopes":
+            return plan.basis
+        return "check" if "check" in (plan.basis, plan.asked_basis) or self.power is None else None
 
     @property
     def is_checked_both_ways(self) -> bool:

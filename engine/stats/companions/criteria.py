@@ -117,9 +117,9 @@ class Telescopes:
     telescope_p_one_sided: float
 
 
-def telescopes(original: Effect, new: Effect, alpha: float) -> Telescopes:
+def telescopes(original: Effect, new: Effect, original_tail: float) -> Telescopes:
     """Whether the new effect is below d₃₃, as in the conclusion (Simonsohn, 2015)."""
-    d33 = detectable_noncentrality(original.df, alpha / 2) * original.size_se
+    d33 = detectable_noncentrality(original.df, original_tail) * original.size_se
     return Telescopes(d33, new.times(direction(original)).p_below(d33))
 
 

@@ -25,11 +25,18 @@ class Standards:
     sides: int = 2
     # If so the claim had no fair test, and is undecided where it would be not replicated.
     control_failed: bool = False
+    # What `alpha` was before a correction for several hypotheses, if there is one.
+    uncorrected_alpha: float | None = None
 
     @property
     def tail(self) -> float:
-        """The level of the one-sided test by which a study shows a part."""
+        """The level of the one-sided test by which the new study shows a part."""
         return self.alpha / self.sides
+
+    @property
+    def original_tail(self) -> float:
+        """The same for the original, which owes nothing to the new study's sides or correction."""
+        return (self.uncorrected_alpha or self.alpha) / 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +85,7 @@ class KeyParts:
     @cached_property
     def detectable(self) -> Floats:
         """The size of each part for which the original had a power of one third."""
-        tail = self.standards.alpha / 2
+        tail = self.standards.original_tail
         shifts = [detectable_noncentrality(df, tail) for df in self.effects.df[:, 0].tolist()]
         sizes: Floats = shifts * self.effects.size_se[:, 0]
         return sizes
@@ -111,8 +118,8 @@ def key_parts(
     is_upper_limit = is_effect & (rows.b < 0)
     directions = replace(rows, b=np.where(is_minimum, 0.0, rows.b))
 
-    row_shown = observed.shows(rows, standards.tail)[:, 0] & ~rows.equality
-    is_key = observed.shows(directions, standards.tail)[:, 0] & ~rows.equality
+    row_shown = observed.shows(rows, standards.original_tail)[:, 0] & ~rows.equality
+    is_key = observed.shows(directions, standards.original_tail)[:, 0] & ~rows.equality
     original_showed = bool(is_key.any())
     if not original_showed:
         is_key = ~rows.equality
