@@ -4,10 +4,10 @@ import re
 
 from ..errors import Answer, InputError, Problem
 from ..formatting import plain
-from .design_words import BETWEEN, MIXED
+from .design_words import BETWEEN
 from .measures import MEAN_DIFFERENCE, Role
 from .printed import Printed, Reported
-from .sample import Sample
+from .sample import IS_A_MODEL, Sample
 
 
 def ask_about_signs(printed: Printed) -> None:
@@ -57,6 +57,6 @@ def ask_about_df(printed: Printed, sample: Sample) -> None:
         if printed.n:
             corrected = re.sub(rf"(?i)(n\s*=\s*){n}\b", rf"\g<1>{total}", printed.typed)
             per_group = Answer(per_group.label, ("test",), corrected)
-        model = Answer("It is a model of trials or of repeated measures", ("design",), MIXED)
         message = f"the test has {plain(sample.df)} df, which is more than {n} people give"
-        raise InputError(Problem(message, "What does n count?", ("n",), answers=(per_group, model)))
+        answers = per_group, IS_A_MODEL
+        raise InputError(Problem(message, "What does n count?", ("n",), answers=answers))

@@ -127,16 +127,7 @@ def _one_group(sample: Sample, lead: Reported) -> Sample:
             "differences, write dz.",
             lead.span,
         )
-    if sample.df is None:
-        return sample
-    if sample.n not in (None, sample.df + 1) or sample.df % 1:
-        raise refuse(
-            f"the test has {fmt.plain(sample.df)} df, but a {sample.design} test has "
-            "one fewer than its participants",
-            "Check n. If the test is part of a larger model, remove 'design'.",
-            "design",
-        )
-    return replace(sample, n=sample.df + 1)
+    return sample.as_one_group()
 
 
 def _two_groups(sample: Sample, lead: Reported) -> tuple[float, ...]:

@@ -5,7 +5,7 @@ from math import sqrt
 from .converted import Converted
 from .design_words import BETWEEN, PAIRED
 from .figures import Rounded
-from .measures import D, G, Role
+from .measures import MEAN_DIFFERENCE, D, G, Role
 from .printed import Reported
 
 # The ranges of d·√N/t. It is 2 for two equal groups, a little less for Hedges' g and 2.5 for
@@ -22,7 +22,7 @@ def design_of(result: Converted, cells: int = 2) -> str | None:
         return sample.design
     if sample.df % 1:
         # Satterthwaite's df of a coefficient come from a mixed model, and those of a t from Welch.
-        is_welch = result.lead.measure.symbol == "t" and not sample.counts_trials
+        is_welch = result.lead.measure.symbol == "t" and not is_of_a_model(result)
         return BETWEEN if is_welch and not too_small_d(result) else None
     people = sample.groups[0] if len(set(sample.groups)) == 1 else sample.n
     if people == sample.df + 1:
@@ -32,6 +32,12 @@ def design_of(result: Converted, cells: int = 2) -> str | None:
     ratio = _d_per_t(result) if cells == 2 and not sample.counts_trials else None
     fitting = [design for design, fit in _FITS.items() if ratio and fit.overlaps(ratio)]
     return fitting[0] if len(fitting) == 1 and (fitting != [PAIRED] or not sample.n) else None
+
+
+def is_of_a_model(result: Converted) -> bool:
+    """Whether it tests a coefficient, or has more df than its people give."""
+    estimates = result.printed.having(Role.ESTIMATE)
+    return result.sample.counts_trials or any(x.measure != MEAN_DIFFERENCE for x in estimates)
 
 
 def too_small_d(result: Converted) -> Reported | None:

@@ -1,13 +1,15 @@
 """The sample behind a result: its size, design and degrees of freedom, from text and spec."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 
 from .. import formatting as fmt
-from ..errors import refuse
-from .design_words import ADJUSTED, BETWEEN, ONE_SAMPLE, PAIRED
+from ..errors import Answer, InputError, Problem, refuse
+from .design_words import ADJUSTED, BETWEEN, MIXED, ONE_SAMPLE, PAIRED
 from .measures import CHI_SQUARED, F, Role
 from .printed import Printed, Reported
+
+IS_A_MODEL = Answer("It is a model of trials or of repeated measures", ("design",), MIXED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +52,19 @@ class Sample:
         if self.df is None or self.counts_trials:
             return self.size(lead) - (1 if self.is_one_group else 2)
         return self.df
+
+    def as_one_group(self) -> "Sample":
+        """With the n of a paired or one-sample test, df + 1. Any other n is refused."""
+        if self.df is None:
+            return self
+        if self.n not in (None, self.df + 1) or self.df % 1:
+            message = (
+                f"the test has {fmt.plain(self.df)} df, but a {self.design} test has one fewer "
+                "than its participants"
+            )
+            hint = "Check n. If the test is part of a larger model, remove 'design'."
+            raise InputError(Problem(message, hint, ("design",), answers=(IS_A_MODEL,)))
+        return replace(self, n=self.df + 1)
 
     def test_df(self, lead: Reported) -> float:
         """Of the paper's own test, which is the `lead`."""

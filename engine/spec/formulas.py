@@ -143,6 +143,8 @@ class _Nodes(Transformer[Token, Node]):
     def call(self, token: Token, *arguments: Node) -> Node:
         if (name := _word(token)) not in FUNCTIONS:
             hint = suggest(name, FUNCTIONS, "functions")
+            if base := re.fullmatch(r"log(\d+)", name):
+                hint = f"Write log(x) / log({base[1]})."
             raise mistake(f"there is no function '{token}'", hint, _span(token))
         usage = FUNCTIONS[name]
         most = len(arguments) if "..." in usage else usage.count(",") + 1

@@ -280,6 +280,9 @@ class DataRules(Analysis, Grouped):
             raise refuse(message, f"Remove '{key}', or '{self.first_sampled}'.", key)
         if len(set(map(name_key, self.sampled.values()))) < len(self.sampled):
             raise refuse("one column is both stimulus and cluster", "Keep one.", "cluster")
+        for key, column in self.sampled.items():
+            if [name_key(column)] == list(map(name_key, self.identifiers)):
+                raise refuse(f"one column is both participant and {key}", "Check the two.", key)
         if self.frequencies and self.identifiers:
             hint = "A row is either several people, or one of a person's trials."
             raise refuse("'weight' and 'participant' exclude each other", hint, "weight")

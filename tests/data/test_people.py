@@ -357,3 +357,29 @@ def test_outcomes_before_they_are_averaged(people, tmp_path, save):
 def test_why_someone_is_excluded(people, where, reason):
     text = "Status,suspicious,y\nSurvey Preview,yes,1\nIP Address,no,2\n"
     assert people(text, outcome="y", where=where).provenance.flow[1].reason == reason
+
+
+def test_labs_that_each_number_their_people_in_one_file(people, asked):
+    rows = pd.concat([trials(seed=1).assign(lab="x"), trials(seed=2).assign(lab="z")])
+    text = rows.to_csv(index=False)
+    answer, _ = asked("several values of 'lab'", people, text, **KEYS)
+    assert len(people(text, **KEYS | answer).outcome) == 16
+
+
+def test_a_persons_mean_of_trials_that_a_rule_removes(people, asked):
+    rows = trials()
+    keys = {"participant": "id", "outcome": "m", "where": {"y": {"max": "600"}}}
+    text, everything = rows.to_csv(index=False), {"compute": {"m": "person_mean(y)"}}
+    (answer,) = asked("before the rules", people, text, **keys | everything)
+    read = people(text, **keys | everything | answer)
+    assert read.outcome == pytest.approx(rows.groupby("id").y.mean().to_numpy())
+    read = people(text, **keys, compute={"m": "person_mean(y, y <= 600)"})
+    assert read.outcome == pytest.approx(rows[rows.y <= 600].groupby("id").y.mean().to_numpy())
+
+
+def test_a_flag_on_one_trial_each_does_not_remove_people_unasked(people, asked):
+    rows = trials()
+    rows["flag"] = np.where(rows.trial == 3, np.where(rows.id < 2, "blink", "warmup"), "")
+    text = rows.to_csv(index=False)
+    answers = asked("only one of each", people, text, **KEYS, where={"flag": {"not": "blink"}})
+    assert [len(people(text, **KEYS | answer).outcome) for answer in answers] == [6, 8]

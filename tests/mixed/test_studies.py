@@ -439,3 +439,42 @@ def test_a_plan_says_when_more_people_cannot_make_up_for_few_stimuli(command):
 def test_a_plan_says_when_its_power_ignores_the_registered_clusters():
     tree = {"original": BETWEEN, "h_rf": "a > b", "plan": {"data": {"cluster": "classroom"}}}
     assert "sampling_not_planned" in codes(replicheck.run(tree).to_dict())
+
+
+def test_a_mixed_model_has_the_r_of_its_own_printed_test():
+    def effect(original):
+        stored = replicheck.run(words(original, stimulus="item")).to_dict()
+        return stored["hypotheses"][0]["grounds"]["effects"][0]
+
+    printed = {"test": "b = 21.43, SE = 15.49, t(30) = 1.38", "n": 60, "design": "mixed"}
+    both = effect({"statistic": printed})
+    # That is lmerTest's test of these very data, and r = t/√(t² + df).
+    r = 1.38 / np.sqrt(1.38**2 + 30)
+    assert [both[x]["estimate"] for x in ("original", "new")] == pytest.approx([r, r], abs=0.002)
+
+
+def test_a_coefficient_beside_a_logistic_model_is_asked_about():
+    original = {"statistic": {"test": "b = 0.9, SE = 0.3, z = 3", "n": 57}}
+    tree = classes(original, event="True", cluster="classroom")
+    tree = with_table(tree, lambda rows: rows.assign(y=rows.y > rows.y.median()))
+    with pytest.raises(InputError, match="logistic") as raised:
+        replicheck.run(tree)
+    original["statistic"]["test"] = raised.value.problems[0].answers[0].value
+    stored = replicheck.run(tree).to_dict()
+    assert stored["hypotheses"][0]["grounds"]["effects"][0]["original"][
+        "estimate"
+    ] == pytest.approx(0.9)
+
+
+def test_files_that_each_number_their_clusters_are_asked_about(tmp_path):
+    rows = pd.read_csv(HERE / "classes.csv")
+    code = pd.factorize(rows.classroom)[0]
+    for half, own in rows.assign(classroom=code // 2).groupby(code % 2):
+        own.to_csv(tmp_path / f"{half}.csv", index=False)
+    with pytest.raises(InputError, match="would be one cluster"):
+        replicheck.run(classes(cluster="classroom", file=str(tmp_path / "*.csv")))
+
+
+def test_participants_are_not_their_own_stimuli():
+    with pytest.raises(InputError, match="both participant and stimulus"):
+        replicheck.run(words(stimulus="subject"))

@@ -227,3 +227,28 @@ def test_a_printed_d_that_welchs_t_does_not_give_is_a_caveat(d, differs):
     original = printed(f"Welch's t(21.3) = 2.2, d = {d}", n={"a": 20, "b": 60})
     (entry,) = replicheck.run(spec(original, TWO)).to_dict()["hypotheses"]
     assert ("welch_d_differs" in [note["code"] for note in entry["notes"]]) == differs
+
+
+@pytest.mark.parametrize(("t", "n"), [("t(170.7)", 25), ("t(30)", 60)])
+def test_a_paired_coefficient_keeps_its_n_or_is_a_mixed_model(t, n):
+    original = printed(f"b = 112.3, SE = 35.7, {t} = 3.15", n=n, design="paired")
+    result = replicheck.run(answered(spec(original, PAIRED), "model of trials")).to_dict()
+    assert result["original"]["published"]["n"] == n
+
+
+def test_the_fractional_df_of_a_coefficient_are_not_taken_for_welchs():
+    typed = spec(printed("b = 112.3, SE = 35.7, t(170.7) = 3.15"), None)
+    assert answered(typed, "A mixed model")["original"]["statistic"]["design"] == "mixed"
+
+
+@pytest.mark.parametrize("test", ["t(58) = 2.6", "F(1, 57) = 9"])
+def test_a_file_is_asked_which_of_its_levels_are_the_claims_groups(test):
+    rows = pd.DataFrame({"g": [1, 2] * 3, "y": [3, 1, 4, 2, 5, 3]})
+    original = printed(test, design="between" if test[0] == "t" else "mixed")
+    typed = spec(original, {"data": {"file": rows, "outcome": "y", "group": "g"}})
+    typed = answered(answered(typed, "'a'"), "'b'")
+    assert typed["new"]["data"]["rename"] == {"1": "a", "2": "b"}
+    assert (
+        replicheck.run(typed).to_dict()["hypotheses"][0]["grounds"]["effects"][0]["new"]["estimate"]
+        > 0
+    )

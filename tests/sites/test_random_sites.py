@@ -251,6 +251,7 @@ def test_an_originals_site_keeps_a_group_of_one_as_in_older_locks():
         (summaries(sites=1, site=None, moderator="year"), TWO, "'moderator' needs sites"),
         (TWO, effects(), "only the new study"),
         (effects(), groups(b=(50, 5, 1), a=(50, 5.6, 1)), "either group is higher"),
+        (effects([-g for g in G]), TWO, "either group is higher"),
         (effects(), COUNTS, "cannot be put on the scale"),
         (effects(variance=None), TWO, "'variance' is missing"),
         (effects([-0.2, -0.1], V[:2], kind="ratio"), COUNTS, "log_ratio"),

@@ -82,10 +82,11 @@ class Derived:
         made = {name: self._column(name) for name in names}
         self.table = replace(inputs, columns={**inputs.columns, **made})
 
-    def centred_on(self, sample: Flags) -> Table:
-        """The table with `centre` and `z` taken over these rows."""
-        names = list(self.table.columns)
-        return Derived(self.inputs, self._rules, names, self.people, self.input_facts, sample).table
+    def remade(self, people: People | None = None, sample: Flags | None = None) -> Table:
+        """The table with other `people`, or with `centre` and `z` over another `sample`."""
+        names, sample = list(self.table.columns), self._sample if sample is None else sample
+        people = people or self.people
+        return Derived(self.inputs, self._rules, names, people, self.input_facts, sample).table
 
     def _column(self, name: str) -> Column:
         key = name_key(name)

@@ -15,7 +15,13 @@ from ...spec.sources import RawData
 from ...text import letters
 from ..steps.people import People, has_a_file_per_condition, identify
 from ..table.combinations import combined, distinct_in, tally
-from ..table.headings import counts_trials, is_identifier, is_universal, may_be_identifier
+from ..table.headings import (
+    counts_trials,
+    is_identifier,
+    is_universal,
+    may_be_identifier,
+    names_labs,
+)
 from ..table.table import Table
 from .answers import ask_unless_confirmed
 
@@ -36,7 +42,11 @@ def check_identity(table: Table, source: RawData, people: People, rows: Indices)
     used = (*source.group, *source.within, source.site, source.outcome)
     own = [name for name, x in table.columns.items() if name not in used and x.position >= 0]
     counters = [x for x in own if counts_trials(x) and table.columns[x].is_numeric(rows)]
+    if "cluster" in source.sampled:
+        _ask_about_clusters(table, source, rows)
     if people.identified:
+        for name in (x for x in own if names_labs(x) and x not in source.sampled.values()):
+            _ask_about_labs(table, source, people, rows, name)
         for name in counters:
             _ask_about_trial_numbers(table, source, people, rows, name)
         if len(rows) and not counters:
@@ -145,6 +155,33 @@ def _across_files_if_copied(
     answers = combined([column.codes[rows] for column in table.columns.values()])
     again = len(rows) - len(np.unique(ids))
     return ids if again > 2 and len(np.unique(answers)) == len(rows) - again else person
+
+
+def _ask_about_labs(
+    table: Table, source: RawData, people: People, rows: Indices, name: str
+) -> None:
+    """Ask if an ID is at several labs, each of which may have numbered its own people."""
+    column, person = table.columns[name], people.of_row[rows]
+    if len(again := rows[distinct_in(person, column.identities()[rows])[person] > 1]):
+        ids = [name, *source.identifiers]
+        answer = Answer("Each numbers its own people", ("participant",), ids)
+        message = f"one participant has several values of '{name}'"
+        problem = table.problem(message, "Is that one person?", int(again[-1]), column, [answer])
+        ask_unless_confirmed(source, f"IDs across {name}", "It is one person", problem)
+
+
+def _ask_about_clusters(table: Table, source: RawData, rows: Indices) -> None:
+    """Ask if files that hold several clusters each have one in common."""
+    if table.file_of_row is None or not len(rows):
+        return
+    column = table.columns[source.sampled["cluster"]]
+    files, clusters = table.file_of_row[rows], column.identities()[rows]
+    again = rows[distinct_in(clusters, files)[clusters] > 1]
+    if len(again) and np.median(distinct_in(files, clusters)) > 1:
+        message = f"a value of '{column.name}' is in several files, and would be one cluster"
+        hint = "If each file numbers its own, give them distinct names, such as 101 and 201."
+        problem = table.problem(message, hint, int(again[-1]), column)
+        ask_unless_confirmed(source, "clusters in several files", "It is one cluster", problem)
 
 
 def _ask_about_sizes(table: Table, source: RawData, people: People, rows: Indices) -> None:

@@ -1,6 +1,7 @@
 """The questions that are asked of the analysed rows, in their order."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from ...arrays import Floats, Indices
 from ...errors import KeyPath, Problem
 from ...formatting import series
 from ...notes import Note
-from ...spec.formulas import Node, parse
+from ...spec.formulas import OVER_PERSON, Node, parse
 from ...spec.sources import RawData
 from ...text import name_key
 from ..cells import Reliability
@@ -45,6 +46,7 @@ def check_columns(
 ) -> None:
     """`names` are the columns that are analysed as numbers, and `sites` has each row's."""
     table, people = selection.table, selection.people
+    _ask_about_removed_trials(source, selection, names, rows)
     measures = [table.columns[name] for name in names]
     parts = {
         "file": table.part_of_row if table.headers else table.file_of_row,
@@ -96,6 +98,30 @@ def check_scores(source: RawData, selection: Selection, rows: Indices) -> tuple[
         if against := reliabilities[-1].against:
             selection.notes.append(Note.of("items_against", score=scale.name, items=against))
     return tuple(reliabilities)
+
+
+def _ask_about_removed_trials(
+    source: RawData, selection: Selection, names: Sequence[str], rows: Indices
+) -> None:
+    """Ask if an analysed formula, such as a person's mean, rests on trials that rules remove."""
+    needed, people, derived = depends_on(source, names), selection.people, selection.derived
+    formulas = [
+        name
+        for name, formula in source.compute.items()
+        if name_key(name) in needed and parse(formula).calls(OVER_PERSON)
+    ]
+    if not formulas or not selection.steps:
+        return
+    kept = selection.steps[-1].kept
+    removed = people.with_their_others(kept) & ~kept
+    without = derived.remade(replace(people, of_row=np.where(removed, -1, people.of_row)))
+    for name in formulas:
+        before, after = (x.columns[name].numbers()[0][rows] for x in (derived.table, without))
+        if (~np.isclose(before, after, rtol=1e-9, atol=0) & ~np.isnan(after)).any():
+            message = f"'{name}' is computed before the rules, from trials that they remove"
+            hint = "To leave those out, add the rules to its test: person_mean(rt, correct = 1)."
+            problem = Problem(message, hint, ("compute", name))
+            ask_unless_confirmed(source, f"all trials in {name}", "It is of all trials", problem)
 
 
 def _alike(source: RawData) -> Iterator[tuple[KeyPath, list[str]]]:

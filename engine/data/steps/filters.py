@@ -162,13 +162,9 @@ class RowFilter:
         if not trials.any() or (failing & trials).any():
             return
         if _keeps_blanks(rule) and self._singles_out(failing, trials):
-            raise self._who_is_removed(
-                name, f"the rule on '{name}' removes only rows without an outcome"
-            )
+            raise self._ask_whom(name, f"the rule on '{name}' removes only rows without an outcome")
         if not _keeps_blanks(rule) and not (filled & trials).any():
-            raise self._who_is_removed(
-                name, f"column '{name}' is filled only in rows without an outcome"
-            )
+            raise self._ask_whom(name, f"column '{name}' is filled only in rows without an outcome")
 
     def _singles_out(self, failing: Flags, trials: Flags) -> bool:
         """Whether some people have `failing` rows. What all have is a part of the task."""
@@ -192,7 +188,7 @@ class RowFilter:
         if not removable.any() and self._singles_out(failing, trials):
             message = f"the rule on '{name}' removes only rows that are not analysed anyway"
             if path[0] == "where":
-                raise self._who_is_removed(name, message)
+                raise self._ask_whom(name, message)
             hint = "To remove their people, count those rows with person_count under 'compute'."
             raise InputError(Problem(message, hint, path))
 
@@ -205,15 +201,17 @@ class RowFilter:
     def _ask_about_one_trial(self, name: str, rule: Condition) -> None:
         """Ask whom a rule removes, if its column is filled in just one of each person's trials."""
         own, trials = self._facts.get(name_key(name)), self.kept & self._trials
-        if own is None or rule.removes or _keeps_blanks(rule):
+        if own is None or rule.removes:
+            return
+        if _keeps_blanks(rule) and self._meets_alone(("where", name), rule)[own].all():
             return
         people = self._people.size(trials)
         if 2 * np.count_nonzero(own & trials) > people and trials.sum() > 1.5 * people:
-            raise self._who_is_removed(
+            raise self._ask_whom(
                 name, f"column '{name}' is filled in only one of each person's trials"
             )
 
-    def _who_is_removed(self, name: str, message: str) -> InputError:
+    def _ask_whom(self, name: str, message: str) -> InputError:
         readings = {"participant": "People: remove all their rows", "row": "Only the row itself"}
         answers = tuple(
             Answer(label, *with_rule(self._source, name, {"removes": whom}))

@@ -57,7 +57,7 @@ class Selection:
 
     def centred_on(self, sample: Flags) -> "Selection":
         """With `centre` and `z` taken over these rows."""
-        table = self.derived.centred_on(sample)
+        table = self.derived.remade(sample=sample)
         _refuse_faults(table, [], sample)
         return replace(self, table=table)
 

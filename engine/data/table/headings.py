@@ -23,6 +23,8 @@ _LOCAL = re.compile(
 )
 # As often something else, such as the part of a study.
 _POSSIBLE = re.compile("p|ss?|name|initials|email|child|part|case|observer|rater|sessionid")
+# Unlike a location or a source, these are hardly ever conditions that one person meets.
+_LAB = re.compile(r"(site|lab|laboratory|university|institution|school)(id|no|nr|code|name)?")
 _TRIAL = re.compile(r"(trial|durchgang)(index|nr|no|num|number|count)?|.+this(trial)?n")
 # What software leaves where an ID was never passed on, or was removed; and a survey's own ID.
 _PLACEHOLDER = re.compile(
@@ -58,6 +60,10 @@ def is_universal(column: str) -> bool:
 
 def is_placeholder(value: str) -> bool:
     return bool(_PLACEHOLDER.fullmatch(name_key(value)))
+
+
+def names_labs(column: str) -> bool:
+    return bool(_LAB.fullmatch(letters(column)))
 
 
 def counts_trials(column: str) -> bool:

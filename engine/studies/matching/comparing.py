@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from ...errors import InputError, refuse, within
 from ...hypothesis.syntax import spell
 from ...notes import Note
-from ...published.design_words import ADJUSTED, BETWEEN, PAIRED
+from ...published.design_words import ADJUSTED, BETWEEN, MIXED, PAIRED
+from ...published.implied import is_of_a_model
 from ...text import name_key
 from ..contrast import Contrast
 from ..evidence import Evidence, per_group
@@ -139,7 +140,15 @@ def _conversions(
     if _symbol(ratio) in ("OR", "RR") and counts.kind.name == COUNTS.name and claim.is_difference:
         of_odds = _symbol(ratio) == "OR"
         return (lambda study: as_log_ratio(study, claim, ratio.kind, of_odds)), lambda study: study
-    return (lambda study: as_r(study, claim)), printed_as_r
+    as_printed = _is_mixed_model(original)
+    return (lambda study: as_r(study, claim, as_printed)), printed_as_r
+
+
+def _is_mixed_model(study: Evidence) -> bool:
+    """Whether it is a printed test whose error already holds that of stimuli or clusters."""
+    if not study.published or (result := study.published.converted).sample.design != MIXED:
+        return False
+    return is_of_a_model(result) or bool((result.sample.df or 0) % 1)
 
 
 def _symbol(study: Evidence) -> str | None:

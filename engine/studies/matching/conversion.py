@@ -5,6 +5,7 @@ Every function takes a study in its own terms and gives it in those of the scale
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from math import isfinite, sqrt
 
 import numpy as np
@@ -91,9 +92,13 @@ def as_log_ratio(study: Evidence, claim: Contrast, kind: StudyKind, of_odds: boo
     return _converted(study, claim, log_ratio).standing_for(claim)
 
 
-def as_r(study: Evidence, claim: Contrast) -> Evidence:
-    """A study with names of its own as r, which is positive where the claim holds."""
-    return _converted(study, claim, _r_of_its_test).standing_for(claim)
+def as_r(study: Evidence, claim: Contrast, as_printed: bool = False) -> Evidence:
+    """A study with names of its own as r, which is positive where the claim holds.
+
+    A mixed model's r is that of its participants or, `as_printed`, the one that its own t gives.
+    """
+    convert = partial(_r_of_its_test, as_printed=as_printed and bool(study.raw.mixed))
+    return _converted(study, claim, convert).standing_for(claim)
 
 
 def printed_as_r(study: Evidence) -> Evidence:
@@ -171,7 +176,9 @@ def _widening(evidence: Evidence, weights: Floats) -> float:
     return float(design.spread(rows)[0] / design.of_participants.spread(rows)[0])
 
 
-def _r_of_its_test(evidence: Evidence, weights: Floats, offset: float) -> Evidence:
+def _r_of_its_test(
+    evidence: Evidence, weights: Floats, offset: float, as_printed: bool = False
+) -> Evidence:
     design, widening = evidence.study.design.of_participants, _widening(evidence, weights)
     df = design.df if isfinite(design.df) else evidence.total_n - 2
     if layout := design.cells:
@@ -179,15 +186,18 @@ def _r_of_its_test(evidence: Evidence, weights: Floats, offset: float) -> Eviden
         df = float(layout.per_group(design.group_df)[np.unique(layout.group[weights != 0])].sum())
     if evidence.published:
         df = evidence.published.converted.residual_df
+    t, _, test_df = _test(evidence, weights, offset)
+    if as_printed:
+        # As in `Sample.residual_df`, df that count more than the people give way to N − 2.
+        widening, df = 1.0, test_df if test_df <= evidence.total_n - 1 else evidence.total_n - 2
     if df <= 1:
         raise refuse("this sample is too small to compare as r", "Check its n.")
-    t, _, test_df = _test(evidence, weights, offset)
     t = t.times(widening)
     z = t.through(lambda x: fisher_z_of(x, df))
     if abs(z.value) > LARGEST_FISHER_Z:
         raise refuse("this effect is too large to compare as r", "Check the SDs or the SE.")
     shown_df = test_df if isfinite(test_df) else None
-    if evidence.raw.mixed:
+    if evidence.raw.mixed and not as_printed:
         shown_df = df
     note = Note.of("reduced_to_r", t=t.value, test_df=shown_df, df=df, r=np.tanh(z.value))
     result = of_fisher_z(evidence.form, z, df + 2)

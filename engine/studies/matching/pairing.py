@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from ...errors import Answer, InputError, Problem, Problems, refuse, within
 from ...spec.document import Locate
 from ...spec.sources import DataRules
+from ...text import name_key
 from ..evidence import Evidence
 from ..forms.form import Context, Form
 from .comparing import in_terms_of
 from .naming import against_a_value, named
 from .same_design import ask_if_open
-from .units import require_in_range
+from .units import ask_about_log_odds, require_in_range
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,20 +36,23 @@ def read_both(
 ) -> Studies:
     """`claims` holds each hypothesis's texts. What cannot be read adds to `problems`."""
     first, second = forms
-    original = new = None
+    original = None
     with problems.collect("original"):
         study = first.evidence(Context(locate, second.group_names() if second else None))
         _require_one_sample(study, first)
         original = study
         require_in_range(original, first)
-    if second is not None:
+    texts = [text for hypothesis in claims for text in hypothesis]
+
+    def read_second(second: Form, names: Sequence[str] | None = None) -> Evidence | None:
         try:
             form = second.under(planned) if planned else second
-            new = read_new(form, original, locate, [text for texts in claims for text in texts])
+            return read_new(form, original, locate, texts, names)
         except InputError as error:
-            problems.collected += [
-                _where_typed(problem, second, planned) for problem in error.problems
-            ]
+            problems.collected += [_where_typed(x, second, planned) for x in error.problems]
+            return None
+
+    new = read_second(second) if second else None
     if original is None:
         return Studies(new=new)
     if original.published and (new or not second):
@@ -62,7 +66,11 @@ def read_both(
             original = _with_the_claim(as_read, claims, new_has_names, second is None, as_printed)
         if original is None:
             return Studies(new=new)
+    if second and new and (names := _groups_to_look_for(original, new)):
+        new = read_second(second, names)
     if second and new:
+        with problems.collect():
+            ask_about_log_odds(original, new, second)
         with problems.collect("new"):
             if second.units == "different" and original.kind.own_units:
                 return Studies(original, unlike=new)
@@ -74,16 +82,31 @@ def read_both(
 
 
 def read_new(
-    new: Form, original: Evidence | None, locate: Locate, claims: Sequence[str]
+    new: Form,
+    original: Evidence | None,
+    locate: Locate,
+    claims: Sequence[str],
+    names: Sequence[str] | None = None,
 ) -> Evidence:
-    """In its own terms. The original only tells a file which groups to look for."""
-    names = original.names if original else None
-    if original and original.anonymous:
-        names = original.published.names if original.published else None
+    """In its own terms. A file is to hold the groups `names`, or else the original's."""
+    if original and not names:
+        printed = original.published.names if original.published else ()
+        names = printed if original.anonymous else original.names
     with within("new"):
         study = new.evidence(Context(locate, names or None, original, claims))
         require_in_range(study, new)
     return study
+
+
+def _groups_to_look_for(original: Evidence, new: Evidence) -> Sequence[str]:
+    """The groups that the claim gave a published result, if the new study's file lacks one."""
+    if not (original.published and new.source and new.kind.has_groups and len(new.names) > 1):
+        return ()
+    if original.anonymous and not original.contrast:
+        return ()
+    names = original.contrast.used if original.contrast else original.names
+    is_lacking = not set(map(name_key, names)) <= set(map(name_key, new.names))
+    return names if is_lacking and len(names) > 1 else ()
 
 
 def _with_the_claim(

@@ -2,7 +2,7 @@
 
 from ...errors import Answer, InputError, Problem, refuse
 from ...published.design_words import ADJUSTED, BETWEEN, MIXED, ONE_SAMPLE, PAIRED
-from ...published.implied import design_of, too_small_d
+from ...published.implied import design_of, is_of_a_model, too_small_d
 from ..contrast import Contrast
 from ..evidence import Evidence
 
@@ -17,7 +17,7 @@ _LABELS = {
     PAIRED: "The same people in each condition",
     ONE_SAMPLE: "One group against a value",
     ADJUSTED: "Separate groups, adjusted for covariates",
-    MIXED: "Groups that were each measured more than once",
+    MIXED: "A mixed model, or groups that were each measured more than once",
 }
 
 
@@ -46,8 +46,8 @@ def ask_if_open(study: Evidence, claim: Contrast) -> None:
     if not (study.published and study.published.needs_design) or design_for(study, claim):
         return
     result, cells = study.published.converted, len(claim.used)
-    designs = [BETWEEN, PAIRED, *([ADJUSTED] if cells > 1 else [ONE_SAMPLE])]
-    designs += [MIXED] if cells > 2 else []
+    designs = [BETWEEN, PAIRED, ADJUSTED if cells > 1 else ONE_SAMPLE]
+    designs += [MIXED] if cells > 2 or is_of_a_model(result) or result.df % 1 else []
     if too_small_d(result):
         designs.remove(BETWEEN)
     answers = tuple(Answer(_LABELS[design], ("design",), design) for design in designs)

@@ -80,7 +80,8 @@ def _signed(table: Evidence, claim: Contrast, is_plain: bool) -> Evidence:
         return table if weight > 0 else table.turned()
     if len(claim.used) == 1:
         return table if claim.first_weight > 0 else table.turned()
-    if is_plain:
+    # Effects that seem to go against the claim may only take the groups in the other order.
+    if is_plain and table.value >= 0:
         return table.noting(Note.of("effects_signed", claim=claim.text))
     sides = {claim.terms[name_key(name)] > 0: name for name in claim.used}
     answers = tuple(Answer(f"{name} is higher", ("higher",), name) for name in sides.values())

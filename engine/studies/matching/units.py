@@ -1,5 +1,7 @@
 """Whether two studies measured in the same units, where the claim needs that."""
 
+import re
+
 import numpy as np
 
 from ...errors import Answer, InputError, Problem, refuse
@@ -64,6 +66,24 @@ def _ask_about_estimates(rows: Rows, original: Evidence, new: Evidence) -> None:
         message = f"the units may differ: SE × √n of {name} differs {ratios.max():.1f}-fold"
         different = Answer("They differ: compare the two tests as r", ("new", "units"), "different")
         raise InputError(Problem(message, "", ("new",), answers=(_SAME, different)))
+
+
+def ask_about_log_odds(original: Evidence, new: Evidence, form: Form) -> None:
+    """Papers print a logistic model's log odds ratio as b, like any other coefficient."""
+    if not (original.published and new.raw.mixed and new.raw.mixed.is_logistic):
+        return
+    lead, text = original.published.converted.lead, original.published.converted.printed.typed
+    if lead.measure.symbol in ("b", "β") and lead.span and form.units != "different":
+        start = lead.span[0]
+        as_log_odds = text[:start] + re.sub(
+            r"^.*?(?=[=:]|\s[-−.\d])", "log OR ", text[start:], count=1
+        )
+        answers = (
+            Answer("It is a log odds ratio", ("original", "statistic", "test"), as_log_odds),
+            Answer("It is not: compare the two tests as r", ("new", "units"), "different"),
+        )
+        message = f"the new study's model is logistic, and {lead} may be of such a model too"
+        raise InputError(Problem(message, path=("original", "statistic"), answers=answers))
 
 
 def require_in_range(study: Evidence, form: Form) -> None:

@@ -79,9 +79,10 @@ def in_one_group(study: Evidence) -> Evidence:
     result = study.published.converted
     if result.shape == ReadAs.ONE_GROUP:
         return study
-    n = result.sample.df + 1 if result.sample.df else result.sample.n or 0
+    sample = result.sample.as_one_group()
+    n = sample.n or 0
+    result = replace(result, df=n - 1, sample=sample)
     result = _reread(result, ReadAs.ONE_GROUP, _t(result).times(1 / sqrt(n)), PAIRED)
-    result = replace(result, df=n - 1, sample=replace(result.sample, n=n))
     return from_published(replace(study.published, converted=result))
 
 
