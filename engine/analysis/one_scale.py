@@ -1,17 +1,22 @@
 """A hypothesis and its alternative, put on the scale on which studies of different kinds meet."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
+from functools import partial
+
+import numpy as np
 
 from ..errors import InputError, KeyPath, within
 from ..hypothesis.matrices import Constraint, Hypothesis
 from ..hypothesis.parse import parse
 from ..spec.plan import PlanSpec
-from ..stats.model import Population
+from ..stats.counts import cells_of
+from ..stats.model import Population, Sizing
 from ..studies.contrast import Contrast
 from ..studies.evidence import Evidence
-from ..studies.kinds import COUNTS
+from ..studies.kinds import COUNTS, RATIOS
 from ..studies.matching.comparing import OnOneScale
+from ..studies.matching.conversion import as_log_ratio
 from .alternatives import Alternative, read_alternative
 from .claim_reading import about
 
@@ -74,6 +79,27 @@ def converted_alternative(
         return Alternative("means", None, population, lambda _: None)
     word = "reversed" if given.kind == "reversed" else "equal"
     return read_alternative([word], claim.rows, studies.original)
+
+
+def planned_as_odds(original: Evidence, claim: Contrast) -> OnOneScale:
+    """Counts as the report of random sites will take them. The original stands in for the new."""
+    conversion = partial(as_log_ratio, claim=claim, kind=RATIOS, of_odds=True)
+    converted = conversion(original)
+    return OnOneScale(converted, converted, conversion)
+
+
+def sized_as_odds(sizing: Sizing, converted: Evidence) -> Sizing:
+    """The same groups at the same sites, for an original that is `planned_as_odds`."""
+    # Imported late, so that other specs are validated without SciPy.
+    from ..stats.planning.odds_sizing import OddsSizing
+
+    assert converted.unconverted
+    weights = converted.unconverted.weights
+    pair = np.array([weights.argmax(), weights.argmin()])
+    (events, others), _ = cells_of(sizing.original, pair)
+    same = {field.name: getattr(sizing, field.name) for field in fields(sizing)}
+    same["original"] = converted.study
+    return OddsSizing(**same, pair=pair, log_odds=np.log(events / others))
 
 
 def has_one_odds_ratio(

@@ -26,7 +26,14 @@ from ..studies.sizing import read_sizing, smallest_effect
 from ..studies.smallest_effect import require_unit
 from .alternatives import Alternative, read_alternative
 from .claim_reading import read_claim
-from .one_scale import converted_alternative, converted_hypothesis, has_one_odds_ratio, one_contrast
+from .one_scale import (
+    converted_alternative,
+    converted_hypothesis,
+    has_one_odds_ratio,
+    one_contrast,
+    planned_as_odds,
+    sized_as_odds,
+)
 
 if TYPE_CHECKING:
     from ..stats.inference.key_parts import KeyParts
@@ -111,7 +118,9 @@ class Replication:
         return on_the_claims_scale(pooled) if self.unconverted else pooled
 
     def per_group(self, values: Iterable[T]) -> dict[str, T]:
-        return dict(zip(self.original.names, values, strict=True))
+        """Of sizes. A plan counts those of its groups, whatever its effect was converted to."""
+        names = (self if self.new else self.as_given).original.names
+        return dict(zip(names, values, strict=True))
 
 
 @dataclass
@@ -213,19 +222,21 @@ def _with_new(replication: Replication, studies: Studies) -> Replication:
     given = replace(replication, new=new, alike=True)
     if given.spec.variances == "pooled":
         given = given.with_pooled_variances()
-    if studies.unlike or (new and new.has_random_sites and given.has_one_odds_ratio):
-        given = on_the_claims_scale(replace(given, alike=False))
+    has_random_sites = new.has_random_sites if new else given.spec.plan.sites
+    if studies.unlike or (has_random_sites and given.has_one_odds_ratio):
+        given = on_the_claims_scale(replace(given, alike=new is None))
     return given
 
 
 def on_the_claims_scale(given: Replication) -> Replication:
-    """`given` has its new study in terms of its own."""
-    assert given.new is not None
+    """`given` has its new study in terms of its own, or is a plan of counts at random sites."""
     claim = one_contrast([(q.spec.path, q.hypothesis) for q in given.questions], given.original)
-    studies = on_one_scale(given.original, given.new, claim)
-    compared = replace(
-        given, original=studies.original, new=studies.new, alike=True, unconverted=given
-    )
+    if given.new:
+        studies = on_one_scale(given.original, given.new, claim)
+    else:
+        studies = planned_as_odds(given.original, claim)
+    new = given.new and studies.new
+    compared = replace(given, original=studies.original, new=new, alike=True, unconverted=given)
     with within("plan"):
         require_unit(given.spec.plan, studies.original, studies.new)
         smallest_effect(given.spec.plan, studies.original)
@@ -236,6 +247,9 @@ def on_the_claims_scale(given: Replication) -> Replication:
         Question(q.spec, hypothesis, converted_alternative(q.alternative, hypothesis, studies))
         for q in given.questions
     ]
+    if new is None:
+        sizing = sized_as_odds(given.sizing, studies.original)
+        return replace(compared, questions=questions, sizing=sizing)
     plan = given.spec.plan.model_copy(update=dict.fromkeys(_OF_THE_GROUPS))
     with within("plan"):
         sizing, _ = read_sizing(plan, studies.original)

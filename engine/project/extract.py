@@ -34,7 +34,7 @@ def _hypothesis(one: Numbered) -> HypothesisSummary:
     if result.new:
         n_new = result.new.total_n if not result.new.source or result.new.source.knows_n else None
     elif result.plan and result.plan.n:
-        n_new = result.kind.design.total(result.plan.n.values())
+        n_new = result.as_sampled.kind.design.total(result.plan.n.values())
     return HypothesisSummary(
         name=one.name,
         n_original=result.original.total_n,

@@ -60,7 +60,7 @@ def locked_sizes(lock: WholeLock | None, study: WholeStudy) -> dict[str, LockedS
     sizes = {
         name: size
         for name, plan in locked_plans(lock, study).items()
-        if (size := _locked_size(plan, study.outcomes[name]))
+        if (size := _locked_size(plan, study.outcomes[name].as_given))
     }
     return sizes if lock and len(sizes) == len(study.outcomes) == len(lock.plan.outcomes) else {}
 

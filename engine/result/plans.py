@@ -178,15 +178,17 @@ class PlannedSites(Part):
     n: Sizes | None
     # Whether `count` was given, so that other bases and sizes differ in `n`.
     has_count: bool
-    # Whether τ is that of a log odds ratio, and not of the size that the plan states.
-    in_log_odds: bool = False
     recruit: Sizes | None = None
     # If no size per site is enough: the number of sites that would be, at the largest size.
     fewest: int | None = None
 
-    def divide(self, n: Mapping[str, float]) -> tuple[int, Sizes]:
-        """Sizes of the whole study as a number of sites and the sizes at each."""
-        count = self.count if self.has_count else round(min(n.values()) / self._smallest)
+    def divide(self, n: Mapping[str, float], as_planned: bool = False) -> tuple[int, Sizes]:
+        """Sizes of the whole study as a number of sites and the sizes at each.
+
+        `as_planned` spreads them over the planned sites, as for the numbers to recruit.
+        """
+        is_fixed = self.has_count or as_planned
+        count = self.count if is_fixed else round(min(n.values()) / self._smallest)
         assert count
         return count, {name: ceil(size / count) for name, size in n.items()}
 

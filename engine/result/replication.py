@@ -79,6 +79,11 @@ class ReplicationResult(Part):
         return self.new.alone_in(self) if self.new and self.new.given else self
 
     @property
+    def as_sampled(self) -> Self:
+        """In the terms of its sizes. A plan counts its groups, whatever their effect became."""
+        return self.original.alone_in(self) if self.original.given and not self.new else self
+
+    @property
     def outcome_in_words(self) -> str | None:
         """The columns of repeated measures name conditions, and not what was measured."""
         source = None if self.as_given.kind.design.repeated else self.new and self.new.source

@@ -284,7 +284,7 @@ class WholeResult(Part):
     @property
     def labels(self) -> dict[str, str]:
         """Of the groups that have one."""
-        results = reversed(self.outcomes.values())
+        results = (result.as_sampled for result in reversed(self.outcomes.values()))
         return {name: label for result in results for name, label in result.labels.items()}
 
     @property
@@ -297,5 +297,6 @@ class WholeResult(Part):
         return {k: v for result in self.outcomes.values() for k, v in result.site_problems.items()}
 
     def _sample(self, key: str) -> dict[str, float] | None:
-        sizes = [(x.kind.design, getattr(x.plan, key, None) or {}) for x in self.outcomes.values()]
+        results = (result.as_sampled for result in self.outcomes.values())
+        sizes = [(x.kind.design, getattr(x.plan, key, None) or {}) for x in results]
         return groups_of_one_sample(sizes) if all(n for _, n in sizes) else None

@@ -1,10 +1,8 @@
 """Counts of an event in independent groups, on the scale that makes their variance known."""
 
-from math import log, sqrt
-
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Indices
 from .fixed_sites import pool
 from .model import Design, Study
 
@@ -33,11 +31,13 @@ def pool_counts(n: Floats, proportions: Floats) -> Study:
     return of_counts(1 / np.diag(pooled.design.covariance), pooled.centre.clip(0, 1))
 
 
-def log_odds_ratio(two: Study) -> tuple[float, float, bool]:
-    """The first group's log odds ratio, its SE, and whether a cell was empty."""
-    n, proportions = 1 / np.diag(two.design.covariance) - 1 / 2, proportions_of(two)
-    cells = np.concatenate([n * proportions, n * (1 - proportions)])
-    corrected = not cells.all()
-    # Half a case is added to every cell if one is empty. The log's variance is Σ 1/cell.
-    a, b, c, d = cells = cells + corrected / 2
-    return log(a * d / (b * c)), sqrt((1 / cells).sum()), corrected
+def cells_of(study: Study, groups: Indices) -> tuple[Floats, bool]:
+    """A row of these groups' events and one of the rest, and whether a cell was empty.
+
+    If so, half a case is added to every cell.
+    """
+    n = 1 / np.diag(study.design.covariance)[groups] - 1 / 2
+    events = n * proportions_of(study)[groups]
+    cells = np.array([events, n - events])
+    corrected = not cells.round(9).all()
+    return cells + corrected / 2, corrected

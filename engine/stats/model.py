@@ -42,6 +42,8 @@ class Design:
     participants_only: Design | None = None
     # In a plan of such a study, the share of the true standard errors that theirs never fall below.
     least_error: float = 0.0
+    # Likewise the share of a true effect that its estimate can be expected to have.
+    attenuation: float = 1.0
 
     @classmethod
     def of_groups(cls, n: ArrayLike, group_df: ArrayLike | None = None) -> Design:

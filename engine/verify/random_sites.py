@@ -12,6 +12,7 @@ from scipy.special import gammaln
 from ..arrays import Floats
 from ..result.part import Part
 from ..result.sites import Heterogeneity
+from ..result.studies import AsGiven
 from .findings import Finding, arithmetic, holds, number
 from .numerics.layouts import Layout, Row, cancels
 from .numerics.samples import Sample
@@ -72,17 +73,13 @@ def planned_over_sites(
     assert record.plan and record.plan.sites
     sites = record.plan.sites
     (count, at_each), tau = sites.divide(sizes), sites.tau
+    if given := record.original.given:
+        variance = 1 / _weight_of_log_odds(given, at_each, tau) / count
+        return Layout(np.array([[variance]]), residual_df=count - 1, knows_sds=True)
     layout = planned_layout(record, original.layout, at_each)
     dfs = weights_of(record, at_each) - 1
     own = None if original.groups is None else np.array([original.groups[0], dfs])
     site = replace(original, layout=layout, given=None, groups=own, own_test=None)
-    if sites.in_log_odds:
-        pair = [record.original.groups[record.groups[j]] for j in np.flatnonzero(rows[0].weights)]
-        cells = np.array(
-            [x.n * np.array([x.proportion or 0, 1 - (x.proportion or 0)]) for x in pair]
-        )
-        cells += (cells.min() < 1e-9) / 2
-        tau *= original.se(rows[0].weights) / sqrt((1 / cells).sum())
     factors = []
     for row in rows:
         (unit, people), v = site.unit(row), site.size(replace(row, bound=0.0))[1]
@@ -90,6 +87,23 @@ def planned_over_sites(
         total = (v + tau**2) * (1 + 1 / people)
         factors.append(total * (unit / original.sd / layout.spread(row.weights)) ** 2)
     return Layout(layout.covariance * max(factors) / count, residual_df=count - 1, knows_sds=True)
+
+
+def _weight_of_log_odds(counts: AsGiven, sizes: Mapping[str, float], tau: float) -> float:
+    """The mean of 1/(v + τ²) over the tables that sites give about the original's rates."""
+    names = [name for name, weight in counts.weights.items() if weight]
+    pair, n = [counts.study.groups[name] for name in names], [sizes[name] for name in names]
+    cells = np.array([x.n * np.array([x.proportion or 0, 1 - (x.proportion or 0)]) for x in pair])
+    cells += (cells.min() < 1e-9) / 2
+    # Evenly spaced quantiles of a site's true effect, and of each group's count given that.
+    shares = stats.qmc.Sobol(3, seed=0).random(2**16).T
+    odds = (
+        cells[:, :1] / cells[:, 1:] * np.exp(np.outer([1, -1], stats.norm.ppf(shares[0]) * tau / 2))
+    )
+    events = stats.binom.ppf(shares[1:], np.c_[n], odds / (1 + odds))
+    tables = np.vstack([events, np.c_[n] - events])
+    tables += (tables.min(axis=0) == 0) / 2
+    return float(np.mean(1 / ((1 / tables).sum(axis=0) + tau**2)))
 
 
 def _is_size(entry: Heterogeneity, sample: Sample) -> bool:

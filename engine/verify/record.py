@@ -39,7 +39,7 @@ class Record(ReplicationResult):
         tables += (study.sites or {}).values()
         tables += [study.combined] if study.combined else []
         for groups in tables:
-            self._check_sizes(where, {name: group.n for name, group in groups.items()})
+            self._check_sizes(where, {name: x.n for name, x in groups.items()}, self.groups)
             for group in (x for x in groups.values() if isinstance(x, Descriptives)):
                 _require(
                     group.sd is not None or self.design not in ("means", "repeated"),
@@ -56,8 +56,8 @@ class Record(ReplicationResult):
         if self.design == "repeated":
             _require(study.places.keys() == set(self.groups), f"{where} lacks a cell's place")
 
-    def _check_sizes(self, where: str, sizes: Mapping[str, float]) -> None:
-        _require(sizes.keys() == set(self.groups), f"{where} does not have the listed groups")
+    def _check_sizes(self, where: str, sizes: Mapping[str, float], groups: list[str]) -> None:
+        _require(sizes.keys() == set(groups), f"{where} does not have the listed groups")
         _require(all(1 <= n <= _LARGEST_SIZE for n in sizes.values()), f"{where} has a bad n")
 
     def _check_matrices(self, where: str, stored: Matrices) -> None:
@@ -76,7 +76,7 @@ class Record(ReplicationResult):
 
     def _check_hypothesis(self, where: str, hypothesis: HypothesisResult) -> None:
         plan, h_a = hypothesis.plan, hypothesis.h_a
-        self._check_sizes(f"{where}.n", hypothesis.n)
+        self._check_sizes(f"{where}.n", hypothesis.n, self.as_sampled.groups)
         _require(h_a.means.keys() == set(self.groups), f"{where}.h_a needs a mean for each group")
         _require(self.design != "means" or (h_a.sd or 0) > 0, f"{where}.h_a has no SD")
         _require(len(hypothesis.constraints) <= limits.CONSTRAINTS, f"{where} is too long")
@@ -86,7 +86,7 @@ class Record(ReplicationResult):
             _require(is_paired, f"{where}.plan needs both smallest_n and its power, or neither")
             _require(0 <= (plan.smallest_n_power or 0) <= 1, f"{where}.plan has a bad power")
         if plan and plan.smallest_n is not None:
-            self._check_sizes(f"{where}.plan", plan.smallest_n)
+            self._check_sizes(f"{where}.plan", plan.smallest_n, self.as_sampled.groups)
         for test in (hypothesis, *hypothesis.tested_sites):
             has_p = {test.p_value is not None, test.p_value_se is not None} == {bool(self.new)}
             _require(has_p, f"{where} must have a p-value exactly when there is a new study")

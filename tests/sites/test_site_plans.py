@@ -1,11 +1,15 @@
 """Planning and locking a study at random sites."""
 
+import numpy as np
+import pandas as pd
 import pytest
 import yaml
 from labs import ORIGINAL, TWO, run, summaries, text_of, verified
 from scipy import integrate, stats
+from scipy.special import expit, logit
 
 import replicheck
+from replicheck.stats.meta_analysis import random_effects
 
 MINIMUM = "d(a, b) > 0.5"
 COUNTS = {"groups": {"a": {"n": 100, "events": 60}, "b": {"n": 100, "events": 40}}}
@@ -85,6 +89,80 @@ def test_each_kind_of_study_can_be_planned_at_sites(original, h_rf):
 def test_a_plan_of_sites_that_makes_no_sense_is_refused(sites, keys, message):
     with pytest.raises(replicheck.InputError, match=message):
         plan(sites, **keys)
+
+
+def test_attrition_adds_people_to_the_same_sites():
+    result = plan({"tau": 0.3, "n": 30}, attrition=0.25)
+    count = result.to_dict()["plan"]["sites"]["count"]
+    assert f"Recruit 40 per group at each of {count} sites ({80 * count} in all)" in text_of(result)
+
+
+def counts(a, b, n):
+    return {"groups": {"a": {"n": n, "events": a}, "b": {"n": n, "events": b}}}
+
+
+@pytest.mark.parametrize(
+    ("events", "sites"),
+    [
+        ((120, 80), {"tau": 0.3, "count": 8}),
+        ((110, 90), {"tau": 0.2, "n": 10}),
+        ((24, 10), {"tau": 0.2, "n": 20}),
+    ],
+)
+def test_a_plan_of_odds_ratios_has_at_least_its_stated_power(events, sites):
+    stored = plan(sites, original=counts(*events, 200), basis="original").to_dict()
+    k, n = stored["plan"]["sites"]["count"], stored["plan"]["sites"]["n"]["a"]
+    rng, shown = np.random.default_rng(1), []
+    for _ in range(1000):
+        shifts = np.outer([1, -1], rng.normal(0, sites["tau"], k) / 2)
+        drawn = rng.binomial(n, expit(logit(np.c_[list(events)] / 200) + shifts))
+        cells = np.vstack([drawn, n - drawn])
+        a, b, c, d = cells = cells + (cells.min(axis=0) == 0) / 2
+        pooled = random_effects(np.log(a * d / (b * c)), (1 / cells).sum(axis=0)).mean
+        shown.append(pooled.interval(0.05)[0] > 0)
+    # The simulation's SE is .013. Sites with few events vary less than their v says, which adds
+    # power that the plan does not count on.
+    surplus = np.mean(shown) - stored["hypotheses"][0]["powers"]["original"]
+    assert -0.03 < surplus < (0.05 if n * min(events) / 200 > 5 else 0.12)
+
+
+@pytest.mark.parametrize("h_rf", ["a > b", "b < a"])
+def test_counts_are_registered_in_the_odds_ratios_that_will_decide(h_rf, command, tmp_path):
+    sites = {"tau": 0, "count": 6, "n": 400}
+    spec = {"original": counts(42, 26, 60), "h_rf": h_rf, "plan": {"sites": sites}}
+    (path := tmp_path / "s.yaml").write_text(yaml.safe_dump(spec))
+    assert command("lock", path).status == 0
+    planned = replicheck.run(path)
+    text, (entry,) = text_of(planned), planned.to_dict()["hypotheses"]
+    assert "400 per group at each of 6 sites" in text and "found OR = 3.05" in text
+    assert "h =" not in text and verified(planned)
+
+    band = entry["bands"][-2]
+    assert band["conclusion"] == "replicated_smaller"
+    for factor, expected in ((0.97, "replicated_smaller"), (1.03, "replicated")):
+        a = round(400 * expit(logit(0.5) + np.log(band["high"]["value"] * factor)))
+        cells = [("a", 1, a), ("a", 0, 400 - a), ("b", 1, 200), ("b", 0, 200)]
+        rows = [(f"lab{i}", *cell) for i in range(6) for cell in cells]
+        pd.DataFrame(rows, columns=["lab", "arm", "y", "people"]).to_csv("s.csv", index=False)
+        columns = {"site": "lab", "group": "arm", "outcome": "y", "frequencies": "people"}
+        new = {"data": {"file": "s.csv", "event": 1, **columns}}
+        path.write_text(yaml.safe_dump(spec | {"new": new}))
+        stored = replicheck.run(path).to_dict()
+        assert stored["registration"]["lock"]["status"] == "as_registered"
+        (report,) = stored["hypotheses"]
+        assert report["conclusion"] == expected
+        assert report["detectable_effect"] == entry["detectable_effect"]
+
+
+def test_means_and_counts_share_their_sites_and_name_the_unit_of_tau(command, tmp_path):
+    outcomes = {"helping": {"original": COUNTS}, "mood": {"original": TWO}}
+    spec = {"outcomes": outcomes, "h_rf": "a > b", "plan": {"sites": {"tau": 0.2, "n": 30}}}
+    (path := tmp_path / "s.yaml").write_text(yaml.safe_dump(spec))
+    assert command("lock", path).status == 0
+    result = replicheck.run(path)
+    sizes = [outcome["plan"]["n"] for outcome in result.to_dict()["outcomes"].values()]
+    assert sizes == [plan(spec["plan"]["sites"], original=COUNTS).to_dict()["plan"]["n"]] * 2
+    assert "in log odds for H1 (helping) and in SDs for H2 (mood)" in text_of(result)
 
 
 @pytest.fixture

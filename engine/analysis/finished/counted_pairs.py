@@ -1,12 +1,12 @@
 """Cohen's h and the odds ratio of each two groups of counts that a claim compares."""
 
-from math import exp, inf
+from math import exp, inf, log, sqrt
 
 import numpy as np
 
 from ...hypothesis.matrices import is_pair
 from ...result.proportions import CountedPair, TwoProportions
-from ...stats.counts import log_odds_ratio, proportions_of
+from ...stats.counts import cells_of, proportions_of
 from ...stats.inference.t_tests import t_interval
 from ...stats.model import Study
 from ..prepare import Replication
@@ -35,12 +35,14 @@ def counted_pairs(replication: Replication) -> list[CountedPair]:
 
 
 def _compared(two: Study) -> TwoProportions:
-    proportions, (log_ratio, se, corrected) = proportions_of(two), log_odds_ratio(two)
-    interval = t_interval(log_ratio, se, inf, 0.05)
+    proportions, (cells, corrected) = proportions_of(two), cells_of(two, np.arange(2))
+    odds = cells[0] / cells[1]
+    # The log's variance is Σ 1/cell.
+    interval = t_interval(log(odds[0] / odds[1]), sqrt((1 / cells).sum()), inf, 0.05)
     return TwoProportions(
         difference=proportions[0] - proportions[1],
         h=two.unadjusted[0] - two.unadjusted[1],
-        odds_ratio=exp(log_ratio),
+        odds_ratio=exp(interval.estimate),
         odds_ratio_ci95=(exp(interval.low), exp(interval.high)),
         corrected=corrected,
     )

@@ -35,7 +35,7 @@ def is_paired(control: Control, whole: WholeResult) -> bool:
     rules, rows = control.rules, control.claim.rows
     if rules.group or rows.levels.all() or _group_sizes(control, whole):
         return False
-    designs = [result.kind.design for result in whole.outcomes.values()]
+    designs = [result.as_sampled.kind.design for result in whole.outcomes.values()]
     return bool(rules.within or rules.conditions) or not any(x.separate_samples for x in designs)
 
 

@@ -61,7 +61,8 @@ def _candidates(
     question: Question, original: Evidence
 ) -> Iterator[tuple[Literal["minimum_effect", "reversed"], float | None, HypothesisSpec]]:
     constraints = question.hypothesis.constraints
-    for size in original.kind.minimum_effects:
+    # A converted original has one comparison's direction, and no minimum can be typed for that.
+    for size in () if original.unconverted else original.kind.minimum_effects:
         raised = [_with_minimum(c, size, original) for c in constraints]
         if not any(raised):
             continue

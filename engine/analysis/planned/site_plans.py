@@ -6,10 +6,7 @@ from dataclasses import replace
 from math import ceil
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from ...result.plans import PlannedSites, StudyPlan
-from ...stats.counts import log_odds_ratio
 from ...stats.planning.site_sizing import SiteSizing
 from ..prepare import Question, Replication
 
@@ -26,12 +23,7 @@ def sized_for(replication: Replication, question: Question) -> Replication:
     """With designs in which τ is that of this hypothesis's comparisons."""
     if not isinstance(sizing := replication.sizing, SiteSizing):
         return replication
-    rows, unit = question.hypothesis.rows, 1.0
-    if replication.has_one_odds_ratio:
-        # Counts are planned as h, which is to the log odds ratio as their standard errors are.
-        pair = replication.original.study.reordered(np.flatnonzero(rows.A[0]).tolist())
-        unit = pair.design.covariance.trace() ** 0.5 / log_odds_ratio(pair)[1]
-    return replace(replication, sizing=replace(sizing, claim=rows, unit=unit))
+    return replace(replication, sizing=replace(sizing, claim=question.hypothesis.rows))
 
 
 def planned_sites(
@@ -41,7 +33,6 @@ def planned_sites(
     sizing, spec = replication.sizing, replication.spec.plan
     assert isinstance(sizing, SiteSizing) and spec.sites
     sites = PlannedSites(tau=sizing.tau, count=sizing.count, n=None, has_count=bool(sizing.count))
-    sites.in_log_odds = replication.has_one_odds_ratio
     if spec.sites.n:
         sites.n = replication.per_group(sizing.one_site.sizes(spec.sites.n))
     if plan.n:
@@ -75,7 +66,7 @@ def power_by_tau(
     truth = assumptions.truths.get(plan.stated_basis)
     if not (isinstance(sizing, SiteSizing) and plan.n and truth):
         return []
-    effect = abs(power.key.effects.size).max() / sizing.unit
+    effect = abs(power.key.effects.size).max()
     step = sizing.tau or float(f"{_SHARE_OF_EFFECT * effect:.1g}")
     taus = [round(multiple * step, 12) for multiple in _MULTIPLES]
     designs = (replace(sizing, tau=tau).design(list(plan.n.values())) for tau in taus)

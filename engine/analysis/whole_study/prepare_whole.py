@@ -212,7 +212,7 @@ def common_sizes(
     least = {name: min(n.values()) for name, n in needed.items() if n}
     if not least:
         return None
-    grouped = {name: x for name, x in outcomes.items() if _has_groups(x)}
+    grouped = {name: x.as_given for name, x in outcomes.items() if _has_groups(x)}
     total = max((n for name, n in least.items() if name not in grouped), default=0)
 
     def total_at(n: int) -> int:
@@ -233,4 +233,4 @@ def common_sizes(
 
 
 def _has_groups(replication: Replication) -> bool:
-    return replication.original.kind.design.separate_samples
+    return replication.as_given.original.kind.design.separate_samples

@@ -88,7 +88,7 @@ def label_power_axes(
 ) -> None:
     """Power against the `sizes` of the smallest group, allocated as in `example`."""
     unit = "n per group" if len(set(example.values())) == 1 else "n of the smallest group"
-    if not result.kind.design.separate_samples:
+    if not result.as_sampled.kind.design.separate_samples:
         unit = "Sample size n"
     axes.set_xscale("log")
     steps = (1, 2, 5) if sizes[-1] < 300 * sizes[0] else (1,)

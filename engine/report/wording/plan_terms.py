@@ -147,7 +147,7 @@ class Terms:
     def total_on(self, basis: Basis) -> float | None:
         """The participants that a basis asks for."""
         n = self.entry.sizes[basis].n
-        return self.result.kind.design.total(n.values()) if n else None
+        return self.result.as_sampled.kind.design.total(n.values()) if n else None
 
     def power_on(self, basis: Basis) -> float | None:
         """At the planned size."""

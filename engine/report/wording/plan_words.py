@@ -55,24 +55,29 @@ RECIPE_HEADINGS = {
 
 
 def whole_sample(n: Mapping[str, float], whole: WholeResult) -> str:
-    """Such as "79 per group (158 in all)"."""
-    if len(whole.outcomes) == 1 and len(n) == len(whole.first.groups):
-        return sample(n, whole.first)
+    """Of the sample to analyse or to recruit, such as "79 per group (158 in all)"."""
+    first = whole.first.as_sampled
     design = INDEPENDENT_GROUPS if len(n) > 1 else ONE_SAMPLE
-    return _at_sites(n, whole.first, lambda sizes: design.sample(sizes, whole.labels))
+    if len(whole.outcomes) == 1 and len(n) == len(first.groups):
+        design = first.kind.design
+    return _at_sites(n, first, lambda sizes: design.sample(sizes, whole.labels), as_planned=True)
 
 
 def sample(n: Mapping[str, float], result: ReplicationResult) -> str:
+    result = result.as_sampled
     return _at_sites(n, result, lambda sizes: result.kind.design.sample(sizes, result.labels))
 
 
 def _at_sites(
-    n: Mapping[str, float], result: ReplicationResult, words: Callable[[Mapping[str, float]], str]
+    n: Mapping[str, float],
+    result: ReplicationResult,
+    words: Callable[[Mapping[str, float]], str],
+    as_planned: bool = False,
 ) -> str:
     """In a plan of sites, such as "60 per group at each of 12 sites (1,440 in all)"."""
     if not (result.plan and result.plan.sites):
         return words(n)
-    count, at_each = result.plan.sites.divide(n)
+    count, at_each = result.plan.sites.divide(n, as_planned)
     total = fmt.plain(result.kind.design.total(n.values()))
     return f"{words(at_each).split(' (')[0]} at each of {count} sites ({total} in all)"
 
@@ -133,10 +138,19 @@ def smallest_amount(entry: HypothesisResult, result: ReplicationResult) -> str:
     return f"{kind.words.symbol} = {shown.removeprefix('0')}" if kind.words.symbol else shown
 
 
-def tau_unit(result: ReplicationResult) -> str:
-    """What a plan's SD between sites is in."""
+def tau_unit(whole: WholeResult) -> str:
+    """What a plan's SD between sites is in: for each hypothesis, if they differ."""
+    titles: dict[str, list[str]] = {}
+    for one in whole.hypotheses:
+        titles.setdefault(_unit_of_tau(one.result), []).append(one.title)
+    if len(titles) == 1:
+        return next(iter(titles))
+    return serial(f"{unit} for {fmt.series(own)}" for unit, own in titles.items())
+
+
+def _unit_of_tau(result: ReplicationResult) -> str:
     kind = result.kind
-    if result.plan and result.plan.sites and result.plan.sites.in_log_odds:
+    if result.groups == ["OR"]:
         return "in log odds"
     if kind.own_units:
         return "on the log scale" if kind.scale.name else "in its own units"
@@ -213,7 +227,8 @@ def rough_percent(chance: float) -> str:
 
 def _name(constraint: ConstraintResult, result: ReplicationResult) -> str:
     """A value that stands for a comparison goes by its own symbol, such as r or OR."""
-    return constraint.label if result.original.stands_for else labelled(constraint.label, result)
+    is_converted = result.original.stands_for or result.original.given
+    return constraint.label if is_converted else labelled(constraint.label, result)
 
 
 def _distance(first: Amount, second: Amount) -> float:

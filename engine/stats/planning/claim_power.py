@@ -35,7 +35,7 @@ class ClaimPower:
         self._last: tuple[Design, Effects] | None = None
 
     def at(self, design: Design, truth: TrueEffects) -> float:
-        key, true_leads = self.key, leads(self.key, truth, design)
+        key, true_leads = self.key, design.attenuation * leads(self.key, truth, design)
         if key.k == 1 and not design.least_error:
             return self._exact(design, float(true_leads[0]), truth.uncertain)
         effects = self._without_effect(design)

@@ -54,7 +54,7 @@ class PlannedStudy:
         chances = {}
         # A claim of exact values has no effect that could shrink.
         for share in SHARES if len(self.key.nil.A) else SHARES[:1]:
-            centre = nil + share * (original.unadjusted - nil)
+            centre = nil + share * design.attenuation * (original.unadjusted - nil)
             studies = replace(errors, centres=centre[:, None] + errors.centres)
             chances[share] = self.rulings(studies).shares()
         return chances

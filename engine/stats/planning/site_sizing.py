@@ -27,9 +27,8 @@ class SiteSizing(Sizing):
     count: int | None
     per_site: int
     fewest: int
-    # The comparisons to which `tau` applies, and what one unit of it is in their sizes.
+    # The comparisons to which `tau` applies.
     claim: Rows | None = None
-    unit: float = 1.0
 
     @cached_property
     def one_site(self) -> Sizing:
@@ -69,7 +68,7 @@ class SiteSizing(Sizing):
         # A mean's distance from zero is no effect, and adds nothing to its variance.
         v = np.where(self.claim.levels[:, None], effects.size_se**2, effects.size_variance)
         spread = self.original.scale * site.spread(self.claim.A)[:, None] / effects.unit
-        total = v + (self.tau * self.unit) ** 2
+        total = v + self.tau**2
         # Large values of g get less weight, which costs a site about one of its participants.
         factors = total * (1 + 1 / effects.people) / spread**2
         design = site.with_random_effects(site.covariance * factors.max() / sites, sites - 1)

@@ -15,7 +15,7 @@ from ...errors import InputError, refuse
 from ...notes import Note
 from ...published.converted import LARGEST_FISHER_Z, fisher_z_of
 from ...published.figures import Rounded
-from ...stats.counts import proportions_of
+from ...stats.counts import cells_of
 from ...stats.model import Box, Design, Study
 from ...text import name_key, suggest
 from ..contrast import Contrast
@@ -74,16 +74,11 @@ def as_log_ratio(study: Evidence, claim: Contrast, kind: StudyKind, of_odds: boo
             effect = part.observed.effect(weights / claim.multiple)
             values = Study.of_estimates([effect.estimate], [[effect.se**2]], effect.df)
             return Evidence(part.form, kind, ("OR",), np.array([part.total_n]), values)
-        used = weights != 0
-        n, weights = 1 / np.diag(part.study.design.covariance)[used] - 1 / 2, weights[used]
-        events = n * proportions_of(part.study)[used]
-        cells = np.array([events, n - events])
-        # Half a case is added to every cell if one is empty.
-        corrected = not cells.round(9).all()
-        events, others = cells + corrected / 2
+        used = np.flatnonzero(weights)
+        (events, others), corrected = cells_of(part.study, used)
         below = others if of_odds else events + others
         variances = 1 / events + (1 if of_odds else -1) / below
-        weights = weights / claim.multiple
+        weights = weights[used] / claim.multiple
         values = Study.of_estimates([weights @ np.log(events / below)], [[weights**2 @ variances]])
         size = np.array([part.total_n])
         note = Note.of("reduced_to_ratio", of_odds=of_odds, corrected=corrected)

@@ -41,7 +41,9 @@ def _sizes(whole: WholeResult) -> Iterator[Json]:
     assert plan
     for basis, name in BASIS_NAMES.items():
         sizes = [(x.entry.sizes.get(basis), x.result) for x in whole.hypotheses]
-        if not (reached := [(size.n, result) for size, result in sizes if size and size.n]):
+        if not (
+            reached := [(size.n, result.as_sampled) for size, result in sizes if size and size.n]
+        ):
             continue
         largest = max(reached, key=lambda one: one[1].kind.design.total(one[0].values()))
         yield {
