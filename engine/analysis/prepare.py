@@ -83,6 +83,10 @@ class Replication:
         return self.document.uncorrected_alpha if isinstance(self.document, Overlay) else None
 
     @property
+    def other_groups(self) -> tuple[str, ...]:
+        return _other_groups(self.document)
+
+    @property
     def has_one_odds_ratio(self) -> bool:
         hypotheses = [question.hypothesis for question in self.questions]
         return has_one_odds_ratio(hypotheses, self.original, self.spec.plan)
@@ -140,6 +144,10 @@ class Validation:
     replication: Replication | None = None
 
 
+def _other_groups(document: Document) -> tuple[str, ...]:
+    return document.other_groups if isinstance(document, Overlay) else ()
+
+
 def prepare(
     document: Document, locate: Locate | None = None, as_printed: bool = False
 ) -> Replication:
@@ -175,7 +183,8 @@ def _run_stages(
     if setup:
         texts = [typed.constraints for typed in claims.hypotheses()] if claims else []
         forms = setup.original, setup.new
-        studies = read_both(forms, texts, setup.plan.data, locate, problems, as_printed)
+        others = _other_groups(document)
+        studies = read_both(forms, texts, setup.plan.data, locate, problems, others, as_printed)
         validation.original, validation.new, validation.unlike = (
             studies.original,
             studies.new,
@@ -212,7 +221,8 @@ def with_new_form(replication: Replication, form: Form) -> Replication:
     """The same claims, with the new study given in another way."""
     given, problems = replication.as_given, Problems()
     spec, texts = given.spec, [question.spec.constraints for question in given.questions]
-    studies = read_both((spec.original, form), texts, spec.plan.data, given.locate, problems)
+    forms = spec.original, form
+    studies = read_both(forms, texts, spec.plan.data, given.locate, problems, given.other_groups)
     problems.raise_any()
     return _with_new(given, studies)
 

@@ -155,7 +155,9 @@ def _reread(plan: LockedPlan, replication: Replication, new: Evidence) -> Eviden
     registered, claims = plan.decisions.data, list(plan.wording.values())
     if typed and new.stands_alone and not new.source:
         # Its sign has been set beside the original as that is now.
-        return read_new(typed, replication.original, replication.locate, claims)
+        return read_new(
+            typed, replication.original, replication.locate, claims, replication.other_groups
+        )
     # A mixed model's slopes follow the claim, which may have changed too.
     if (now == registered and not new.raw.mixed) or not isinstance(typed, RawFile | TableForm):
         return new
@@ -178,4 +180,6 @@ def _reread(plan: LockedPlan, replication: Replication, new: Evidence) -> Eviden
             update["rename"] = registered.get("rename", {})
     source = getattr(typed, typed.key).model_copy(update=update)
     typed = typed.model_copy(update={typed.key: source})
-    return read_new(typed, replication.original, replication.locate, claims)
+    return read_new(
+        typed, replication.original, replication.locate, claims, replication.other_groups
+    )

@@ -40,6 +40,8 @@ class Overlay(Document):
     origins: dict[KeyPath, KeyPath] = field(kw_only=True)
     # The whole study's α, where the tree holds only this outcome's share of it.
     uncorrected_alpha: float | None = field(default=None, kw_only=True)
+    # The groups that only the study's other outcomes have, and so a shared file may have too.
+    other_groups: tuple[str, ...] = field(default=(), kw_only=True)
 
     @property
     def name(self) -> str:

@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 import docx
+import numpy as np
 import pandas as pd
 import pytest
 import yaml
@@ -265,3 +266,38 @@ def test_a_blank_cell_cannot_change_an_outcomes_claim(command):
 def test_the_page_saves_an_outcomes_own_files():
     own = {"outcomes": {"mood": {"new": {"data": {"file": "mood.csv"}}}}}
     assert named_files(FINISHED | own) == [str(DATA), "mood.csv"]
+
+
+@pytest.mark.parametrize("published", [False, True])
+def test_outcomes_on_different_arms_pass_over_each_others_groups(published, command):
+    first = groups(a=(60, 0.8, 1), b=(60, 0, 1))
+    if published:
+        first = {"statistic": {"test": "t(118) = 4.4", "design": "between"}}
+    second = groups(a=(60, 0.8, 1), c=(60, 0, 1))
+    outcomes = {
+        "one": {"original": first, "data": {"outcome": "y"}, "h_rf": "a > b"},
+        "two": {"original": second, "data": {"outcome": "z"}, "h_rf": "a > c"},
+    }
+    rules = {"group": "arm", "rename": {"1": "a", "2": "b", "3": "c"}}
+    spec = {"outcomes": outcomes, "plan": {"n": 50, "data": rules}}
+    save(spec)
+    assert command("lock", "study.yaml").status == 0
+    arm, rng = np.repeat([1, 2, 3], 50), np.random.default_rng(1)
+    y, z = (arm == 1) + rng.normal(size=(2, 150))
+    # The third arm was not asked the first question.
+    pd.DataFrame({"arm": arm, "y": np.where(arm < 3, y, np.nan), "z": z}).to_csv(
+        "d.csv", index=False
+    )
+    save(spec | {"new": {"data": {"file": "d.csv"}}})
+    result = replicheck.run("study.yaml")
+    for name, scores, other in (("one", y, 2), ("two", z, 3)):
+        outcome = result.to_dict()["outcomes"][name]
+        assert outcome["registration"]["lock"]["status"] == "as_registered"
+        expected = stats.ttest_ind(scores[arm == 1], scores[arm == other], equal_var=False)
+        (effect,) = outcome["hypotheses"][0]["grounds"]["effects"]
+        assert effect["test"]["statistic"] == pytest.approx(expected.statistic)
+    assert command("verify", result.write("r.json")).status == 0
+
+    save(spec | {"new": {"data": {"file": "d.csv", "where": {"z": {"min": -1}}}}})
+    for outcome in replicheck.run("study.yaml").to_dict()["outcomes"].values():
+        assert outcome["registration"]["lock"]["registered_analysis"]

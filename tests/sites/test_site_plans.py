@@ -129,7 +129,8 @@ def test_a_plan_of_odds_ratios_has_at_least_its_stated_power(events, sites):
 @pytest.mark.parametrize("h_rf", ["a > b", "b < a"])
 def test_counts_are_registered_in_the_odds_ratios_that_will_decide(h_rf, command, tmp_path):
     sites = {"tau": 0, "count": 6, "n": 400}
-    spec = {"original": counts(42, 26, 60), "h_rf": h_rf, "plan": {"sites": sites}}
+    rules = {"site": "lab", "group": "arm", "outcome": "y", "event": 1}
+    spec = {"original": counts(42, 26, 60), "h_rf": h_rf, "plan": {"sites": sites, "data": rules}}
     (path := tmp_path / "s.yaml").write_text(yaml.safe_dump(spec))
     assert command("lock", path).status == 0
     planned = replicheck.run(path)
@@ -142,10 +143,9 @@ def test_counts_are_registered_in_the_odds_ratios_that_will_decide(h_rf, command
     for factor, expected in ((0.97, "replicated_smaller"), (1.03, "replicated")):
         a = round(400 * expit(logit(0.5) + np.log(band["high"]["value"] * factor)))
         cells = [("a", 1, a), ("a", 0, 400 - a), ("b", 1, 200), ("b", 0, 200)]
-        rows = [(f"lab{i}", *cell) for i in range(6) for cell in cells]
-        pd.DataFrame(rows, columns=["lab", "arm", "y", "people"]).to_csv("s.csv", index=False)
-        columns = {"site": "lab", "group": "arm", "outcome": "y", "frequencies": "people"}
-        new = {"data": {"file": "s.csv", "event": 1, **columns}}
+        rows = [(f"lab{i}", *cell) for i in range(6) for *cell, n in cells for _ in range(n)]
+        pd.DataFrame(rows, columns=["lab", "arm", "y"]).to_csv("s.csv", index=False)
+        new = {"data": {"file": "s.csv", "confirmed": ["repeated rows"]}}
         path.write_text(yaml.safe_dump(spec | {"new": new}))
         stored = replicheck.run(path).to_dict()
         assert stored["registration"]["lock"]["status"] == "as_registered"

@@ -37,7 +37,7 @@ class Control:
 
 def read_control(spec: ControlOnItsOwn, originals: Sequence[Evidence], locate: Locate) -> Control:
     """`originals` are those of the study's outcomes, which know its groups."""
-    rules, groups = spec.plan.data or DataRules(), _groups(originals)
+    rules, groups = spec.plan.data or DataRules(), groups_in(originals)
     with within("claim"):
         used = names_in(spec.claim)
     are_groups = set(map(name_key, used)) <= set(map(name_key, groups))
@@ -63,7 +63,8 @@ def read_control(spec: ControlOnItsOwn, originals: Sequence[Evidence], locate: L
     return Control(spec, claim, own, new, tested, context)
 
 
-def _groups(originals: Sequence[Evidence]) -> list[str]:
+def groups_in(originals: Sequence[Evidence]) -> list[str]:
+    """The separate groups of people that these originals name."""
     names: dict[str, str] = {}
     for original in originals:
         design = original.kind.design

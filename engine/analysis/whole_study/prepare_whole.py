@@ -1,7 +1,7 @@
 """A whole study: every outcome takes the route of a single replication, and they share one size."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import ceil
 
 from ...errors import InputError, Problem, Problems, refuse, within
@@ -13,7 +13,7 @@ from ...spec.outcomes import Correction, Overlay, control_of, outcome_of
 from ...studies.designs import groups_of_one_sample
 from ...text import name_key, suggest
 from ..prepare import Replication, Validation, validate
-from .controls import Control, read_control
+from .controls import Control, groups_in, read_control
 
 # A single replication does not know these keys, and so could not suggest them.
 _OF_THE_WHOLE = ("Did you mean 'outcomes'?", "Did you mean 'controls'?")
@@ -56,6 +56,9 @@ def validate_whole(document: Document, locate: Locate | None = None) -> WholeVal
         parts, documents = _divide(document)
         documents |= _with_their_own_groups(documents, locate)
         for name, own in documents.items():
+            validation.outcomes[name] = own, validate(own, locate)
+        for name, own in _beside_other_groups(validation).items():
+            documents[name] = own
             validation.outcomes[name] = own, validate(own, locate)
         results = {name: result for name, (_, result) in validation.outcomes.items()}
         if problems := [problem for result in results.values() for problem in result.problems]:
@@ -135,6 +138,18 @@ def _groups_of(outcome: Overlay, locate: Locate) -> list[str] | None:
     design = original.kind.design
     groups = [place.group for place in design.places.values()]
     return [*original.names, *groups] if design.separate_samples else []
+
+
+def _beside_other_groups(validation: WholeValidation) -> dict[str, Document]:
+    """Each finished outcome that has only some of the study's groups, knowing of the others."""
+    originals = {name: x.original for name, (_, x) in validation.outcomes.items() if x.original}
+    every, again = groups_in(list(originals.values())), dict[str, Document]()
+    for name, original in originals.items():
+        document, own = validation.outcomes[name][0], set(map(name_key, groups_in([original])))
+        others = tuple(group for group in every if name_key(group) not in own)
+        if own and others and isinstance(document, Overlay) and document.tree.get("new"):
+            again[name] = replace(document, other_groups=others)
+    return again
 
 
 def _with_the_whole_sample(

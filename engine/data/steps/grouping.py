@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from difflib import get_close_matches
 
 import numpy as np
@@ -12,7 +13,7 @@ from ...errors import Answer, InputError, Problem, refuse
 from ...formatting import counted
 from ...notes import Note
 from ...spec.sources import Grouped, RawData
-from ...text import level_key, listing, suggest
+from ...text import level_key, listing, name_key, suggest
 from ..disclosure import Disclosure
 from ..questions.answers import keep_level, keep_only, leave_out
 from ..questions.totals import TOTAL, totals_question
@@ -20,6 +21,7 @@ from ..table.columns import Column, Level
 from ..table.combinations import Partition, combined, first_places, tally
 from ..table.numbers import NO_VALUE
 from ..table.table import Wanted
+from .filters import Step
 from .level_names import Namer, twin_of
 from .selection import Selection
 
@@ -140,6 +142,23 @@ def renaming(source: Grouped, disclosure: Disclosure) -> list[Note]:
     """The note that states `rename`, if there is one."""
     levels = disclosure.mapped(source.rename, *disclosure.grouping)
     return [Note.of("levels_renamed", levels=levels)] if levels else []
+
+
+def without_groups(source: RawData, selection: Selection, others: Sequence[str]) -> Selection:
+    """With a last step that passes over these groups, which only other outcomes compare."""
+    between = [x for x in source.group if name_key(x) not in map(name_key, source.within)]
+    if not (others and between):
+        return selection
+    rows, columns = selection.rows, [selection.table.columns[name] for name in between]
+    of_row, namer = combined([x.codes[rows] for x in columns]), Namer(source.rename, others)
+    levels = ([x.levels[x.codes[row]] for x in columns] for row in rows[first_places(of_row)])
+    is_other = np.array([level_key(namer.name(own)) in namer.known for own in levels])[of_row]
+    # If all rows are such, the groups that are lacking are the better thing to report.
+    if is_other.all() or not is_other.any():
+        return selection
+    kept = np.isin(np.arange(len(selection.filled)), rows[~is_other])
+    step = Step("the group is one that this outcome compares", "for being in another group", kept)
+    return replace(selection, rows=rows[~is_other], steps=[*selection.steps, step])
 
 
 def _which_group(source: Grouped, levels: Sequence[Level], known: Sequence[str]) -> list[Answer]:

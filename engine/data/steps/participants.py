@@ -22,7 +22,7 @@ from ..table.table import Wanted
 from .averaging import Averager, Observations
 from .checking import check_columns, check_rows, check_scores
 from .conditions import find_cells
-from .grouping import grouping_columns, renaming
+from .grouping import grouping_columns, renaming, without_groups
 from .measures import (
     Weights,
     outcome_columns,
@@ -72,11 +72,13 @@ def read_participants(
     further: Sequence[Wanted] = (),
     event: Sequence[str] = (),
     per_row: Sequence[Wanted] = (),
+    others: Sequence[str] = (),
 ) -> Participants:
     """`groups` are the spec's names for the cells; with None, the levels found are the names.
 
     With `event`, the outcome is 1 for those values and 0 for any other. The columns
     `per_row`, such as a stimulus, may change within a person; they are in `observations`.
+    Rows of the groups `others` are passed over.
     """
     outcomes = outcome_columns(source, numeric=not event)
     if not outcomes and (source.predictors or source.covariates or source.within or not further):
@@ -86,6 +88,7 @@ def read_participants(
     wanted += [Wanted(name, ("within",)) for name in source.within]
     names = [use.name for use in of_outcomes or further]
     selection = select(source, locate, wanted, [*(groups or ()), *source.rename], names)
+    selection = without_groups(source, selection, others)
     if over_sample(source):
         # `centre` and `z` go by those who are analysed, whom a first pass shows.
         draft = replace(selection, notes=[])

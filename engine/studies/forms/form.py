@@ -32,6 +32,8 @@ class Context:
     original: Evidence | None = None
     # The constraints that a new study or a control is to test. None for an original.
     claims: Sequence[str] | None = None
+    # The groups of the study's other outcomes, whose rows in a file are passed over.
+    other_groups: Sequence[str] = ()
 
     @property
     def is_new(self) -> bool:

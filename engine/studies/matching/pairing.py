@@ -32,6 +32,7 @@ def read_both(
     planned: DataRules | None,
     locate: Locate,
     problems: Problems,
+    other_groups: Sequence[str],
     as_printed: bool = False,
 ) -> Studies:
     """`claims` holds each hypothesis's texts. What cannot be read adds to `problems`."""
@@ -47,7 +48,7 @@ def read_both(
     def read_second(second: Form, names: Sequence[str] | None = None) -> Evidence | None:
         try:
             form = second.under(planned) if planned else second
-            return read_new(form, original, locate, texts, names)
+            return read_new(form, original, locate, texts, other_groups, names)
         except InputError as error:
             problems.collected += [_where_typed(x, second, planned) for x in error.problems]
             return None
@@ -86,6 +87,7 @@ def read_new(
     original: Evidence | None,
     locate: Locate,
     claims: Sequence[str],
+    other_groups: Sequence[str],
     names: Sequence[str] | None = None,
 ) -> Evidence:
     """In its own terms. A file is to hold the groups `names`, or else the original's."""
@@ -93,7 +95,7 @@ def read_new(
         printed = original.published.names if original.published else ()
         names = printed if original.anonymous else original.names
     with within("new"):
-        study = new.evidence(Context(locate, names or None, original, claims))
+        study = new.evidence(Context(locate, names or None, original, claims, other_groups))
         require_in_range(study, new)
     return study
 

@@ -30,7 +30,11 @@ def analysed(source: RawData, context: Context) -> Evidence:
     if source.correlate:
         wanted = [Wanted(name, ("correlate",), numeric=True) for name in source.correlate]
         people = read_participants(
-            source, context.locate, context.names if source.group else None, wanted
+            source,
+            context.locate,
+            context.names if source.group else None,
+            wanted,
+            others=context.other_groups,
         )
         return correlation(people, source)
     if source.event and isinstance(source.outcome, dict):
@@ -42,7 +46,9 @@ def analysed(source: RawData, context: Context) -> Evidence:
         _require_new_study(source, context)
         per_row = [*(Wanted(name, (key,)) for key, name in source.sampled.items()), *further]
         further = []
-    people = read_participants(source, context.locate, names, further, source.event, per_row)
+    people = read_participants(
+        source, context.locate, names, further, source.event, per_row, context.other_groups
+    )
     _require_event(people, source, context.original)
     if source.predictors:
         study = regression(people, source, context)
