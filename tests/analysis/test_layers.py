@@ -28,7 +28,7 @@ def test_both_solvers_agree(text, orders):
     rng = np.random.default_rng(0)
     rows = parse_hypothesis(text, list("abcdefg")).rows
     covariance = np.diag(1 / rng.integers(2, 500, 7))
-    found = find_layers(rows, covariance)
+    found = find_layers(rows)
     assert (found and len(found)) == orders
     projection = Projection(rows, covariance)
     slack = rows.A @ rng.normal(0, 0.4, (7, 200)) - rows.b[:, None]

@@ -90,7 +90,7 @@ def to_bibtex(html: str) -> str:
 @cache
 def works() -> dict[str, Work]:
     text = (packaged("templates") / "bibliography.yaml").read_text(encoding="utf-8")
-    return {key: Work(key, **fields) for key, fields in yaml.load(text, yaml.BaseLoader).items()}
+    return {key: Work(key, **fields) for key, fields in yaml.load(text, yaml.CBaseLoader).items()}
 
 
 def _kept(text: str) -> str:

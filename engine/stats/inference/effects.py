@@ -154,9 +154,11 @@ class Effects(_Estimated[Floats]):
 
     def above(self, sizes: Floats, tail: float) -> Flags:
         """Whether each true size is above its own in `sizes`, by a one-sided test at `tail`."""
-        shift = sizes[:, None] / self.size_se
-        noncentrality = np.where(np.isfinite(self.people), shift, 0.0)
-        t = self.estimate / self.se - (shift - noncentrality)
+        t, noncentrality = self.estimate / self.se, sizes[:, None]
+        if sizes.any():
+            shift = sizes[:, None] / self.size_se
+            noncentrality = np.where(np.isfinite(self.people), shift, 0.0)
+            t = t - (shift - noncentrality)
         if self.printed and self.weights is not None:
             t = np.vectorize(self.printed.statistic, "d")(t * self.se / self.weights[:, None])
         return exceeds(t, self.df, noncentrality, tail)

@@ -54,6 +54,8 @@ def critical_t(df: float, tail: float, noncentrality: float = 0.0) -> float:
 
 def exceeds(t: Floats, df: Floats, noncentrality: Floats, tail: float) -> Flags:
     """Whether each t lies in the upper `tail` of its own distribution. A column is a study."""
+    if not noncentrality.any():
+        return _exceeds_central(t, df, tail)
     # T is nearly normal after this change (Abramowitz & Stegun, 1964, 26.7.10).
     t = t.clip(-_LARGEST_T, _LARGEST_T)
     z = (t * (1 - 0.25 / df) - noncentrality) / np.sqrt(1 + t * t / (2 * df))
@@ -72,6 +74,18 @@ def exceeds(t: Floats, df: Floats, noncentrality: Floats, tail: float) -> Flags:
     ).tolist():
         chances[i] = t_cdf(-float(t[i]), float(df[i]), -float(noncentrality[i]))
     beyond[close] = chances < tail
+    return beyond
+
+
+def _exceeds_central(t: Floats, df: Floats, tail: float) -> Flags:
+    """Only a t between the critical values of the most and the fewest df needs its own p."""
+    if t.shape[1] <= _FEW_STUDIES:
+        significant: Flags = stdtr(df, -t) < tail
+        return significant
+    low, high = np.sort(-stdtrit([df.max(axis=1), df.min(axis=1)], tail), axis=0)[:, :, None]
+    beyond: Flags = t > low
+    close = np.nonzero(beyond & (t <= high))
+    beyond[close] = stdtr(np.broadcast_to(df, t.shape)[close], -t[close]) < tail
     return beyond
 
 

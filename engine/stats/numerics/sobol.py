@@ -92,8 +92,8 @@ def enough(draws: int, alpha: float) -> int:
     return min(draws << max(0, ceil(log2(0.005 / alpha))), MOST)
 
 
-def variance_ratios(df: float, scores: Floats) -> Floats:
-    """χ²(df)/df at the given normal scores.
+def variance_ratios(df: float, scores: Floats, power: float = 1) -> Floats:
+    """χ²(df)/df at the given normal scores, to a `power`.
 
     Inverting the χ² CDF per point would cost more than everything else together, so it is looked
     up in cells of 0.003 in the score. That rounding changes the variance by a millionth.
@@ -102,19 +102,19 @@ def variance_ratios(df: float, scores: Floats) -> Floats:
         return np.ones_like(scores)
     cells = scores * (_CELLS / (2 * _EXTREME))
     cells += _CELLS / 2
-    return _quantiles(df).take(cells.astype(np.intp), mode="clip")
+    return _quantiles(df, power).take(cells.astype(np.intp), mode="clip")
 
 
 @lru_cache(maxsize=1024)
-def _quantiles(df: float) -> Floats:
-    """The quantiles of χ²(df)/df at the middle of each cell of normal scores.
+def _quantiles(df: float, power: float) -> Floats:
+    """The quantiles of (χ²(df)/df)^power at the middle of each cell of normal scores.
 
     They are interpolated in logs, in which they are nearly linear in the score.
     """
     nodes = np.linspace(0, _EXTREME, 85 if df > 20 else 673)
     tails = ndtr(-nodes)
     halves = gammaincinv(df / 2, tails[:0:-1]), gammainccinv(df / 2, tails)
-    exact = np.log(np.concatenate(halves) / (df / 2))
+    exact = power * np.log(np.concatenate(halves) / (df / 2))
     middles = (np.arange(_CELLS) + 0.5) * (2 * _EXTREME / _CELLS) - _EXTREME
     quantiles: Floats = np.exp(np.interp(middles, np.concatenate([-nodes[:0:-1], nodes]), exact))
     return quantiles

@@ -84,5 +84,5 @@ class SamplingErrors:
 
 def _sd_ratios(df: float, scores: Floats) -> Floats:
     if df > 0 and isfinite(df):
-        return np.sqrt(variance_ratios(df, scores))
+        return variance_ratios(df, scores, power=0.5)
     return np.ones_like(scores)

@@ -70,8 +70,10 @@ class Simulation:
 
     @cached_property
     def _pooling(self) -> Floats:
+        """The weights of the groups' variances: a row for each bound on d, and a last for all."""
         rows = self.claim.rows
-        return self.design.pair_weights(rows.A[rows.standardised])
+        pairs = np.vstack([rows.A[rows.standardised], np.ones(len(rows.groups))])
+        return self.design.pair_weights(pairs)
 
     def predicted(self, centre: Floats | None = None, extra_variance: float = 0.0) -> Distribution:
         """Studies that the original predicts, optionally from other means or with more spread."""
@@ -93,20 +95,21 @@ class Simulation:
         if limits and (exact := with_own_variances(limits, original, design)):
             return exact
         order, size = np.array(self.claim.group_order), len(original.centre)
-        spread = np.sqrt(np.diag(original.design.covariance + design.covariance))[order, None]
+        spread = np.sqrt(np.diag(original.design.covariance + design.covariance))
         slack = _raw_slack(rows, original.centre)[:, None] / original.scale
+        relative, old_df = original.sds / original.scale, original.design.group_df
+        factor = (rows.A * spread * relative)[:, order]
+        pooling = (self._pooling * relative**2)[:, order]
 
         def studies(scores: Floats) -> tuple[Floats, Floats]:
             noise, for_sigma, for_sample = scores.reshape(3, size, -1)
-            true, sample = np.zeros_like(noise), np.zeros_like(noise)
-            for i, j in enumerate(order):
-                ratios = variance_ratios(original.design.group_df[j], for_sigma[i])
-                true[i] = (original.sds[j] / original.scale) ** 2 / ratios
-                if design.group_df[j]:
-                    sample[i] = true[i] * variance_ratios(design.group_df[j], for_sample[i])
-            drawn = slack + rows.A[:, order] @ (noise * spread * np.sqrt(true))
-            pooled = design.group_df[order] @ sample / design.df
-            return self._bounded(drawn, self._pooling[:, order] @ sample, pooled)
+            # Each group's true SD, and its variance in the new sample, over the original's.
+            true = _each_group(old_df[order], for_sigma, power=-0.5)
+            sample = _each_group(design.group_df[order], for_sample)
+            sample *= true
+            sample *= true
+            true *= noise
+            return self._bounded(factor @ true + slack, pooling, sample)
 
         return Draws(Misfit(3 * size, studies, self.projection), self.claim.seed)
 
@@ -155,28 +158,27 @@ class Simulation:
             # The variance is that of the standard errors alone, so a bound on d does not vary.
             slack -= (rows.standardised * rows.b)[:, None]
         own_df = design.group_df[own_groups]
-        rest_df = design.df - own_df.sum()
         variances_known = isinf(design.df) and isinf(sigma_df)
-        pools_groups = design.pools_groups
+        if design.pools_groups:
+            rest_df = design.df - own_df.sum()
+            dfs = np.array([rest_df, *own_df])
+            pooling = np.insert(self._pooling[:, own_groups], 0, 0, axis=1)
+            pooling[-1, 0] = rest_df / design.df
+        else:
+            dfs, pooling = np.array([self._hotelling_df]), np.ones((len(self._pooling), 1))
+            if design.cells:
+                pooling *= self._hotelling_df / design.df
 
         def studies(scores: Floats) -> tuple[Floats, Floats]:
             drawn = factor @ scores[:rank]
             if variances_known:
-                return self._bounded(drawn + slack, np.ones(1), np.ones(1))
+                return self._bounded(drawn + slack, pooling, np.ones((len(dfs), 1)))
             # σ² = s²·ν/χ²(ν), so in units of σ the means shrink by √(χ²/ν).
-            drawn += slack * variance_ratios(sigma_df, scores[rank]) ** 0.5
-            if not pools_groups:
-                variance = variance_ratios(self._hotelling_df, scores[rank + 1])
-                if design.cells:
-                    variance *= self._hotelling_df / design.df
-                return self._bounded(drawn, variance, variance)
-            own = np.zeros((len(own_df), scores.shape[1]))
-            for i, df in enumerate(own_df):
-                own[i] = variance_ratios(df, scores[rank + 2 + i])
-            squares = own_df @ own
-            if rest_df:
-                squares += rest_df * variance_ratios(rest_df, scores[rank + 1])
-            return self._bounded(drawn, self._pooling[:, own_groups] @ own, squares / design.df)
+            if isinf(sigma_df):
+                drawn += slack
+            else:
+                drawn += slack * variance_ratios(sigma_df, scores[rank], power=0.5)
+            return self._bounded(drawn, pooling, _each_group(dfs, scores[rank + 1 :]))
 
         for_variances = 0 if variances_known else 2 + len(own_df)
         return Draws(Misfit(rank + for_variances, studies, self.projection), self.claim.seed)
@@ -194,14 +196,20 @@ class Simulation:
             return df
         return df + 1 - min(layout.scores_in(self.claim.rows.A), self._rank, int(df))
 
-    def _bounded(
-        self, slack: Floats, pair_variances: Floats, pooled_variance: Floats
-    ) -> tuple[Floats, Floats]:
-        """The slack and the variance, after subtracting the bounds of d constraints in place."""
-        rows = self.claim.rows
-        if rows.standardised.any() and not self.design.participants_only:
-            slack[rows.standardised] -= rows.b[rows.standardised, None] * np.sqrt(pair_variances)
-        return slack, pooled_variance
+    def _bounded(self, slack: Floats, pooling: Floats, variances: Floats) -> tuple[Floats, Floats]:
+        """The slack less the bounds of d constraints, in place, and the pooled variance."""
+        rows, pooled = self.claim.rows, pooling.dot(variances)
+        if len(pooled) > 1 and not self.design.participants_only:
+            slack[rows.standardised] -= rows.b[rows.standardised, None] * np.sqrt(pooled[:-1])
+        return slack, pooled[-1]
+
+
+def _each_group(dfs: Floats, scores: Floats, power: float = 1) -> Floats:
+    """(χ²/df) to a power, with a row for each df. One participant's row is never weighed."""
+    ratios = np.empty_like(scores)
+    for row, df in enumerate(dfs.tolist()):
+        ratios[row] = variance_ratios(df or inf, scores[row], power)
+    return ratios
 
 
 def _raw_slack(rows: Rows, centre: Floats) -> Floats:

@@ -7,6 +7,7 @@ and a chain is an isotonic regression.
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -15,17 +16,20 @@ from ...hypothesis.matrices import Rows, is_pair
 
 # Past this spread, in standard errors, laying draws end to end would cost too many digits.
 _WIDEST = 1e5
+# Up to this many groups, trying every run of them is quicker than pooling them one by one.
+_SHORT_CHAIN = 16
 
 
-def find_layers(rows: Rows, covariance: Floats) -> list[Layers] | None:
+@lru_cache(maxsize=8)
+def find_layers(rows: Rows) -> list[Layers] | None:
     """The separate orders that make up `rows`, or None if any has another shape.
 
     Groups that equalities tie together count as one, so the slack must already meet those.
     """
     from scipy.sparse.csgraph import connected_components
 
-    A, variances = rows.A, np.diag(covariance)
-    if not all(map(is_pair, A.tolist())) or (covariance != np.diag(variances)).any():
+    A = rows.A
+    if not all(map(is_pair, A.tolist())):
         return None
     # Constants can be absorbed into the means only when the rows are independent.
     if rows.b.any() and np.linalg.matrix_rank(A) < len(A):
@@ -38,8 +42,8 @@ def find_layers(rows: Rows, covariance: Floats) -> list[Layers] | None:
         return members
 
     tied = joined(A[rows.equality])
-    A, weights = (A @ tied.T) * ~rows.equality[:, None], tied @ (1 / variances)
-    orders = [Layers.of(A * part, weights) for part in joined(A) if part.sum() > 1]
+    A = (A @ tied.T) * ~rows.equality[:, None]
+    orders = [Layers.of(A * part, tied) for part in joined(A) if part.sum() > 1]
     return None if None in orders else [order for order in orders if order]
 
 
@@ -47,11 +51,12 @@ def find_layers(rows: Rows, covariance: Floats) -> list[Layers] | None:
 class Layers:
     # From the rows' slack to means that have it, lowest layer first.
     to_means: Floats
-    weights: Floats
+    # For each of those means, the groups that it stands for.
+    groups: Flags
     slices: list[slice]
 
     @classmethod
-    def of(cls, A: Floats, weights: Floats) -> Layers | None:
+    def of(cls, A: Floats, groups: Flags) -> Layers | None:
         """The order that the rows of A state, if it has layers; otherwise None.
 
         It has layers if every group lies directly above every group of the layer below it.
@@ -70,24 +75,48 @@ class Layers:
         order = np.concatenate(layers)
         ends = np.cumsum([len(layer) for layer in layers])
         slices = [slice(end - len(x), end) for x, end in zip(layers, ends, strict=True)]
-        return cls(np.linalg.pinv(A[:, order]).astype(float), weights[order], slices)
+        return cls(np.linalg.pinv(A[:, order]).astype(float), groups[order], slices)
 
-    def distances(self, slack: Floats) -> Floats:
-        """Each column's squared distance from the order; NaN if it would be imprecise."""
+    def distances(self, slack: Floats, precisions: Floats) -> Floats:
+        """Each column's squared distance from the order; NaN if it would be imprecise.
+
+        The groups are independent, and `precisions` are 1 over the variances of their means.
+        """
+        weights = self.groups @ precisions
+        if len(self.slices) == len(weights) <= _SHORT_CHAIN:
+            return _from_short_chain(self.to_means @ slack, weights)
+        return self._by_pooling(slack.T @ self.to_means.T, weights)
+
+    def _by_pooling(self, means: Floats, weights: Floats) -> Floats:
+        """Here each draw is a row."""
         from scipy.optimize import isotonic_regression
 
-        means = slack.T @ self.to_means.T
         spread = float(np.ptp(means))
-        if spread * np.sqrt(self.weights.max()) > _WIDEST:
+        if spread * np.sqrt(weights.max()) > _WIDEST:
             return np.full(len(means), np.nan)
-        weights = np.tile(self.weights, (len(means), 1))
+        ordered = np.tile(weights, (len(means), 1))
         for layer in self.slices:
             if layer.stop - layer.start > 1:
-                weights[:, layer] = self.weights[layer][means[:, layer].argsort(axis=1)]
+                ordered[:, layer] = weights[layer][means[:, layer].argsort(axis=1)]
                 means[:, layer].sort(axis=1)
         # Each draw is lifted above the last, so one long regression solves them all.
         means += np.arange(len(means))[:, None] * (2 * spread)
-        fitted = isotonic_regression(means.ravel(), weights=weights.ravel()).x
+        fitted = isotonic_regression(means.ravel(), weights=ordered.ravel()).x
         residuals = means - fitted.reshape(means.shape)
-        distances: Floats = np.einsum("nj,nj,nj->n", residuals, residuals, weights)
+        distances: Floats = np.einsum("nj,nj,nj->n", residuals, residuals, ordered)
         return distances
+
+
+def _from_short_chain(means: Floats, weights: Floats) -> Floats:
+    """The fit at i is the max over j ≤ i of the min over k ≥ i of the mean of groups j to k."""
+    onwards = np.triu(np.tile(weights, (len(weights), 1)))
+    totals = onwards.cumsum(axis=1)
+    least = np.full_like(means, np.inf)
+    for k in reversed(range(len(weights))):
+        upto = slice(k + 1)
+        averages = (onwards[upto, upto] / totals[upto, k, None]) @ means[upto]
+        # Row k is not needed again, and takes its fit.
+        least[k] = np.minimum(least[upto], averages, out=least[upto]).max(axis=0)
+    least -= means
+    distances: Floats = weights @ np.square(least, out=least)
+    return distances

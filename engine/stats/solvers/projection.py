@@ -13,8 +13,6 @@ from .layers import Layers, find_layers
 from .pivoting import FEW_ROWS, MOST_ROWS, PivotTable
 from .splitting import Splitting
 
-# With fewer rows than this, pivoting is quicker.
-_ORDERS_FROM = 4
 # Draws are solved in runs that fit the processor's cache, unless that would make them very short.
 _CELLS = 2**15
 _SHORTEST_RUN = 2048
@@ -62,9 +60,10 @@ class Projection:
     @cached_property
     def _orders(self) -> list[Layers]:
         """The separate orders that make up the hypothesis, if it has such a shape."""
-        if len(self._free_normals) < _ORDERS_FROM:
+        independent = np.count_nonzero(self._covariance) == len(self._covariance)
+        if len(self._free_normals) <= FEW_ROWS or not independent:
             return []
-        return find_layers(self._rows, self._covariance) or []
+        return find_layers(self._rows) or []
 
     @cached_property
     def _unordered_route(self) -> PivotTable | Splitting:
@@ -131,7 +130,8 @@ class Projection:
     def _by_fast_route(self, slack: Floats) -> Floats:
         """The squared distances to the inequalities; NaN for draws that need the general solver."""
         if self._orders:
-            total: Floats = np.sum([order.distances(slack) for order in self._orders], axis=0)
+            precisions = 1 / np.diag(self._covariance)
+            total: Floats = np.sum([x.distances(slack, precisions) for x in self._orders], axis=0)
             return total
         if len(self._free_normals):
             return self._unordered_route.distances(slack[self._movable] / self._free_lengths)
