@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 from scipy.special import gammaln, hyp0f1, hyp1f1, ive
@@ -22,7 +22,7 @@ _ONE_SIDE = np.array([*range(2, 18, 2), 20, 26, 36, 60, 100], dtype=float)
 _PEAK_GRID = np.concatenate([-_ONE_SIDE, [0], _ONE_SIDE])
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Likelihood:
     """The noncentral density of a statistic over its central density, at effect size δ.
 
@@ -35,15 +35,15 @@ class Likelihood:
     size: float
     effect_df: int | None = None
 
-    @property
+    @cached_property
     def _k(self) -> float:
         return self.df + (self.effect_df or 1)
 
-    @property
+    @cached_property
     def _r(self) -> float:
         return self.t / math.hypot(self.t, math.sqrt(self.df))
 
-    @property
+    @cached_property
     def _unexplained(self) -> float:
         """1 - r², without the cancellation."""
         return self.df / (self.df + self.t**2)

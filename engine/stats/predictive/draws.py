@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 import numpy as np
 
 from ...arrays import Floats
@@ -26,22 +24,22 @@ class Draws:
 
     def extend_to(self, size: int) -> Draws:
         if size > self.size:
-            self.values = np.concatenate([self.values, self._more(size)], axis=1)
+            parts, done = [self.values], self.values.shape[1]
+            for scores in normal_scores(self.misfit.dimensions, self.seed, self.size, size):
+                parts.append(self._f_bars(scores, done))
+                done += parts[-1].shape[1]
+            self.values = np.concatenate(parts, axis=1)
         return self
 
-    def _more(self, size: int) -> Floats:
-        return self._each(self.misfit.f_bar, size)
-
-    def _each(self, quantity: Callable[[Floats], Floats], size: int) -> Floats:
-        """`quantity` for each draw that is needed to reach `size`, with a row per scrambling."""
-        pieces = normal_scores(self.misfit.dimensions, self.seed, self.size, size)
-        return np.hstack([quantity(piece).reshape(SCRAMBLINGS, -1) for piece in pieces])
+    def _f_bars(self, scores: Floats, start: int) -> Floats:
+        """The columns of `values` from `start` on, for these scores."""
+        return self.misfit.f_bar(scores).reshape(SCRAMBLINGS, -1)
 
     def above(self, threshold: float, inclusive: bool = False) -> Floats:
         """The share of draws above the threshold, in each scrambling."""
         beyond = self.values >= threshold if inclusive else self.values > threshold
-        shares: Floats = np.count_nonzero(beyond, axis=1) / beyond.shape[1]
-        return shares
+        counts: Floats = np.bitwise_count(np.packbits(beyond, axis=1)).sum(axis=1, dtype=float)
+        return counts / (self.size // SCRAMBLINGS)
 
     def chance_above(self, threshold: float) -> float:
         return float(np.count_nonzero(self.values > threshold) / self.size)
@@ -70,15 +68,14 @@ class Rescaled(Draws):
         super().__init__(misfit, like.seed)
         self._like = like
 
-    def _more(self, size: int) -> Floats:
-        def ratio(scores: Floats) -> Floats:
-            theirs, own = (draws.misfit.studies(scores)[1] for draws in (self._like, self))
-            return np.broadcast_to(theirs / own, scores.shape[1])
+    def extend_to(self, size: int) -> Draws:
+        self._like.extend_to(size)
+        return super().extend_to(size)
 
-        solved = self._like.extend_to(size).values[
-            :, self.size // SCRAMBLINGS : size // SCRAMBLINGS
-        ]
-        return solved * self._each(ratio, size)
+    def _f_bars(self, scores: Floats, start: int) -> Floats:
+        ratios = self._like.misfit.studies(scores)[1] / self.misfit.studies(scores)[1]
+        solved = self._like.values[:, start : start + scores.shape[1] // SCRAMBLINGS]
+        return (solved.ravel() * ratios).reshape(solved.shape)
 
 
 Distribution = Draws | Exact

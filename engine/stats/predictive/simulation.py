@@ -59,6 +59,7 @@ class Simulation:
         design = design.predicted_by(claim.original.design)
         self.claim, self.design = claim, design
         self._rank = len(claim.independent)
+        self._factors: dict[bytes, Floats] = {}
 
     @cached_property
     def projection(self) -> Projection:
@@ -135,10 +136,11 @@ class Simulation:
 
     def _noise_factor(self, covariance: Floats) -> Floats:
         """L with LLᵀ = A·covariance·Aᵀ, triangular in the independent rows."""
-        whitened = self.claim.rows.A @ np.linalg.cholesky(covariance)
-        q, r = np.linalg.qr(whitened[self.claim.independent].T)
-        factor: Floats = whitened @ (q * np.sign(np.diag(r)))
-        return factor
+        if (key := covariance.tobytes()) not in self._factors:
+            whitened = self.claim.rows.A @ np.linalg.cholesky(covariance)
+            q, r = np.linalg.qr(whitened[self.claim.independent].T)
+            self._factors[key] = whitened @ (q * np.sign(np.diag(r)))
+        return self._factors[key]
 
     def _distribution(
         self, population: Population, covariance: Floats, sigma_df: float
@@ -162,7 +164,7 @@ class Simulation:
         if design.pools_groups:
             rest_df = design.df - own_df.sum()
             dfs = np.array([rest_df, *own_df])
-            pooling = np.insert(self._pooling[:, own_groups], 0, 0, axis=1)
+            pooling = np.hstack([np.zeros((len(self._pooling), 1)), self._pooling[:, own_groups]])
             pooling[-1, 0] = rest_df / design.df
         else:
             dfs, pooling = np.array([self._hotelling_df]), np.ones((len(self._pooling), 1))

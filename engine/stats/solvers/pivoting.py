@@ -46,11 +46,11 @@ class PivotTable:
         self._matrices, self._in_set = matrices, in_set
         self._bits = 2.0 ** np.arange(len(normals))
         self._independent = (in_set @ self._bits).astype(np.intp)
-        self.tries_all = len(normals) <= FEW_ROWS and bool(in_set[-1].all())
+        self._tries_all = len(normals) <= FEW_ROWS and bool(in_set[-1].all())
 
     def distances(self, slack: Floats) -> Floats:
         """Each column's squared distance, or NaN if it has not settled in a few rounds."""
-        if self.tries_all:
+        if self._tries_all:
             return self._by_trying_all(slack)
         squared = np.full(slack.shape[1], np.nan)
         draws, t = np.arange(slack.shape[1]), np.ascontiguousarray(slack.T)
@@ -77,9 +77,9 @@ class PivotTable:
         """
         squared: Floats = np.square(np.minimum(slack.min(axis=0), 0))
         for matrix, in_set in zip(self._matrices, self._in_set > 0, strict=True):
-            if in_set.sum() > 1:
+            if np.count_nonzero(in_set) > 1:
                 multipliers = matrix[in_set] @ slack
-                distance = -np.einsum("qn,qn->n", multipliers, slack[in_set])
+                distance = -np.einsum("qn,qn->n", multipliers, slack.compress(in_set, axis=0))
                 distance *= multipliers.min(axis=0) >= 0
                 np.maximum(squared, distance, out=squared)
         return squared

@@ -1,7 +1,6 @@
 """The distance from a set of means to a hypothesis, and with it the statistic F̄."""
 
 from functools import cached_property
-from math import ceil
 
 import numpy as np
 
@@ -70,32 +69,26 @@ class Projection:
         few = len(self._free_normals) <= MOST_ROWS
         return PivotTable(self._free_normals) if few else Splitting(self._free_normals)
 
-    @cached_property
-    def _solves_every_draw(self) -> bool:
-        """Whether the rows are so few that solving every draw beats picking out those that fail."""
-        if self._fixing or len(self._lengths) > FEW_ROWS:
-            return False
-        return isinstance(self._unordered_route, PivotTable) and self._unordered_route.tries_all
-
     def distances(self, slack: Floats) -> Floats:
         """Squared distances; infinite where the bounds contradict each other."""
-        if self._solves_every_draw:
-            return self._unordered_route.distances(slack / self._lengths)
-        count = min(ceil(slack.size / _CELLS), slack.shape[1] // _SHORTEST_RUN)
-        runs = np.array_split(slack, max(count, 1), axis=1)
-        return np.concatenate([self._distances(run) for run in runs])
+        distances = np.zeros(slack.shape[1])
+        outside = np.flatnonzero(slack.min(axis=0) < (np.inf if self._fixing else 0))
+        length = max(_CELLS // len(slack), _SHORTEST_RUN)
+        for start in range(0, len(outside), length):
+            run = outside[start : start + length]
+            distances[run] = self._distances(slack.take(run, axis=1))
+        return distances
 
     def _distances(self, slack: Floats) -> Floats:
-        distances = np.zeros(slack.shape[1])
-        outside = np.flatnonzero((slack < 0).any(axis=0) | self._rows.equality.any())
-        fixed, slack = self._meet_equalities(slack.take(outside, axis=1))
-        rest = self._by_fast_route(slack) if len(outside) > 1 else np.full(len(outside), np.nan)
-        if (unsolved := np.flatnonzero(np.isnan(rest))).size:
+        fixed, slack = self._meet_equalities(slack)
+        total = self._by_fast_route(slack) if slack.shape[1] > 1 else np.full(1, np.nan)
+        if (unsolved := np.flatnonzero(np.isnan(total))).size:
             steps = self._meet_inequalities(slack.take(unsolved, axis=1))
-            rest[unsolved] = np.einsum("qn,qn->n", steps, steps)
-        total = np.einsum("qn,qn->n", fixed, fixed) + rest
-        distances[outside] = np.where(np.isnan(total), np.inf, total)
-        return distances
+            total[unsolved] = np.einsum("qn,qn->n", steps, steps)
+        if self._fixing:
+            total += np.einsum("qn,qn->n", fixed, fixed)
+        total[np.isnan(total)] = np.inf
+        return total
 
     def breaches(self, slack: Floats) -> Floats:
         """By how many standard errors each row fails, and then each equality the other way."""
@@ -124,8 +117,12 @@ class Projection:
         fixed[:, miss > CONSISTENT * (1 + np.abs(fixed).max(axis=0))] = np.nan
         return fixed, slack * self._lengths
 
+    def _free(self, slack: Floats) -> Floats:
+        """The slack of the rows that the equalities leave open, in standard errors."""
+        return (slack[self._movable] if self._fixing else slack) / self._free_lengths
+
     def _meet_inequalities(self, slack: Floats) -> Floats:
-        return shortest_steps(self._free_normals, slack[self._movable] / self._free_lengths)
+        return shortest_steps(self._free_normals, self._free(slack))
 
     def _by_fast_route(self, slack: Floats) -> Floats:
         """The squared distances to the inequalities; NaN for draws that need the general solver."""
@@ -134,7 +131,7 @@ class Projection:
             total: Floats = np.sum([x.distances(slack, precisions) for x in self._orders], axis=0)
             return total
         if len(self._free_normals):
-            return self._unordered_route.distances(slack[self._movable] / self._free_lengths)
+            return self._unordered_route.distances(self._free(slack))
         return np.full(slack.shape[1], np.nan)
 
 
