@@ -3,21 +3,26 @@
 import io
 import pickle
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache, cached_property, partial, wraps
+from functools import cache, cached_property, lru_cache, partial, wraps
 from threading import Lock
 from typing import Any, ParamSpec
 
 import matplotlib
 from matplotlib import font_manager
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
 from ...text import name_key
 
 P = ParamSpec("P")
+# Of a text in points: its width, its height and its descent.
+Extent = tuple[float, float, float]
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Shapes differ as well.
 ORIGINAL = "#6b7280"
@@ -30,6 +35,7 @@ RULE = "#d5dae0"
 
 # Narrow, so that the text is still legible when a phone scales the figure down.
 WIDTH = 5.0
+_POINTS = 72
 
 _STYLE: dict[Any, Any] = {
     "font.family": "DejaVu Sans",
@@ -63,18 +69,43 @@ class Drawing:
 
     @cached_property
     def svg(self) -> bytes:
-        return self._saved("svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
+        image = io.StringIO()
+        with _styled():
+            figure = self.build()
+            figure.dpi = _POINTS
+            width, height = figure.bbox.size
+            unsigned = dict.fromkeys(("Date", "Creator", "Format", "Type"))
+            renderer = _Svg(width, height, image, metadata=unsigned)  # type: ignore[no-untyped-call]
+            figure.draw(renderer)
+            renderer.finalize()  # type: ignore[no-untyped-call]
+        return image.getvalue().encode()
 
     @cached_property
     def png(self) -> bytes:
-        return self._saved("png", dpi=300, metadata={"Software": None})
-
-    def _saved(self, suffix: str, **options: Any) -> bytes:
         image = io.BytesIO()
-        with _LOCK, matplotlib.rc_context():
-            matplotlib.rcParams.update(_style())
-            self.build().savefig(image, format=suffix, **options)
+        with _styled():
+            self.build().savefig(image, format="png", dpi=300, metadata={"Software": None})
         return image.getvalue()
+
+
+class _Svg(RendererSVG):
+    """Matplotlib measures each text anew for every figure, and most of ours recur."""
+
+    def get_text_width_height_descent(self, s: str, prop: FontProperties, ismath: object) -> Extent:
+        return _extent(s, prop.get_size_in_points(), prop.get_weight(), prop.get_style())
+
+
+@lru_cache(maxsize=4096)
+def _extent(text: str, size: float, weight: int | str = "normal", style: Any = "normal") -> Extent:
+    font = FontProperties(size=size, weight=weight, style=style)
+    return text_to_path.get_text_width_height_descent(text, font, False)
+
+
+@contextmanager
+def _styled() -> Iterator[None]:
+    with _LOCK, matplotlib.rc_context():
+        matplotlib.rcParams.update(_style())
+        yield
 
 
 def drawn(build: Callable[P, Figure]) -> Callable[P, Drawing]:
@@ -94,9 +125,10 @@ def canvas(
     bottom: float = 0.52,
     right: float = 0.2,
     width: float = WIDTH,
+    y_ticks: int = 4,
 ) -> tuple[Figure, Axes]:
     """Margins are in inches, and fixed: a computed layout doubles the time."""
-    figure: Figure = pickle.loads(_blank())
+    figure: Figure = pickle.loads(_blank(y_ticks))
     figure.set_size_inches(width, height)
     box = (left / width, bottom / height, 1 - (left + right) / width, 1 - (top + bottom) / height)
     [axes] = figure.axes
@@ -108,12 +140,12 @@ def canvas(
 
 
 @cache
-def _blank() -> bytes:
+def _blank(y_ticks: int) -> bytes:
     """Empty axes with the ticks that most figures need, which are quicker to copy than to make."""
     figure = Figure()
     axes = figure.add_axes((0, 0, 1, 1))
-    axes.xaxis.get_major_ticks(7)
-    axes.yaxis.get_major_ticks(4)
+    axes.xaxis.get_major_ticks(6)
+    axes.yaxis.get_major_ticks(y_ticks)
     return pickle.dumps(figure)
 
 
@@ -128,9 +160,8 @@ def legible(text: str, fallback: str, width: int = 24, lines: int = 2) -> str:
 def inches(labels: list[str]) -> float:
     """The width of the widest label."""
     lines = {line for label in labels for line in label.split("\n")}
-    font = font_manager.FontProperties()
     widest = sorted(lines, key=len)[-3:]
-    return max(text_to_path.get_text_width_height_descent(x, font, False)[0] for x in widest) / 72
+    return max(_extent(line, _STYLE["font.size"])[0] for line in widest) / _POINTS
 
 
 @cache

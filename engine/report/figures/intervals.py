@@ -146,7 +146,7 @@ def _plot(
     size = min(9.5, row_height * 66)
     height = 0.85 + row_height * max(len(labels), 1.3)
     figure, axes = canvas(
-        height, left=min(inches(labels) * size / 9.5 + 0.2, 2.4), top=0.33, width=width
+        height, left=min(inches(labels) * size / 9.5 + 0.2, 2.4), top=0.33, width=width, y_ticks=0
     )
     values = list(include)
     for one in series:
