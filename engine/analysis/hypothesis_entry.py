@@ -1,7 +1,6 @@
 """One hypothesis's entry in the result, for a finished or a planned study."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 
 from ..result.checks import CheckResult
 from ..result.hypotheses import HypothesisResult, Matrices, Predictive
@@ -134,7 +133,7 @@ def _entry(
         n=replication.per_group(sizes),
         p_rep=forecasts(hypothesis, original, design, replication.spec.seed),
         draws=predicted.size,
-        predictive=Predictive(**asdict(histogram(predicted, marks))),
+        predictive=Predictive.model_validate(histogram(predicted, marks), from_attributes=True),
         constraints=describe_constraints(hypothesis, original, new, key.standards),
     )
     mark_key_parts(entry, key)

@@ -65,6 +65,8 @@ def true_units(key: KeyParts, design: Design) -> Floats:
 def leads(key: KeyParts, truth: TrueEffects, design: Design) -> Floats:
     """How far each true contrast lies beyond its raw bound, or a d's beyond 0, in raw units."""
     parts = key.parts
+    if not parts.standardised.any():
+        return truth.margins
     as_d = (parts.b + truth.margins) * true_units(key, design)
     return np.where(parts.standardised, as_d, truth.margins)
 

@@ -69,7 +69,7 @@ class PlannedStudy:
 
         def lines(values: Floats) -> Indices:
             centres = original.centre[:, None] + np.outer(step, values - weights @ original.centre)
-            return self.rulings(typical(original, self.design, centres)).lines
+            return self.rulings(replace(typical(original, self.design), centres=centres)).lines
 
         grid = self._grid(step)
         edges = _changes(lines, grid, rounds=5)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import lru_cache
 from math import isfinite
 
 import numpy as np
@@ -23,10 +24,13 @@ def true_sds(original: Study, design: Design) -> Floats:
     return np.where(original.sds > 0, original.sds, pooled)
 
 
-def typical(original: Study, design: Design, centres: Floats | None = None) -> Batch:
-    """Studies whose SDs come out at the true ones, and their centres at these or the original's."""
-    centres = original.centre[:, None] if centres is None else centres
-    return Batch(design, centres, true_sds(original, design)[:, None])
+@lru_cache(maxsize=4)
+def typical(original: Study, design: Design) -> Batch:
+    """A study that comes out at the original's centre and the true SDs.
+
+    It is kept, since it remembers the effects that each basis asks for.
+    """
+    return Batch(design, original.centre[:, None], true_sds(original, design)[:, None])
 
 
 def true_covariance(original: Study, design: Design, with_original: bool = False) -> Floats:
@@ -66,7 +70,7 @@ class SamplingErrors:
         if design.participants_only is None:
             return Batch(design, centres, self._sds(design))
         ratios = _sd_ratios(design.df, self._for_rest).clip(design.least_error)
-        return replace(typical(self._original, design, centres), error_ratios=ratios)
+        return replace(typical(self._original, design), centres=centres, error_ratios=ratios)
 
     def _sds(self, design: Design) -> Floats:
         """Each group's sample SD, with (df · s²/σ²) ~ χ²(df)."""
