@@ -1,6 +1,6 @@
 """The verdicts that are possible within the rounding of the typed means."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import product
 
@@ -13,7 +13,7 @@ from ..model import Box, Population, Study
 from ..numerics.sobol import FEWEST, enough
 from ..solvers.projection import SLIGHTEST, Projection, f_bar, nearest
 from .check import Check, p_value, power
-from .simulation import Claim, Simulation
+from .simulation import Simulation
 
 _EVERY_CORNER_UP_TO = 12
 _MOST_DRAWS = 2**16
@@ -66,9 +66,10 @@ def possible_checks(
     most favourable corner of its box.
     """
     checks, most = [], enough(_MOST_DRAWS, typed.alpha)
-    for moved in _extreme_simulations(typed, simulation, original_box):
-        null = moved.predicted()
-        under_h_a = moved.from_population(alternative(moved.claim.original))
+    for centre in _extreme_centres(typed, simulation, original_box):
+        null = simulation.predicted(centre)
+        moved = replace(simulation.claim.original, centre=centre)
+        under_h_a = simulation.from_population(alternative(moved))
         # Only power's side of the target matters here, which a few draws can often tell.
         rule = power(
             null.extend_to(most), under_h_a, typed.alpha, None, enough(FEWEST, typed.alpha)
@@ -91,14 +92,11 @@ def _extreme_f_bars(f_bars: tuple[float, float]) -> set[float]:
     return {least, greatest, min(greatest, SLIGHTEST)} if least == 0 else {least, greatest}
 
 
-def _extreme_simulations(
-    typed: Check, simulation: Simulation, box: Box | None
-) -> Iterator[Simulation]:
+def _extreme_centres(typed: Check, simulation: Simulation, box: Box | None) -> list[Floats]:
     claim = simulation.claim
-    if box is None:
-        yield simulation
-        return
     rows, original = claim.rows, claim.original
+    if box is None:
+        return [original.centre]
     direction = simulation.rising_direction(typed.rule.critical_value)
     directions = [direction if direction.any() else -rows.A[0]]
     # Under an equality or a range the tail grows both ways, and is thinnest inside the box.
@@ -107,9 +105,7 @@ def _extreme_simulations(
     if rows.equality.any() or len(claim.independent) < len(rows.b):
         inside = nearest(rows, original)
         centres.append(original.centre if inside is None else inside.clip(box.low, box.high))
-    for centre in centres:
-        moved = Claim(rows, replace(original, centre=centre), claim.seed)
-        yield Simulation(moved, simulation.design)
+    return centres
 
 
 def _meets(rows: Rows, bounds: Floats, study: Study, box: Box) -> bool:

@@ -119,7 +119,8 @@ class Projection:
 
     def _free(self, slack: Floats) -> Floats:
         """The slack of the rows that the equalities leave open, in standard errors."""
-        return (slack[self._movable] if self._fixing else slack) / self._free_lengths
+        free: Floats = (slack[self._movable] if self._fixing else slack) / self._free_lengths
+        return free
 
     def _meet_inequalities(self, slack: Floats) -> Floats:
         return shortest_steps(self._free_normals, self._free(slack))
