@@ -15,6 +15,8 @@ SAMPLE_SIZE = 10**9
 DATA_BYTES = 500 * 2**20
 WEIGHTED_PEOPLE = 10**7
 PLANNED_SITES = 1000
+# With fewer per group at each site, a plan would overstate its power.
+SMALLEST_SITE = 10
 REPLICATIONS = 100_000
 # All the random effects of a mixed model, times those that are not of its largest unit.
 MIXED_MODEL_ENTRIES = 3 * 10**7

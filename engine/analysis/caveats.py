@@ -37,6 +37,7 @@ def caveats(replication: Replication, question: Question, entry: HypothesisResul
         *(_units(question.hypothesis.rows, replication, new) if new else ()),
         *(_covariances(question, original, new) if new else ()),
         *_data(original, new),
+        *_exact_tests(entry, spec.alpha),
         *_fit(entry),
         *_noise(entry, spec.alpha, spec.target_power),
         *(_sensitivity(entry.sensitivity, entry.conclusion) if entry.sensitivity else ()),
@@ -90,6 +91,14 @@ def _data(original: Evidence, new: Evidence | None) -> Iterator[Note]:
     for note in original.notes:
         if note.code in _DOUBTED:
             yield Note.of("original_file", note=note)
+
+
+def _exact_tests(entry: HypothesisResult, alpha: float) -> Iterator[Note]:
+    for effect in entry.grounds.effects if entry.grounds else ():
+        test = effect.test
+        if test and test.exact_p is not None and (test.exact_p < alpha) != test.significant:
+            facts = {"p": test.exact_p, "alpha": alpha, "significant": not test.significant}
+            yield Note.of("exact_test_differs", comparison=effect.label, **facts)
 
 
 def _fit(entry: HypothesisResult) -> Iterator[Note]:
@@ -170,4 +179,5 @@ def _groups(replication: Replication) -> Iterator[Note]:
         yield Note.of("groups_not_named", groups=unnamed, file=original.source.file)
     for role, study in (("original", original), ("new study", new)):
         if study and study.left_out:
-            yield Note.of("sites_left_out", role=role, sites=list(study.left_out))
+            reason = next(iter(study.left_out.values())).rstrip(".")
+            yield Note.of("sites_left_out", role=role, sites=list(study.left_out), reason=reason)

@@ -118,7 +118,8 @@ class HypothesisResult(PowerAnalysis, CheckResult, _Stated):
 
     @property
     def paper_heterogeneity(self) -> list[Heterogeneity]:
-        return self.leading_heterogeneity[:2]
+        listed = [x.weights for x in self.statements.paper_effects] if self.statements else []
+        return [entry for entry in self.leading_heterogeneity if entry.weights in listed]
 
     @property
     def leading_heterogeneity(self) -> list[Heterogeneity]:

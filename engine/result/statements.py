@@ -119,7 +119,9 @@ class Statements:
         return len(self.constraints) > len(self._comparisons[0].constraints)
 
     @property
-    def smaller(self) -> Literal["inapplicable", "yes", "no_drop", "within_chance"]:
+    def smaller(
+        self,
+    ) -> Literal["inapplicable", "yes", "no_drop", "within_chance", "no_single_part"]:
         """The answer to "Smaller than predicted?"."""
         if not self.grounds.claims_an_effect:
             return "inapplicable"
@@ -127,7 +129,10 @@ class Statements:
             return "yes"
         tests = [test.statistic for effect in self._comparisons for test in effect.shortfalls]
         drops = [statistic < 0 for statistic in tests if statistic is not None]
-        return "within_chance" if any(drops) or not drops else "no_drop"
+        if drops and not any(drops):
+            return "no_drop"
+        # Their average, which a reader may have before them, is not tested.
+        return "no_single_part" if len(drops) > 1 else "within_chance"
 
     def shown_answer(self, has_margin: bool) -> list[Statement]:
         """The answer to "Shown by the new study?"."""

@@ -51,7 +51,7 @@ def read_sizing(plan: PlanSpec, original: Evidence) -> tuple[Sizing, list[int] |
 
 
 def _at_sites(plan: PlanSpec, one_site: Sizing) -> tuple[Sizing, list[int] | None]:
-    from ..stats.planning.site_sizing import SMALLEST_SITE, SiteSizing
+    from ..stats.planning.site_sizing import SiteSizing
 
     assert plan.sites
     sites, across = plan.sites, plan.data and plan.data.across_sites
@@ -65,7 +65,7 @@ def _at_sites(plan: PlanSpec, one_site: Sizing) -> tuple[Sizing, list[int] | Non
         hint = "Fewer are fixed, and planned as one study, unless 'across_sites' makes them random."
         message = f"random sites are planned for {fewest} to {limits.PLANNED_SITES:,} sites"
         raise refuse(message, hint, "sites", "count")
-    if sites.n and sites.n < (least := max(one_site.smallest, SMALLEST_SITE)):
+    if sites.n and sites.n < (least := max(one_site.smallest, limits.SMALLEST_SITE)):
         hint = f"Give {least} or more."
         raise refuse("these sites are too small to plan", hint, "sites", "n")
     sizing = SiteSizing(

@@ -216,7 +216,7 @@ def test_a_significant_reversal_is_not_said_to_fit_no_effect(tmp_path):
     assert text.startswith("Undecided: the new study goes against the claim")
     assert "wholly on the opposite side" in text
     assert "fit both" not in text
-    assert "This study was already large enough" in text
+    assert "A larger study, planned for a smaller effect. This one did not show" in text
 
 
 def test_a_significant_difference_is_said_to_go_against_an_equality(tmp_path):

@@ -3,35 +3,54 @@
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.special import logit
 
 from ...arrays import Floats
 from ...notes import Note
 from ...studies.evidence import Evidence
+from ...studies.kinds import COUNTS
 from ..comparisons import Comparison
 
 
 def site_caveats(
     compared: list[Comparison], new: Evidence, pooled: Evidence, tail: float
 ) -> Iterator[Note]:
-    """`pooled` is the study as the conclusion takes it. Only what it shows is put in doubt."""
-    if len(new.sites) < 2:
+    """Where the descriptives tell another story than `pooled`, the study that is judged."""
+    if len(new.sites) < 2 or new.form == "effects":
         return
-    given = new.unconverted.study if new.unconverted else new
     for comparison in compared:
-        effect, label = comparison.from_null(pooled, new), comparison.label(new)
-        if effect.p >= 2 * tail:
-            continue
-        weights, null = comparison.weights, comparison.null(new)
-        if new.unconverted:
-            weights, null = new.unconverted.weights, new.unconverted.offset
-        if given.kind.has_groups and _totals_disagree(given, weights, null):
-            yield Note.of("sites_unbalanced", comparison=label)
+        plain, is_on_its_scale = _over_everyone(comparison, new)
+        effect = comparison.effect(pooled).beyond(comparison.null(new))
+        low, high = effect.interval(2 * tail).ends
+        is_reversed = plain * effect.estimate < 0 and effect.p < 2 * tail
+        if is_reversed or (is_on_its_scale and (plain < low or plain > high)):
+            yield Note.of(
+                "sites_unbalanced",
+                comparison=comparison.label(new),
+                is_reversed=is_reversed,
+                is_random=new.has_random_sites,
+            )
 
 
-def _totals_disagree(study: Evidence, weights: Floats, null: float) -> bool:
-    """Simpson's paradox. Counts are added up as proportions."""
+def _over_everyone(comparison: Comparison, new: Evidence) -> tuple[float, bool]:
+    """The comparison with sites ignored, or NaN, and whether more than its sign can be compared."""
+    given, weights, null = new, comparison.weights, comparison.null(new)
+    if new.unconverted and not new.kind.has_groups:
+        given, null = new.unconverted.study, weights[0] * new.unconverted.offset
+        weights = weights[0] * new.unconverted.weights
+    if not given.kind.has_groups:
+        return np.nan, False
+    named = weights != 0
+    totals = _totals(given)[named]
+    if given.kind == COUNTS and new.names == ("OR",) and np.all((totals > 0) & (totals < 1)):
+        return float(np.sign(weights[named]) @ logit(totals)), True
+    values = list(map(given.kind.scale.analysed, totals))
+    return float(weights[named] @ values - null), given is new
+
+
+def _totals(study: Evidence) -> Floats:
+    """Each group's mean or proportion over all sites."""
     scale, sites = study.kind.scale, study.sites.values()
     values = [list(map(scale.shown, site.study.unadjusted)) for site in sites]
-    totals = np.average(values, axis=0, weights=[site.n for site in sites])
-    plain = weights @ list(map(scale.analysed, totals)) - null
-    return bool(plain * (weights @ study.study.centre - null) < 0)
+    totals: Floats = np.average(values, axis=0, weights=[site.n for site in sites])
+    return totals

@@ -166,7 +166,9 @@ def reference_size(test: Shortfall, effect: ComparisonResult, result: Replicatio
         return Markup("{} = {}").format(_italic(kind.words.difference), fmt.number(test.size))
     spread = effect.original.high - effect.original.low
     size = kind.scale.of(effect.weights.values()).text(test.size, spread, None)
-    return Markup("{} = {}").format(measure(effect, result), size)
+    name = measure(effect, result)
+    # Only a symbol, which is in italics, can stand before an equals sign in a sentence.
+    return Markup("{} = {}").format(name, size) if isinstance(name, Markup) else size
 
 
 def falls_short(test: Shortfall, result: ReplicationResult) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from ... import formatting as fmt
+from ...limits import SMALLEST_SITE
 from ...notes import Note
 from ...result.constraints import ConstraintResult
 from ...result.hypotheses import HypothesisResult
@@ -195,13 +196,23 @@ class Terms:
         return min(self.needed_n.values()) / min(self.entry.n.values()) if self.needed_n else 0.0
 
     @property
-    def without_an_effect(self) -> dict[str, float] | None:
-        """The chances that an effect which does not exist is called replicated, and not."""
+    def rejection_without_an_effect(self) -> float | None:
+        """The chance that an effect which does not exist is called not replicated."""
         chances = self.entry.chances_by_share.get(0)
-        if chances is None or not self.can_be_smaller:
-            return None
-        replicated = chances["replicated"] + chances["replicated_smaller"]
-        return {"replicated": replicated, "not_replicated": chances["not_replicated"]}
+        return chances["not_replicated"] if chances and self.can_be_smaller else None
+
+    @property
+    def false_replication(self) -> str:
+        """The most that its chance of being called replicated can be."""
+        return f"{100 * self.result.alpha / self.result.sides:.3g}%"
+
+    @property
+    def has_smallest_sites(self) -> bool:
+        """Whether the size that was worked out for each site is the least that is allowed."""
+        plan = self.result.plan
+        if not (plan and plan.basis and plan.sites and plan.sites.has_count and plan.sites.n):
+            return False
+        return min(plan.sites.n.values()) == SMALLEST_SITE
 
 
 def _terms(one: Numbered) -> Terms:

@@ -13,9 +13,6 @@ from ...hypothesis.matrices import Rows
 from ..model import Design, Sizing
 from .sampling_errors import typical
 
-# With fewer per group at each site, the power would be overstated.
-SMALLEST_SITE = 10
-
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class SiteSizing(Sizing):
@@ -38,7 +35,8 @@ class SiteSizing(Sizing):
     def smallest(self) -> int:
         if self.count is None:
             return self.fewest * self.per_site
-        return self.count * min(max(self.one_site.smallest, SMALLEST_SITE), self.one_site.largest)
+        least = max(self.one_site.smallest, limits.SMALLEST_SITE)
+        return self.count * min(least, self.one_site.largest)
 
     @property
     def largest(self) -> int:
