@@ -26,7 +26,7 @@ from ..studies.kinds import CORRELATIONS
 from ..text import name_key
 from .comparisons import Comparison
 from .published_entry import describe_own_test, describe_published
-from .site_effects import over_sites
+from .site_effects import OverSites
 
 
 def describe(evidence: Evidence, label: str | None) -> StudyResult:
@@ -77,7 +77,7 @@ def _as_shown(evidence: Evidence) -> Evidence:
     names, n, sites = evidence.names, evidence.n, evidence.sites
     if not evidence.kind.has_groups:
         each = [Comparison.of_value(index, len(names)) for index in range(len(names))]
-        return over_sites(evidence, each)
+        return OverSites(evidence, each).judged
     # Adjusted means, correlations, and means worked back from effects belong to no sample.
     if (
         not sites

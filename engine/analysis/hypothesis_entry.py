@@ -28,15 +28,15 @@ from .planned.sample_size import Assumptions
 from .planned.searches import describe_search
 from .predictive_check import check_of, claim_of, describe_check, describe_rule, sizing_for_check
 from .prepare import Question, Replication
-from .site_effects import over_sites
+from .site_effects import OverSites
 
 
 def tested(
     replication: Replication, question: Question, given: Evidence
-) -> tuple[HypothesisResult, Evidence]:
+) -> tuple[HypothesisResult, OverSites]:
     """The check and conclusion with their caveats, and the new study as it was judged."""
-    compared = comparisons(question.hypothesis)
-    new = over_sites(given, compared)
+    study = OverSites(given, comparisons(question.hypothesis))
+    new = study.judged
     checked, key = check_of(replication, question, new.study), replication.key_parts[question]
     check, sizes = describe_check(checked), list(map(count, new.n))
     entry = _entry(replication, question, check, sizes, new.study.design, checked.predicted, new)
@@ -44,17 +44,16 @@ def tested(
     original, seed = replication.original, replication.spec.seed
     entry.sensitivity = robustness(checked, question, original, new)
     entry.sensitivity.conclusions = other_conclusions(entry, key, original, new, seed)
-    of_sites = site_caveats(compared, given, new, key.standards.tail)
-    entry.notes = [*of_sites, *caveats(replication, question, entry)]
-    return entry, new
+    entry.notes = [*site_caveats(study, key.standards.tail), *caveats(replication, question, entry)]
+    return entry, study
 
 
 def tested_in_full(
     replication: Replication, question: Question, given: Evidence
 ) -> HypothesisResult:
     """With all that a report adds, none of which changes the conclusion or its caveats."""
-    entry, new = tested(replication, question, given)
-    original, key = replication.original, replication.key_parts[question]
+    entry, study = tested(replication, question, given)
+    original, new, key = replication.original, study.judged, replication.key_parts[question]
     entry.companions = companions(question.hypothesis, key.standards, original, new)
     # Where more is sampled than people, their number says little of what would decide.
     has_a_size = not (given.has_random_sites or given.raw.mixed)
@@ -70,8 +69,7 @@ def tested_in_full(
     add_powers(entry, Assumptions.of(replication, key), units, design)
     if new.sites:
         entry.sites = site_checks(replication, question, new)
-        compared = comparisons(question.hypothesis)
-        entry.heterogeneity = [heterogeneity(one, original, given, new) for one in compared]
+        entry.heterogeneity = [heterogeneity(one, study, original) for one in study.effects]
     return entry
 
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import exp, isfinite, lgamma, sqrt
 
 import numpy as np
 
 from ..arrays import Floats
 from ..stats.inference.effects import Effect, Observed
-from ..stats.meta_analysis import pool_comparisons
+from ..stats.meta_analysis import MetaFit, pool_comparisons, random_effects
 from ..stats.model import Box, Study
 from ..studies.evidence import Evidence
 from .comparisons import Comparison
@@ -41,6 +42,10 @@ class SiteEffects:
         y, v = np.array(pairs).T
         return cls(comparison, as_size, null, sites, y, v)
 
+    @cached_property
+    def fit(self) -> MetaFit:
+        return random_effects(self.y, self.v)
+
     def unit(self, effect: Effect) -> float:
         """Of `y`, in the units of the study whose effect this is."""
         return effect.unit if self.as_size else 1.0
@@ -60,21 +65,36 @@ def hedges_g(comparison: Comparison, site: Study) -> tuple[float, float]:
     return g.size, g.size_variance
 
 
-def over_sites(new: Evidence, compared: Sequence[Comparison]) -> Evidence:
-    """The new study as these comparisons are judged on it. Only random sites change it.
+@dataclass(frozen=True, eq=False)
+class OverSites:
+    """A new study, with or without sites, and the comparisons that are made in it."""
+
+    given: Evidence
+    compared: Sequence[Comparison]
+
+    @cached_property
+    def effects(self) -> list[SiteEffects]:
+        return [SiteEffects.of(comparison, self.given) for comparison in self.compared]
+
+    @cached_property
+    def judged(self) -> Evidence:
+        """The study as the comparisons are judged on it. Only random sites change it."""
+        return _pooled(self.given, self.effects) if self.given.has_random_sites else self.given
+
+
+def _pooled(new: Evidence, effects: list[SiteEffects]) -> Evidence:
+    """The study that random sites make.
 
     It keeps its groups and their SDs. Its values move until each comparison is the sites' pooled
     effect, and their covariance is that of the pooled effects, on k − 1 df. Comparisons that follow
     from each other are reconciled by least squares.
     """
-    if not new.has_random_sites:
-        return new
-    study, effects = new.study, [SiteEffects.of(comparison, new) for comparison in compared]
-    W = np.array([comparison.weights for comparison in compared])
+    study, W = new.study, np.array([each.comparison.weights for each in effects])
     y, v = np.array([(each.y, each.v) for each in effects]).transpose(1, 2, 0)
     V = np.array([W @ new.sites[site].study.design.covariance @ W.T for site in effects[0].sites])
     ratios = np.sqrt(v / np.einsum("sjj->sj", V))
-    means, covariance = pool_comparisons(y, V * ratios[:, :, None] * ratios[:, None, :])
+    V = V * ratios[:, :, None] * ratios[:, None, :]
+    means, covariance = pool_comparisons(y, V, [each.fit for each in effects])
 
     units = np.array([each.unit(each.comparison.effect(new)) for each in effects])
     pooled = means * units + [each.null for each in effects]

@@ -14,7 +14,7 @@ from ..analysis.one_scale import (
 )
 from ..analysis.predictive_check import describe_check, run_check
 from ..analysis.prepare import Replication
-from ..analysis.site_effects import over_sites
+from ..analysis.site_effects import OverSites
 from ..analysis.whole_study.control_tests import tested_control
 from ..analysis.whole_study.controls import read_control
 from ..analysis.whole_study.prepare_whole import WholeStudy
@@ -82,7 +82,7 @@ def registered_analysis(
             test = _Registered(
                 rows, locked.population, alike, registered_parts(plan, name, replication)
             )
-        judged = over_sites(test.new, comparisons(_as_hypothesis(name, test.rows)))
+        judged = OverSites(test.new, comparisons(_as_hypothesis(name, test.rows))).judged
         studies = test.key.original, judged.study
         checked = run_check(test.rows, studies, test.population, alpha, target, registered.seed)
         fields = dict(describe_check(checked))

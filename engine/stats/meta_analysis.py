@@ -103,15 +103,14 @@ def i_squared(v: Floats, tau2: float) -> float:
     return float(100 * tau2 / (tau2 + typical))
 
 
-def pool_comparisons(y: Floats, V: Floats) -> tuple[Floats, Floats]:
+def pool_comparisons(y: Floats, V: Floats, fits: list[MetaFit]) -> tuple[Floats, Floats]:
     """The mean effects of several comparisons, and their covariance on k − 1 df.
 
     `y` has a row per site and a column per comparison, and `V` each site's sampling covariance.
-    Each comparison is pooled on its own. The covariance of their true effects is estimated by
+    `fits` pool each comparison on its own. The covariance of their true effects is estimated by
     moments: the residuals' products less the sampling covariance, within ± τ₁τ₂.
     """
     v = np.einsum("sjj->sj", V)
-    fits = [random_effects(*own) for own in zip(y.T, v.T, strict=True)]
     means, errors, tau2 = np.array([(f.mean.estimate, f.mean.se, f.allowed_tau2) for f in fits]).T
     shares = 1 / (v + tau2) / (1 / (v + tau2)).sum(axis=0)
     products = np.einsum("sj,sl->sjl", shares, shares)

@@ -74,6 +74,7 @@ def test_units_change_nothing(unit):
 def test_equal_sites_that_differ_give_the_sample_covariance_of_their_effects():
     # The sampling errors correlate negatively, and the true effects positively.
     y = np.random.default_rng(1).multivariate_normal([0, 0], [[1, 0.6], [0.6, 1]], 12)
-    means, covariance = pool_comparisons(y, np.tile([[0.04, -0.02], [-0.02, 0.04]], (12, 1, 1)))
+    V = np.tile([[0.04, -0.02], [-0.02, 0.04]], (12, 1, 1))
+    means, covariance = pool_comparisons(y, V, [random_effects(x, V[:, 0, 0]) for x in y.T])
     assert means == close(y.mean(axis=0))
     assert covariance == close(np.cov(y.T) / 12)

@@ -16,19 +16,18 @@ from ...studies.evidence import Evidence
 from ...studies.fitted import Coefficient
 from ...studies.kinds import ESTIMATES
 from ..claim_reading import weights_as_typed
-from ..comparisons import Comparison
 from ..descriptives import count
-from ..site_effects import SiteEffects
+from ..site_effects import OverSites, SiteEffects
 
 _ALPHA = 0.05
 
 
 def heterogeneity(
-    comparison: Comparison, original: Evidence | None, new: Evidence, pooled: Evidence
+    effects: SiteEffects, study: OverSites, original: Evidence | None
 ) -> Heterogeneity:
-    """`pooled` is the new study as the conclusion takes it. A control has no original."""
-    named = original or new
-    effects, constraint = SiteEffects.of(comparison, new), comparison.constraint
+    """Of one of the study's comparisons. A control has no original."""
+    new, comparison = study.given, effects.comparison
+    named, constraint = original or new, comparison.constraint
     is_raw = new.kind.has_sd and not effects.as_size
     is_directional = constraint.relation != "=" and len(comparison.rows) == 1
     entry = Heterogeneity(
@@ -44,13 +43,12 @@ def heterogeneity(
             site: _described(Pooled(y, sqrt(v), inf), count(new.sites[site].total_n))
             for site, y, v in zip(effects.sites, effects.y, effects.v, strict=True)
         },
-        all_sites=_of_study(effects, pooled),
+        all_sites=_of_study(effects, study.judged),
         undefined="One site alone gives this effect." if len(new.sites) < 2 else None,
     )
     if entry.undefined:
         return entry
-    fit = random_effects(effects.y, effects.v)
-    mean = fit.mean
+    fit, mean = effects.fit, effects.fit.mean
     entry.random_estimate, entry.random_se, entry.random_p = mean.estimate, mean.se, mean.p_value
     entry.random_ci95 = mean.interval(_ALPHA)
     if new.has_random_sites:

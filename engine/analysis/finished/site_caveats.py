@@ -10,17 +10,17 @@ from ...notes import Note
 from ...studies.evidence import Evidence
 from ...studies.kinds import COUNTS
 from ..comparisons import Comparison
+from ..site_effects import OverSites
 
 
-def site_caveats(
-    compared: list[Comparison], new: Evidence, pooled: Evidence, tail: float
-) -> Iterator[Note]:
-    """Where the descriptives tell another story than `pooled`, the study that is judged."""
+def site_caveats(study: OverSites, tail: float) -> Iterator[Note]:
+    """Where the descriptives tell another story than the study that is judged."""
+    new = study.given
     if len(new.sites) < 2 or new.form == "effects":
         return
-    for comparison in compared:
+    for comparison in study.compared:
         plain, is_on_its_scale = _over_everyone(comparison, new)
-        effect = comparison.effect(pooled).beyond(comparison.null(new))
+        effect = comparison.effect(study.judged).beyond(comparison.null(new))
         low, high = effect.interval(2 * tail).ends
         is_reversed = plain * effect.estimate < 0 and effect.p < 2 * tail
         if is_reversed or (is_on_its_scale and (plain < low or plain > high)):

@@ -17,7 +17,7 @@ from ..descriptives import describe
 from ..finished.heterogeneity import heterogeneity
 from ..one_scale import converted_hypothesis, has_one_odds_ratio
 from ..planned.control_power import control_power, is_paired, sampling_of
-from ..site_effects import over_sites
+from ..site_effects import OverSites
 from .controls import Control
 from .prepare_whole import WholeStudy
 
@@ -39,11 +39,10 @@ def tested_control(control: Control, study: WholeStudy) -> ControlResult:
     entry = _stated(control, name)
     for part, constraint in zip(entry.parts, tested.constraints, strict=True):
         alone = Hypothesis(tested.groups, (constraint,))
-        (comparison,) = comparisons(alone)
-        judged = over_sites(new, [comparison])
-        part.new = _test(alone.rows, judged, standards)
+        over = OverSites(new, comparisons(alone))
+        part.new = _test(alone.rows, over.judged, standards)
         if new.has_random_sites:
-            part.sites = heterogeneity(comparison, None, new, judged)
+            part.sites = heterogeneity(over.effects[0], over, None)
     entry.design, entry.new = new.kind.name, describe(new, None)
     entry.passed = all(part.new and part.new.shown for part in entry.parts)
     return entry

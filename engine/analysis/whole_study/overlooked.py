@@ -25,7 +25,7 @@ from ..comparisons import comparisons
 from ..finished.concluding import conclude
 from ..predictive_check import check_of
 from ..prepare import Replication, with_new_form
-from ..site_effects import over_sites
+from ..site_effects import OverSites
 from .control_tests import tested_control
 from .controls import Control
 from .prepare_whole import WholeStudy
@@ -97,7 +97,7 @@ def _differences(
             other = replace(other, control_failed=own.control_failed)
             assert other.new
             for question, entry in zip(other.questions, own.hypotheses, strict=True):
-                new = over_sites(other.new, comparisons(question.hypothesis))
+                new = OverSites(other.new, comparisons(question.hypothesis)).judged
                 rejects = check_of(other, question, new.study).decides
                 after = conclude(other.key_parts[question], new, rejects)
                 if entry.conclusion and after != entry.conclusion:
