@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from replicheck.data.table.guesses import guess
 from replicheck.data.table.table import Wanted
 from replicheck.errors import InputError
 
@@ -383,3 +384,10 @@ def test_a_flag_on_one_trial_each_does_not_remove_people_unasked(people, asked):
     text = rows.to_csv(index=False)
     answers = asked("only one of each", people, text, **KEYS, where={"flag": {"not": "blink"}})
     assert [len(people(text, **KEYS | answer).outcome) for answer in answers] == [6, 8]
+
+
+def test_what_describes_people_is_not_proposed_as_the_outcome_of_their_conditions(tmp_path):
+    rows = trials().rename(columns={"y": "latency"})
+    rows.insert(0, "origin", rows.id * 7 % 8)
+    rows.to_csv(tmp_path / "d.csv", index=False)
+    assert guess(tmp_path / "d.csv").outcomes == ["latency"]

@@ -12,7 +12,7 @@ from ...arrays import Indices
 from ...text import letters
 from ..disclosure import FEWEST_PEOPLE, Disclosure, people_per_text
 from .columns import Column
-from .combinations import combined
+from .combinations import combined, distinct_in
 from .files import read_file
 from .headings import SITES, counts_trials, is_identifier
 from .preview import ColumnPreview, describe_column
@@ -95,6 +95,11 @@ def guess(path: Path) -> Guess:
         pairs = np.stack([person, columns[groups[0]].identities()])
         met = np.unique(pairs[:, (pairs >= 0).all(axis=0)], axis=1).shape[1]
         within = met > 1.5 * len(np.unique(person[person >= 0]))
+        if within:
+            # What never varies within a person cannot differ between their conditions.
+            outcomes = [
+                x for x in outcomes if distinct_in(person, columns[x].identities()).max() > 1
+            ]
     return Guess(
         table.sheet if len(table.sheets) > 1 else None,
         [seen.name for seen in outcomes],
