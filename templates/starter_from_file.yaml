@@ -26,8 +26,8 @@ h_rf: {{ "same order" if names|length > 1 else "all > 0" }}
 {% if guess.site %}
 #     site: {{ guess.site|yaml }}
 {% endif %}
-{% if "" in guess.summaries %}
-{% for key, column in guess.summaries[""].items() %}
+{% if row_per_group %}
+{% for key, column in row_per_group.items() %}
 #     {{ key }}: {{ column|yaml }}
 {% endfor %}
 #     group: {{ guess.groups[0].name|yaml if guess.groups else "<the column of groups>" }}
@@ -60,15 +60,15 @@ h_rf: {{ "same order" if names|length > 1 else "all > 0" }}
 #       scale{{ loop.index }}: {mean: {{ scale.span|yaml }}}
 {% endfor %}
 #     outcome: {{ outcomes[0]|yaml if outcomes else "<the column to analyse>" }}
-{% if outcomes[1:] %}
-#       # or one of {{ outcomes[1:9]|yaml }}
+{% if other_outcomes %}
+#       # or one of {{ other_outcomes|yaml }}
 {% endif %}
 {% if guess.groups %}
 #     {{ "within" if guess.within else "group" }}: {{ guess.groups[0].name|yaml }}
 #       # its levels are {{ guess.groups[0].levels|list|yaml }}
 {% endif %}
-{% if guess.groups[1:] %}
-#       # or one of {{ guess.groups[1:5]|map(attribute="name")|list|yaml }}
+{% if other_groups %}
+#       # or one of {{ other_groups|yaml }}
 {% endif %}
 {% if guess.participant %}
 #     participant: {{ guess.participant|yaml }}  # each has several rows, which are averaged

@@ -60,6 +60,7 @@ def _from_data(data: Path, spec: Path) -> str:
     names = [name for name in guessed.summaries if name]
     if not names and guessed.groups:
         names = list(guessed.groups[0].levels or ())
+    outcomes = [f"scale{i + 1}" for i in range(len(guessed.scales))] + list(guessed.outcomes)
     # On Windows no relative path leads to another drive.
     same_drive = data.absolute().drive == spec.absolute().drive
     file = Path(os.path.relpath(data, spec.parent)) if same_drive else data.absolute()
@@ -70,5 +71,8 @@ def _from_data(data: Path, spec: Path) -> str:
         file=file.as_posix(),
         guess=guessed,
         names=names or (["treated", "control"] if guessed.has_effects else ["all"]),
-        outcomes=[f"scale{i + 1}" for i in range(len(guessed.scales))] + list(guessed.outcomes),
+        outcomes=outcomes,
+        other_outcomes=outcomes[1:9],
+        other_groups=[column.name for column in guessed.groups[1:5]],
+        row_per_group=guessed.summaries.get(""),
     )

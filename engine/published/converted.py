@@ -65,6 +65,19 @@ class Converted:
         """The t on `residual_df` that the effect comes from, with what its rounding hides."""
         return self.fisher_z.through(sinh).times(sqrt(self.residual_df))
 
+    @property
+    def takes_welch_df_as_pooled(self) -> bool:
+        return bool(self.df % 1) and not self.sample.n
+
+    @property
+    def is_led_by_a_t(self) -> bool:
+        """Or by an F or p that stands for one."""
+        return self.lead.measure.symbol in ("t", "F", "p")
+
+    @property
+    def has_a_finer_source(self) -> bool:
+        return self.source != self.lead
+
     def turned(self) -> Converted:
         """With the other sign."""
         return replace(

@@ -8,7 +8,7 @@ from jinja2 import Environment, nodes
 from replicheck.resources import packaged
 
 FOLDER = packaged("templates")
-TEMPLATES = [path for path in FOLDER.rglob("*.html") if FOLDER / "web" not in path.parents]
+TEMPLATES = [path for pattern in ("*.html", "*.txt", "starter*") for path in FOLDER.rglob(pattern)]
 
 ARITHMETIC = (nodes.Add, nodes.Sub, nodes.Mul, nodes.Div, nodes.FloorDiv, nodes.Mod, nodes.Pow)
 CALCULATING = {"abs", "sum", "min", "max", "sort", "dictsort", "groupby"}

@@ -27,7 +27,9 @@ def sampling_notes(
     if plan.n and (cluster := spec.plan.cluster):
         groups = replication.original.kind.design.by_group(plan.n)
         counts = {name: ceil(n / cluster.size) for name, n in groups.items()}
-        yield Note.of("clusters_planned", size=cluster.size, counts=counts)
+        yield Note.of(
+            "clusters_planned", size=cluster.size, counts=counts, total=sum(counts.values())
+        )
     if stimulus := spec.plan.stimulus:
         power, basis = needs.assumptions.power, plan.stated_basis
         if (truth := needs.assumptions.truths.get(basis)) is None or needs.n[basis]:

@@ -198,7 +198,8 @@ def from_published(published: Published, cells: Mapping[str, float] | None = Non
         cells = dict(zip(published.names or ("group1", "group2"), sizes, strict=True))
         study = _means(result, cells, np.array([0.5, -0.5]))
     names = study.names if published.names or published.cells else ()
-    notes = [Note.of("from_statistic", found=result, names=names, cells=published.cells)]
+    contrast = published.cells if len(names) > 2 else None
+    notes = [Note.of("from_statistic", found=result, names=names, contrast=contrast)]
     if published.higher:
         notes.append(Note.of("sign_from_higher", higher=published.higher))
     anonymous = result.shape != ReadAs.TWO_GROUPS or not names
