@@ -160,8 +160,7 @@ def legible(text: str, fallback: str, width: int = 24, lines: int = 2) -> str:
 def inches(labels: list[str]) -> float:
     """The width of the widest label."""
     lines = {line for label in labels for line in label.split("\n")}
-    widest = sorted(lines, key=len)[-3:]
-    return max(_extent(line, _STYLE["font.size"])[0] for line in widest) / _POINTS
+    return max(_extent(line, _STYLE["font.size"])[0] for line in lines) / _POINTS
 
 
 @cache
