@@ -23,12 +23,12 @@ from .report.files.owners import Owner
 from .report.files.preregistrations import make_room, plan_of
 from .report.render import Renderer
 from .result.whole import WholeResult
-from .spec.document import Document, Locate
+from .spec.document import Document
 
 
-def compute(document: Document, locate: Locate | None = None) -> WholeResult:
+def compute(document: Document) -> WholeResult:
     """The result of a spec, compared with the lock beside it if there is one."""
-    study = prepare_whole(document, locate)
+    study = prepare_whole(document)
     lock = lock_of(study, document.path)
     study = with_locked_tests(study, lock)
     progress.report("Analysing")

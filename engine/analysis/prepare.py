@@ -12,7 +12,7 @@ from ..hypothesis.matrices import Hypothesis
 from ..hypothesis.parse import Pattern, parse
 from ..schema import Setup, Spec
 from ..spec.claims import Claims, HypothesisSpec
-from ..spec.document import Document, Locate
+from ..spec.document import Document
 from ..spec.outcomes import Overlay
 from ..stats.model import Sizing
 from ..studies.evidence import Evidence, T
@@ -62,7 +62,6 @@ class Replication:
     sizing: Sizing
     # plan.n for each group, if the spec gives it.
     chosen_n: list[int] | None
-    locate: Locate
     # False while the new study is of another kind than the original, and so in its own terms.
     alike: bool = True
     # Where studies of different kinds are put on one scale: the replication before that, in which
@@ -148,34 +147,28 @@ def _other_groups(document: Document) -> tuple[str, ...]:
     return document.other_groups if isinstance(document, Overlay) else ()
 
 
-def prepare(
-    document: Document, locate: Locate | None = None, as_printed: bool = False
-) -> Replication:
+def prepare(document: Document, as_printed: bool = False) -> Replication:
     """Check everything in the spec, and raise all its problems at once with their positions.
 
     With `as_printed`, a published original is not turned into the d or dz of its design.
     """
-    validation = validate(document, locate, as_printed)
+    validation = validate(document, as_printed)
     if validation.replication is None:
         raise InputError(*validation.problems)
     return validation.replication
 
 
-def validate(
-    document: Document, locate: Locate | None = None, as_printed: bool = False
-) -> Validation:
+def validate(document: Document, as_printed: bool = False) -> Validation:
     validation = Validation()
     try:
         with document.located():
-            _run_stages(document, locate or document.locate, validation, as_printed)
+            _run_stages(document, validation, as_printed)
     except InputError as error:
         validation.problems = tuple(with_whole_answers(p, document.tree) for p in error.problems)
     return validation
 
 
-def _run_stages(
-    document: Document, locate: Locate, validation: Validation, as_printed: bool
-) -> None:
+def _run_stages(document: Document, validation: Validation, as_printed: bool) -> None:
     problems = Problems()
     setup, claims = _read_sections(document, problems)
     validation.names = typed_names(document.tree.get("original"))
@@ -184,7 +177,9 @@ def _run_stages(
         texts = [typed.constraints for typed in claims.hypotheses()] if claims else []
         forms = setup.original, setup.new
         others = _other_groups(document)
-        studies = read_both(forms, texts, setup.plan.data, locate, problems, others, as_printed)
+        studies = read_both(
+            forms, texts, setup.plan.data, document.locate, problems, others, as_printed
+        )
         validation.original, validation.new, validation.unlike = (
             studies.original,
             studies.new,
@@ -213,7 +208,7 @@ def _run_stages(
         if setup.new and studies.new:
             forms = setup.original, setup.new
             require_same_units(question.hypothesis.rows, (original, studies.new), forms)
-    plan = Replication(document, setup, original, None, validation.questions, *sizing, locate)
+    plan = Replication(document, setup, original, None, validation.questions, *sizing)
     validation.replication = _with_new(plan, studies)
 
 
@@ -222,7 +217,9 @@ def with_new_form(replication: Replication, form: Form) -> Replication:
     given, problems = replication.as_given, Problems()
     spec, texts = given.spec, [question.spec.constraints for question in given.questions]
     forms = spec.original, form
-    studies = read_both(forms, texts, spec.plan.data, given.locate, problems, given.other_groups)
+    studies = read_both(
+        forms, texts, spec.plan.data, given.document.locate, problems, given.other_groups
+    )
     problems.raise_any()
     return _with_new(given, studies)
 

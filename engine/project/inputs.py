@@ -6,7 +6,7 @@ It holds no folder of this machine, and no name that a pattern matched: that may
 from pathlib import Path, PureWindowsPath
 
 from ..errors import InputError
-from ..spec.patterns import expand, is_pattern
+from ..spec.patterns import expand
 from .cache import digest, file_digest
 from .members import Member
 from .rows.placeholders import texts_in
@@ -32,7 +32,7 @@ def typed_as(name: str, member: Member) -> str | None:
 
 def files_of(file: str, folder: Path) -> list[str]:
     """The names that a name in a spec in `folder` stands for."""
-    return expand(file, _path(file, folder)) if is_pattern(file) else [file]
+    return expand(file, _path(file, folder))
 
 
 def input_digest(file: str, folder: Path) -> str:

@@ -1,6 +1,6 @@
 """One replication, from its spec to its files. This is what the pool's processes run."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
@@ -62,7 +62,7 @@ def _run(settings: Settings, member: Member) -> Attempt:
 
     try:
         document = member.document()
-        result = compute(document, locate)
+        result = compute(replace(document, finder=locate))
     except InputError as error:
         # Once a data file has been read, any part of a problem may quote it.
         if data or not all(is_about_spec(problem, member.spec) for problem in error.problems):

@@ -99,7 +99,7 @@ def with_locked_test(replication: Replication, plan: LockedPlan) -> Replication:
     original = replication.as_given.original
     is_reread = original.published and original.kind.name != plan.decisions.design
     if plan.is_as_printed and is_reread:
-        replication = prepare(replication.document, replication.locate, as_printed=True)
+        replication = prepare(replication.document, as_printed=True)
     if form := _with_random_sites(replication.as_given, plan):
         replication = with_new_form(replication, form)
     is_silent = "variances" not in replication.spec.model_fields_set

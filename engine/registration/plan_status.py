@@ -71,7 +71,7 @@ def _without_names(registered: Decisions, replication: Replication) -> Replicati
     has_names = original.contrast is not None or not original.anonymous
     if not (original.published and replication.new and has_names and is_a_direction):
         return None
-    plain = replication.spec.original.evidence(Context(replication.locate))
+    plain = replication.spec.original.evidence(Context(replication.document.locate))
     was_nameless = registered.groups == sorted(map(name_key, plain.names))
     if original.published.names or registered.contrast or not was_nameless:
         return None

@@ -112,7 +112,7 @@ def passes_as_registered(
         if control or isinstance(form, RawFile):
             spec = ControlOnItsOwn.read(Document.from_mapping(typed).tree)
             again = read_control(
-                spec.model_copy(update={"new": form}), originals, study.first.locate
+                spec.model_copy(update={"new": form}), originals, study.first.document.locate
             )
             return bool(tested_control(with_locked_sites(again, plan), study).passed)
     raise refuse(f"the spec no longer has the data of the control “{locked.outcome}”")
@@ -156,7 +156,11 @@ def _reread(plan: LockedPlan, replication: Replication, new: Evidence) -> Eviden
     if typed and new.stands_alone and not new.source:
         # Its sign has been set beside the original as that is now.
         return read_new(
-            typed, replication.original, replication.locate, claims, replication.other_groups
+            typed,
+            replication.original,
+            replication.document.locate,
+            claims,
+            replication.other_groups,
         )
     # A mixed model's slopes follow the claim, which may have changed too.
     if (now == registered and not new.raw.mixed) or not isinstance(typed, RawFile | TableForm):
@@ -181,5 +185,5 @@ def _reread(plan: LockedPlan, replication: Replication, new: Evidence) -> Eviden
     source = getattr(typed, typed.key).model_copy(update=update)
     typed = typed.model_copy(update={typed.key: source})
     return read_new(
-        typed, replication.original, replication.locate, claims, replication.other_groups
+        typed, replication.original, replication.document.locate, claims, replication.other_groups
     )

@@ -31,6 +31,8 @@ class Document:
     tree: Any
     path: Path | None = None
     source: Composer | None = None
+    # Finds its data files, if they are not simply beside `path`.
+    finder: Locate | None = None
 
     @classmethod
     def read(cls, path: Path) -> Document:
@@ -59,6 +61,8 @@ class Document:
 
     def locate(self, file: str) -> Path:
         """The path of a file that the spec names."""
+        if self.finder:
+            return self.finder(file)
         return (self.path.parent if self.path else Path()) / file.replace("\\", "/")
 
     @contextmanager

@@ -17,10 +17,12 @@ def is_pattern(name: str) -> bool:
 
 
 def expand(pattern: str, path: Path) -> list[str]:
-    """The names that match, in order. `path` is where the pattern lies, as `Locate` gives it.
+    """The names that match, in order, or a plain name itself. `path` is as `Locate` gives it.
 
     Letter case is ignored on every system. Specs and what replicheck wrote never match.
     """
+    if not is_pattern(pattern):
+        return [pattern]
     parts = PurePath(pattern.replace("\\", "/")).parts
     fixed = next(index for index, part in enumerate(parts) if is_pattern(part))
     folder = path.parents[len(parts) - fixed - 1]

@@ -11,7 +11,7 @@ from .. import limits
 from ..data.table.preview import describe
 from ..errors import InputError, within
 from ..spec.document import spec_text
-from ..spec.patterns import expand, is_pattern
+from ..spec.patterns import expand
 from ..spec.sources import TableFile
 from ..stored import Json
 from .files.archive import is_study, pack, unpack
@@ -98,9 +98,7 @@ def create_file_api(workspace: Workspace) -> Blueprint:
         try:
             with within(*asked.path):
                 table = TableFile.read(asked.model_dump(include=set(TableFile.model_fields)))
-                name = asked.file
-                if is_pattern(name):
-                    name = next(iter(expand(name, locate(name))), name)
+                name = next(iter(expand(asked.file, locate(asked.file))), asked.file)
                 return asdict(describe(locate(name), table.sheet, table.encoding, name))
         except InputError as error:
             return {"problems": feedback.describe(error.problems)}

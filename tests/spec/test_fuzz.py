@@ -1,6 +1,7 @@
 """Every input gives a result or a located error."""
 
 import os
+from dataclasses import replace
 
 import numpy as np
 import yaml
@@ -44,7 +45,9 @@ values = st.recursive(
 
 def valid_or_located(text):
     try:
-        replication = prepare(Document.from_text(text, "s.yaml"), lambda f: ROOT / "specs" / f)
+        replication = prepare(
+            replace(Document.from_text(text, "s.yaml"), path=ROOT / "specs" / "s.yaml")
+        )
     except replicheck.InputError as error:
         assert error.problems
         assert all(p.location and p.message and str(p) for p in error.problems)

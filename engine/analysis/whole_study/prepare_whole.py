@@ -8,7 +8,7 @@ from ...errors import InputError, Problem, Problems, refuse, within
 from ...result.whole import UNNAMED
 from ...schema import ControlOnItsOwn, Parts, WholeSpec
 from ...spec.claims import Claims
-from ...spec.document import Document, Locate
+from ...spec.document import Document
 from ...spec.outcomes import Correction, Overlay, control_of, outcome_of
 from ...studies.designs import groups_of_one_sample
 from ...text import name_key, suggest
@@ -42,31 +42,31 @@ class WholeValidation:
     study: WholeStudy | None = None
 
 
-def prepare_whole(document: Document, locate: Locate | None = None) -> WholeStudy:
+def prepare_whole(document: Document) -> WholeStudy:
     """Check everything in the spec, and raise all its problems at once with their positions."""
-    validation = validate_whole(document, locate)
+    validation = validate_whole(document)
     validation.problems.raise_any()
     assert validation.study
     return validation.study
 
 
-def validate_whole(document: Document, locate: Locate | None = None) -> WholeValidation:
-    validation, locate = WholeValidation(), locate or document.locate
+def validate_whole(document: Document) -> WholeValidation:
+    validation = WholeValidation()
     with validation.problems.collect(), document.located():
         parts, documents = _divide(document)
-        documents |= _with_their_own_groups(documents, locate)
+        documents |= _with_their_own_groups(documents)
         for name, own in documents.items():
-            validation.outcomes[name] = own, validate(own, locate)
+            validation.outcomes[name] = own, validate(own)
         for name, own in _beside_other_groups(validation).items():
             documents[name] = own
-            validation.outcomes[name] = own, validate(own, locate)
+            validation.outcomes[name] = own, validate(own)
         results = {name: result for name, (_, result) in validation.outcomes.items()}
         if problems := [problem for result in results.values() for problem in result.problems]:
             raise InputError(*dict.fromkeys(problems))
         outcomes = {name: x.replication for name, x in results.items() if x.replication}
         _require_a_plan_that_fits_all(outcomes)
-        outcomes |= _with_the_whole_sample(outcomes, documents, locate)
-        controls = _read_controls(document, parts, outcomes, locate)
+        outcomes |= _with_the_whole_sample(outcomes, documents)
+        controls = _read_controls(document, parts, outcomes)
         _require_one_stage(outcomes, controls)
         _require_known_rows(outcomes, controls)
         validation.study = WholeStudy(outcomes, controls, parts.alpha, parts.correction)
@@ -102,14 +102,14 @@ def _count_hypotheses(outcome: Overlay) -> int:
     return 1
 
 
-def _with_their_own_groups(documents: dict[str, Document], locate: Locate) -> dict[str, Document]:
+def _with_their_own_groups(documents: dict[str, Document]) -> dict[str, Document]:
     """`plan.n` and `allocation` name the study's groups, of which an outcome may have only some."""
     overlays = {name: own for name, own in documents.items() if isinstance(own, Overlay)}
     plan = next(iter(overlays.values())).tree.get("plan") if len(overlays) > 1 else None
     if not isinstance(plan, dict):
         return {}
     typed = {key: plan[key] for key in ("n", "allocation") if isinstance(plan.get(key), dict)}
-    groups = {name: _groups_of(own, locate) for name, own in overlays.items()} if typed else {}
+    groups = {name: _groups_of(own) for name, own in overlays.items()} if typed else {}
     known = [group for own in groups.values() for group in own or ()]
     if None in groups.values() or not known:
         return {}  # `validate` says what is wrong.
@@ -129,11 +129,11 @@ def _with_their_own_groups(documents: dict[str, Document], locate: Locate) -> di
     return dict(overlays)
 
 
-def _groups_of(outcome: Overlay, locate: Locate) -> list[str] | None:
+def _groups_of(outcome: Overlay) -> list[str] | None:
     """Its groups, and their cells if it has conditions. None if its original cannot be read."""
     for path in (("new",), ("plan", "n"), ("plan", "allocation")):
         outcome = outcome.setting(path, None)
-    if (original := validate(outcome, locate).original) is None:
+    if (original := validate(outcome).original) is None:
         return None
     design = original.kind.design
     groups = [place.group for place in design.places.values()]
@@ -153,7 +153,7 @@ def _beside_other_groups(validation: WholeValidation) -> dict[str, Document]:
 
 
 def _with_the_whole_sample(
-    outcomes: dict[str, Replication], documents: dict[str, Document], locate: Locate
+    outcomes: dict[str, Replication], documents: dict[str, Document]
 ) -> dict[str, Replication]:
     """`plan.n` is per group, so an outcome without groups is read again with all of them."""
     given = {name: replication.as_given for name, replication in outcomes.items()}
@@ -165,12 +165,12 @@ def _with_the_whole_sample(
     total, again = f"{sum(groups_of_one_sample(sizes).values()):.0f}", {}
     for name, document in documents.items():
         if isinstance(document, Overlay) and not _has_groups(given[name]):
-            again[name] = validate(document.setting(("plan", "n"), total), locate).replication
+            again[name] = validate(document.setting(("plan", "n"), total)).replication
     return {name: replication for name, replication in again.items() if replication}
 
 
 def _read_controls(
-    document: Document, parts: Parts, outcomes: dict[str, Replication], locate: Locate
+    document: Document, parts: Parts, outcomes: dict[str, Replication]
 ) -> dict[str, Control]:
     problems, controls = Problems(), {}
     originals = [replication.as_given.original for replication in outcomes.values()]
@@ -178,7 +178,9 @@ def _read_controls(
         with problems.collect():
             overlay = control_of(document, name)
             with overlay.located():
-                controls[name] = read_control(ControlOnItsOwn.read(overlay.tree), originals, locate)
+                controls[name] = read_control(
+                    ControlOnItsOwn.read(overlay.tree), originals, overlay.locate
+                )
     problems.raise_any()
     return controls
 

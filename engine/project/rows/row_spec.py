@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
 
 from ...errors import InputError, Problem
 from ...formatting import series
@@ -56,7 +55,7 @@ class RowDocument(Document):
         tree = fill(spec.tree, row.cells)
         if row.shares_title:
             tree["title"] = row.title(spec.tree["title"])
-        document = cls(tree, None, spec.source, spec=spec, row=row, id=id)
+        document = cls(tree, None, spec.source, spec.locate, spec=spec, row=row, id=id)
         with spec.located():
             # Without its cell, "a > $margin + 1" would still parse, as another claim.
             if gaps := [use for use in document._uses if document._leaves_a_gap(use)]:
@@ -66,9 +65,6 @@ class RowDocument(Document):
     @property
     def name(self) -> str:
         return self.id
-
-    def locate(self, file: str) -> Path:
-        return self.spec.locate(file)
 
     @contextmanager
     def located(self) -> Iterator[None]:

@@ -52,7 +52,7 @@ def _with_data(document: Document) -> tuple[str, dict[str, Path]]:
     renamed = {}
     for key, names in file_keys(document.tree):
         for name in names:
-            matches = expand(name, document.locate(name)) if is_pattern(name) else [name]
+            matches = expand(name, document.locate(name))
             renamed[name] = [_inside(match, key[0]) for match in matches]
             for match, member in zip(matches, renamed[name], strict=True):
                 path = document.locate(match)

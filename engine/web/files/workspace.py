@@ -2,9 +2,9 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO
@@ -50,19 +50,6 @@ class Draft(BaseModel):
         return []
 
 
-@dataclass(frozen=True)
-class _InPage(Document):
-    """A draft's spec, which finds only the data files that the page was given."""
-
-    files: Mapping[str, Path | None] = field(kw_only=True)
-
-    def locate(self, file: str) -> Path:
-        if (path := self.files.get(file)) is None:
-            hint = "Choose it with the button above. The page keeps no data once it is closed."
-            raise refuse(f"this page has not been given the file {file}", hint, "file")
-        return path
-
-
 class Workspace:
     def __init__(self, spec: Path | None, folder: Path) -> None:
         self._folder = folder
@@ -96,7 +83,14 @@ class Workspace:
         typed, source = draft.document(), self.sources.get(draft.source)
         uploads = {name: self.uploads.find(key) for name, key in draft.uploads.items()}
         files = {**(source.files if source else {}), **uploads}
-        return _InPage(typed.tree, source=typed.source, files=files)
+
+        def only_given(file: str) -> Path:
+            if (path := files.get(file)) is None:
+                hint = "Choose it with the button above. The page keeps no data once it is closed."
+                raise refuse(f"this page has not been given the file {file}", hint, "file")
+            return path
+
+        return Document(typed.tree, source=typed.source, finder=only_given)
 
     def reminders(self, draft: Draft) -> list[str]:
         """What someone who takes the spec away needs to know about its other files."""

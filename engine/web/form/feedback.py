@@ -60,7 +60,7 @@ def _original(document: Document, validation: Validation) -> Json:
 
 
 def _takes_same_order(document: Document) -> bool:
-    tried = validate(Document(document.tree | {"h_rf": "same order"}), document.locate)
+    tried = validate(Document(document.tree | {"h_rf": "same order"}, finder=document.locate))
     return not any(problem.path[:1] == ("h_rf",) for problem in tried.problems)
 
 
