@@ -26,7 +26,7 @@ class Words:
     headings: tuple[str, str]
     # What the only value is called, in a kind that always has just one.
     symbol: str = ""
-    # The symbol of a standardised difference.
+    # The symbol of a standardised difference, or of one that is shown as it is analysed.
     difference: str = "d"
 
 
@@ -147,6 +147,7 @@ RATIOS = replace(
         true_many="ratios",
         no_effect="the true ratios are 1",
         effect="each ratio's logarithm",
+        difference="log ratio",
     ),
     table="ratios",
     effect="ratio",

@@ -1,5 +1,7 @@
 """ANCOVA, regression and correlation from a raw file."""
 
+import html
+import re
 from math import atanh, sqrt
 
 import numpy as np
@@ -111,6 +113,34 @@ def test_a_logistic_fit_is_compared_with_an_odds_ratio():
     found = run(original, GRADES, "PSI > 1", **LOGISTIC)["hypotheses"][0]
     assert found["constraints"][0]["new"]["estimate"] == pytest.approx(np.exp(2.379), rel=5e-4)
     assert found["conclusion"] == "replicated"
+
+
+TWO_RATIOS = {
+    "estimates": {"PSI": {"value": 9, "ci": [4.5, 18]}, "GPA": {"value": 2, "ci": [1.25, 3.2]}},
+    "estimate_correlations": {"PSI": {"GPA": 0}},
+    "n": 90,
+    "scale": "ratio",
+}
+
+
+@pytest.mark.parametrize(
+    ("original", "claim", "said", "unsaid"),
+    [
+        # Greene's coefficients are 2.379 for PSI and 2.826 for GPA.
+        (estimate("PSI"), "PSI > 0", ["log OR = 2.38", "log odds ratio for “PSI”"], "he odds r"),
+        (TWO_RATIOS, "PSI > 1", [", OR = 10.79", "The odds ratio for “PSI”"], "log OR"),
+        (TWO_RATIOS, "PSI > GPA", ["log ratio = −0.45"], "Cohen's d"),
+    ],
+)
+def test_a_logistic_effect_is_named_for_the_scale_that_it_is_shown_on(
+    original, claim, said, unsaid, tmp_path
+):
+    new = {"data": {"file": GRADES, **LOGISTIC}, "units": "same"}
+    result = replicheck.run({"original": original, "new": new, "h_rf": claim})
+    page = result.write(tmp_path / "report.html").read_text(encoding="utf-8")
+    text = " ".join(html.unescape(re.sub("<[^>]+>", "", page)).split())
+    assert [words for words in said if words not in text] == []
+    assert unsaid not in text
 
 
 @pytest.mark.parametrize(("measure", "design"), [("OR", "ratios"), ("HR", "correlation")])

@@ -120,7 +120,8 @@ def _contrasts(
 def _unit(result: ReplicationResult, weights: dict[str, float], standardised: bool) -> str:
     kind = result.kind
     if standardised or kind.scale.of(weights.values()) != kind.scale:
-        return f"Cohen's {kind.words.difference}"
+        name = kind.words.difference
+        return name.capitalize() if kind.own_units else f"Cohen's {name}"
     return "Raw units" if kind.has_sd else kind.words.one.capitalize()
 
 

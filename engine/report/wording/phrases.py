@@ -13,6 +13,7 @@ from ...result.constraints import ConstraintResult
 from ...result.hypotheses import HypothesisResult
 from ...result.replication import ReplicationResult
 from ...result.studies import StudyResult
+from ...studies.scales import LOG
 from ...text import name_key
 from .effect_words import as_claimed, compares_averages, is_interaction, listed_name, symbol
 from .labels import labelled
@@ -21,7 +22,13 @@ from .words import group
 _HIGHER = {">": "higher for {} than for {}", "<": "lower for {} than for {}"}
 _LARGER = {">": "larger than", "<": "smaller than", "=": "equal to"}
 _BOUNDED = {">": "above", "<": "below", "=": "exactly"}
-_RATIOS = {"OR": "odds ratio", "RR": "risk ratio", "HR": "hazard ratio", "IRR": "rate ratio"}
+_RATIOS = {
+    "OR": "odds ratio",
+    "log OR": "log odds ratio",
+    "RR": "risk ratio",
+    "HR": "hazard ratio",
+    "IRR": "rate ratio",
+}
 # A contrast of more groups is unreadable in words.
 _MOST_NAMED = 6
 _ONLY_AN_EFFECT = "the effect"
@@ -227,9 +234,7 @@ def _one_value(name: str, result: ReplicationResult) -> str:
 
 def _noun(result: ReplicationResult) -> str:
     """What one value is, with the kind of ratio where that is known."""
-    printed = [x.published.symbol for _, x in result.studies if x.published]
-    letters = "OR" if _is_logistic(result) else next(iter(printed), "")
-    return _RATIOS.get(letters if result.kind.own_units else "", result.kind.words.one)
+    return _RATIOS.get(_own_symbol(result), result.kind.words.one)
 
 
 def _has_odds(study: StudyResult) -> bool:
@@ -237,11 +242,15 @@ def _has_odds(study: StudyResult) -> bool:
     return study.has_logistic_mixed_model and not study.given
 
 
-def _is_logistic(result: ReplicationResult) -> bool:
-    return any(
-        (x.model and x.model.method == "logistic") or x.has_logistic_mixed_model
-        for _, x in result.studies
-    )
+def _own_symbol(result: ReplicationResult) -> str:
+    """Of one value in units of its own, on the scale on which it is shown; "" if unknown."""
+    if not result.kind.own_units:
+        return ""
+    studies = [study for _, study in reversed(result.studies)]
+    methods = [x.model.method for x in studies if x.model]
+    if "logistic" in methods or (result.groups == ["OR"] and any(x.given for x in studies)):
+        return "OR" if result.kind.scale == LOG else "log OR"
+    return next((x.published.symbol for x in studies if x.published), "b" if methods else "")
 
 
 def _sides(entry: Weighted, result: ReplicationResult) -> tuple[list[str], list[str]]:
@@ -308,14 +317,10 @@ def measure(effect: ComparisonResult, result: ReplicationResult) -> str:
         published = published or result.original.published
     if letters == "dz" or (letters == "d" and published and published.read_as == "one_group"):
         return _italic("dz")
-    if not letters and published:
+    if not letters and published and not result.kind.own_units:
         letters = published.symbol
-    if not letters and result.new and result.new.model and len(effect.weights) == 1:
-        letters = "" if result.kind.has_groups else "OR" if _is_logistic(result) else "b"
-    if not letters and result.new and result.new.given and result.groups == ["OR"]:
-        letters = "OR"
-    if not letters and result.kind.has_sd and len(effect.weights) == 1:
-        letters = "M"
+    if not letters and len(effect.weights) == 1:
+        letters = "M" if result.kind.has_sd else _own_symbol(result)
     if letters:
         return _italic(letters)
     return result.kind.words.one if is_level(effect.weights.values()) else "difference"
