@@ -81,10 +81,10 @@ def _with_sampling(sizing: Sizing, plan: PlanSpec, original: Evidence) -> Sizing
     key = "cluster" if cluster else "stimulus"
     if plan.sites:
         raise refuse(f"'{key}' and 'sites' exclude each other", "Keep one.", key)
-    if not original.kind.has_groups:
+    if not can_plan("cluster", original):
         hint = "Give the original's groups, or its t, F or d with the groups in the claim."
         raise refuse(f"'{key}' plans a comparison of groups or conditions", hint, key)
-    if stimulus and not (original.kind.has_sd and original.has_raw_units):
+    if stimulus and not can_plan("stimulus", original):
         message = "the SD of the stimuli is in the outcome's units, and the original has none"
         raise refuse(message, "Give the original's means and SDs.", "stimulus", "sd")
     if stimulus and stimulus.per_condition < 2:
@@ -127,3 +127,10 @@ def smallest_effect(plan: PlanSpec, original: Evidence) -> float | None:
         hint = "Give the smallest effect that would matter."
         raise refuse(f"{typed:g} means no effect", hint, "smallest_effect")
     return abs(scale.analysed(typed))
+
+
+def can_plan(key: str, original: Evidence) -> bool:
+    """Whether the original gives what `plan.stimulus` or `plan.cluster` needs."""
+    if key == "stimulus":
+        return original.kind.has_sd and original.has_raw_units
+    return original.kind.has_groups

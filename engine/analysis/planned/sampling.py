@@ -6,8 +6,10 @@ from math import ceil
 
 from ...notes import Note
 from ...result.plans import StudyPlan
+from ...spec.analyses import PLURALS
 from ...stats.numerics.integer_search import first_crossing
 from ...stats.planning.mixed_sizing import MixedSizing
+from ...studies.sizing import can_plan
 from ..prepare import Replication
 from .sample_size import RequiredSizes
 
@@ -21,7 +23,8 @@ def sampling_notes(
     sizing, spec = replication.sizing, replication.spec
     for key in spec.plan.data.sampled if spec.plan.data else ():
         if not getattr(spec.plan, key):
-            yield Note.of("sampling_not_planned", key=key)
+            facts = {"plural": PLURALS[key], "can_be_planned": can_plan(key, replication.original)}
+            yield Note.of("sampling_not_planned", key=key, **facts)
     if not isinstance(sizing, MixedSizing):
         return
     if plan.n and (cluster := spec.plan.cluster):

@@ -73,11 +73,14 @@ def ask_about_overlooked(study: WholeStudy, result: WholeResult, document: Docum
 
 def note_overlooked(study: WholeStudy, result: WholeResult, document: Document) -> None:
     """A registered analysis stands, with what would differ beside its conclusion."""
+    plan = study.first.spec.plan
+    planned = {"site": plan.sites, "cluster": plan.cluster, "stimulus": plan.stimulus}
     for difference in _differences(study, result, document):
         note = Note.of(
             "column_overlooked",
             column=difference.column,
             plural=PLURALS[difference.column.key],
+            is_planned=bool(planned[difference.column.key]),
             control=difference.control,
             conclusion=difference.after,
         )

@@ -277,16 +277,19 @@ def _ids_in_several_files(
         conditions = (table.columns[name].identities()[rows] for name in source.within)
         part, is_own = combined([part, *conditions]), True
     n_files = distinct_in(part, files)[part]
+    naming_labs = "name the column of labs under 'site'"
+    if source.sampled:  # a mixed model takes no sites
+        naming_labs = "add the column of labs to 'participant'"
     if is_own and (n_files > 1).any():
         twice = np.flatnonzero(part == part[np.argmax(n_files > 1)])
         message = f"this file repeats the participant of {table.files[files[twice[0]]]}"
         hint = "If they started again, remove one of the two. If labs each numbered their own "
-        hint += "people, name the column of labs under 'site'."
+        hint += f"people, {naming_labs}."
         discreet = "two files are of one participant"
         problem = table.problem(message, hint, int(rows[twice[-1]]), None, (), discreet)
         is_one = people.size(rows[twice]) == 1
         label = "Average their rows over the files" if is_one else "They are different people"
         ask_unless_confirmed(source, "IDs in several files", label, problem)
     elif again := people.size(rows) - in_one.size(rows):
-        return [Note.of("ids_in_several_files", times=again)]
+        return [Note.of("ids_in_several_files", times=again, naming_labs=naming_labs)]
     return []

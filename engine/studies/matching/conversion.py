@@ -187,17 +187,21 @@ def _r_of_its_test(
         widening, df = 1.0, test_df if test_df <= evidence.total_n - 1 else evidence.total_n - 2
     if df <= 1:
         raise refuse("this sample is too small to compare as r", "Check its n.")
-    t = t.times(widening)
-    z = t.through(lambda x: fisher_z_of(x, df))
+    widened = t.times(widening)
+    z = widened.through(lambda x: fisher_z_of(x, df))
     if abs(z.value) > LARGEST_FISHER_Z:
         raise refuse("this effect is too large to compare as r", "Check the SDs or the SE.")
-    shown_df = test_df if isfinite(test_df) else None
-    if evidence.raw.mixed and not as_printed:
-        shown_df = df
-    note = Note.of("reduced_to_r", t=t.value, test_df=shown_df, df=df, r=np.tanh(z.value))
+    note = Note.of(
+        "reduced_to_r",
+        t=t.value,
+        test_df=test_df if isfinite(test_df) else None,
+        widened_t=widened.value if evidence.raw.mixed and not as_printed else None,
+        df=df,
+        r=np.tanh(z.value),
+    )
     result = of_fisher_z(evidence.form, z, df + 2)
     if evidence.raw.mixed:
         plain = result.study.design
-        widened = plain.with_random_effects(plain.covariance * widening**2, test_df)
-        result = replace(result, study=replace(result.study, design=widened))
+        design = plain.with_random_effects(plain.covariance * widening**2, test_df)
+        result = replace(result, study=replace(result.study, design=design))
     return replace(result, notes=(note,), own_test=OwnTest(test_df, "t", sqrt(df) / widening))
