@@ -84,7 +84,7 @@ class Disclosure:
             return shown
         noun = "ID" if self._are_people(column, values, excluded) else "value"
         many = f"one of {len(withheld):,} listed {noun}s"
-        return [*shown, Withheld(many if len(withheld) > 1 else f"the 1 listed {noun}")]
+        return [*shown, Withheld(many if len(withheld) > 1 else f"a listed {noun}")]
 
     def events(self, values: Sequence[str]) -> list[str]:
         """A single answer is the study's own, however rare. Further ones may be people's words."""

@@ -3,7 +3,7 @@
 import re
 from typing import Annotated
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from .. import limits
 from ..errors import refuse
@@ -47,6 +47,19 @@ def _two_columns(columns: list[str]) -> list[str]:
     return columns
 
 
+def _one_column(value: object) -> object:
+    if isinstance(value, list):
+        raise refuse(
+            "expected one column here",
+            "If they are numbered within another column, as classes within schools, make a column "
+            "under 'compute' that tells them apart, such as 1000 * school + class, and name that.",
+        )
+    return value
+
+
+_OneColumn = Annotated[Text, BeforeValidator(_one_column)]
+
+
 class Analysis(Section):
     """Without any of these, the study is the outcome's means."""
 
@@ -67,13 +80,13 @@ class Analysis(Section):
     correlate: Annotated[Texts, AfterValidator(_two_columns)] = Field(
         [], title="Correlate", description="Two columns, whose correlation is the result."
     )
-    stimulus: Text | None = Field(
+    stimulus: _OneColumn | None = Field(
         None,
         title="Stimulus column",
         description="The words, faces or items, if they are a sample of many that could have "
         "been used. Type none to conclude about these only.",
     )
-    cluster: Text | None = Field(
+    cluster: _OneColumn | None = Field(
         None,
         title="Cluster column",
         description="The classes, teams or couples that people belong to. Type none to ignore "

@@ -36,6 +36,7 @@ def value(tmp_path, save):
     [
         ("1 + x * 2 - 6 / 3", "7"),
         ("-x^2 + 2^3^2", "496"),
+        ("x / 7", "0.571429"),
         ("−1000 / `reaction time`", "-2"),
         ("log(exp(x)) + sqrt(x) + abs(y)", "8.5"),
         ("min(x, y, 0) + max(x, 7)", "4.5"),

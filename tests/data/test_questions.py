@@ -6,6 +6,7 @@ Expected values can be worked out by hand.
 import pytest
 import yaml
 
+from replicheck.data.disclosure import Disclosure
 from replicheck.errors import Answer, InputError
 
 
@@ -392,3 +393,7 @@ def test_a_name_typed_as_a_group_that_the_spec_does_not_list(raw, asked):
     others, keep = asked("csv:2:1: 'Jo Bloggs' .* only one or two", raw, text)
     assert others == {"where": {"g": ["a"]}}
     assert len(raw(text, **keep).cells) == 2
+
+
+def test_one_withheld_value_is_not_counted():
+    assert Disclosure().listed("email", ["ann@example.org"]) == ["a listed ID"]

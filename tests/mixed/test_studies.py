@@ -4,6 +4,7 @@ Expected values are lmerTest's and glmer's (with tolPwrss = 1e-11), where x is Â
 """
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -17,6 +18,8 @@ import replicheck
 from replicheck import InputError, limits
 from replicheck.analysis.prepare import prepare
 from replicheck.registration.decisions import decide
+from replicheck.report.wording.effect_words import size
+from replicheck.result.conclusions import EffectSize
 from replicheck.spec.document import Document
 from support import ROOT, SHARED_DATA, groups, needs_shared_data, reference
 
@@ -331,6 +334,13 @@ def test_a_locked_plan_stands_with_a_caveat(command):
     assert codes(result)[0] == "column_overlooked"
 
 
+def test_clusters_that_the_plan_allowed_for_are_not_called_a_deviation(command):
+    result = after_a_lock(command, {}, {}, cluster={"size": 20, "icc": 0.1})
+    text = result["hypotheses"][0]["notes"][0]["text"]
+    assert "To follow the plan, name the column" in text
+    assert "deviation" not in text
+
+
 def test_a_logistic_fit_with_too_few_people_is_a_deviation(command):
     tree = passing(COUNTED) | {"plan": {"n": 200}}
     data = tree.pop("new")["data"]
@@ -439,6 +449,61 @@ def test_a_plan_says_when_more_people_cannot_make_up_for_few_stimuli(command):
 def test_a_plan_says_when_its_power_ignores_the_registered_clusters():
     tree = {"original": BETWEEN, "h_rf": "a > b", "plan": {"data": {"cluster": "classroom"}}}
     assert "sampling_not_planned" in codes(replicheck.run(tree).to_dict())
+
+
+def text_of(notes, code):
+    return next(note["text"] for note in notes if note["code"] == code)
+
+
+@pytest.mark.parametrize(
+    ("original", "ending"),
+    [(PRIMED, "and the SD between them."), (PAIRED, "without the original's means and SDs.")],
+)
+def test_planning_the_stimuli_is_advised_only_where_it_can_be_done(original, ending):
+    rules = {"participant": "subject", "within": "prime", "stimulus": "item"}
+    tree = {"original": original, "h_rf": "unrelated > related", "plan": {"data": rules}}
+    notes = replicheck.run(tree).to_dict()["hypotheses"][0]["notes"]
+    assert text_of(notes, "sampling_not_planned").endswith(ending)
+
+
+def test_the_noise_of_a_fit_gets_no_digits():
+    tree = {"original": ODDS_RATIO, "new": COUNTED, "h_rf": "a > b"}
+    result = replicheck.run(tree)._content.first
+    [effect] = result.hypotheses[0].grounds.effects
+    tied = EffectSize(estimate=1.000003, low=0.51, high=1.98)
+    assert size(tied, effect, result) == "1.00 [0.51, 1.98]"
+
+
+def test_the_note_on_r_quotes_the_test_of_the_model():
+    original = {"statistic": {"test": "r(28) = .5"}}
+    notes = replicheck.run(words(original, stimulus="item")).to_dict()["new"]["notes"]
+    # As lmerTest has it.
+    assert re.search(r"t\((29\.9\d|30(\.0\d)?)\) = 1\.38,", text_of(notes, "reduced_to_r"))
+
+
+def test_labs_that_share_ids_get_advice_that_a_mixed_model_takes(tmp_path):
+    rows, files = pd.read_csv(HERE / "stimuli.csv"), [tmp_path / "k.csv", tmp_path / "l.csv"]
+    for file in files:
+        rows.assign(unit=file.stem, rt=rows.rt + ord(file.stem)).to_csv(file, index=False)
+
+    def notes(**rules):
+        tree = words(file=list(map(str, files)), stimulus="item", **rules)
+        return replicheck.run(tree).to_dict()["new"]["notes"]
+
+    assert text_of(notes(), "ids_in_several_files").endswith("labs to 'participant'.")
+    assert "ids_in_several_files" not in [x["code"] for x in notes(participant=["unit", "subject"])]
+
+
+def test_clusters_numbered_within_schools_are_told_apart_by_a_formula():
+    def within_schools(rows):
+        return rows.assign(school=number(rows.classroom) // 3, room=number(rows.classroom) % 3)
+
+    with pytest.raises(InputError, match="1000 \\* school"):
+        replicheck.run(classes(cluster=["school", "room"]))
+    tree = classes(cluster="own", compute={"own": "1000 * school + room"})
+    found = effect(with_table(tree, within_schools), "a", "b")
+    named = effect(classes(cluster="classroom"), "a", "b")
+    assert_matches(found, named.estimate, named.se, named.df)
 
 
 def test_a_mixed_model_has_the_r_of_its_own_printed_test():

@@ -5,16 +5,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...errors import InputError
+from ...formatting import decimals
 from ...spec.document import Locate
 from ...spec.formulas import parse
 from ...spec.sources import RawData
 from ...text import name_key
 from ..steps.people import people_columns
 from ..steps.reading import read_columns
+from ..table.columns import Column, to_value
+from ..table.numbers import as_text
 from ..table.table import Wanted
 from .columns import depends_on
 
 _MOST_LEVELS = 50
+_DIGITS = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,9 +55,17 @@ def first_values(source: RawData, locate: Locate, name: str, most: int = 5) -> F
         raise InputError(result.fault.problem(int(result.fault.rows.argmax())))
     own = name_key(name)
     columns = [(derived.inputs if name_key(x) == own else derived.table).columns[x] for x in inputs]
-    cells = (tuple(x.text(row) for x in (*columns, result)) for row in rows[:most].tolist())
+    cells = (tuple(_shortened(x, row) for x in (*columns, result)) for row in rows[:most].tolist())
     codes, counts = np.unique(result.codes[rows], return_counts=True)
     levels = ((result.levels[code].name, int(n)) for code, n in zip(codes, counts, strict=True))
     return FirstValues(
         tuple(inputs), tuple(cells), tuple(levels if len(codes) <= _MOST_LEVELS else ())
     )
+
+
+def _shortened(column: Column, row: int) -> str:
+    """A stored number to a few digits. Text is as the file has it."""
+    value = to_value(column.cells[row])
+    if isinstance(value, float) and np.isfinite(value):
+        value = round(value, decimals(abs(value), _DIGITS))
+    return as_text(value)

@@ -160,8 +160,8 @@ def size(ends: EffectSize, effect: ComparisonResult, result: ReplicationResult) 
     def text(value: float, bounds: list[float]) -> str:
         return scale.text(value, spread, min(bounds, key=lambda b: abs(b - value)))
 
-    # A tie is no news about a side, and floating-point noise must not make it one.
-    estimate = next((b for b in effect.bounds if abs(b - ends.estimate) < 1e-9 * spread), None)
+    # A tie is no news about a side, and the noise of a fit must not make it one.
+    estimate = next((b for b in effect.bounds if abs(b - ends.estimate) < 1e-5 * spread), None)
     edges = [0.0, *effect.bounds]
     shown = text(ends.estimate if estimate is None else estimate, effect.bounds)
     return f"{shown} [{text(ends.low, edges)}, {text(ends.high, edges)}]"
