@@ -42,7 +42,7 @@ def analyse(
         control_failed=replication.control_failed,
         has_mixed_model=_has_mixed_model(replication),
         has_covariates=bool(
-            (new and new.raw.model) or (spec.plan.data and spec.plan.data.covariates)
+            (new and new.file.model) or (spec.plan.data and spec.plan.data.covariates)
         ),
         design=replication.original.kind.name,
         groups=list(replication.original.names),
@@ -57,6 +57,6 @@ def analyse(
 
 def _has_mixed_model(replication: Replication) -> bool:
     if new := replication.as_given.new:
-        return new.raw.mixed is not None
+        return new.file.mixed is not None
     plan = replication.spec.plan
     return bool(plan.cluster or plan.stimulus or (plan.data and plan.data.sampled))

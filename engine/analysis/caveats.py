@@ -54,7 +54,7 @@ def _printed(original: Evidence, new: Evidence | None) -> Iterator[Note]:
         if study and study.published:
             yield from study.published.converted.misfits
     # A test that stands for the claim's comparison, and has not become its separate groups.
-    claim = original.contrast
+    claim = original.naming.contrast
     is_test = original.published and original.published.needs_design and claim and claim.used[1:]
     if new is None and is_test and (design := design_for(original, claim)):
         yield Note.of("plan_keeps_design", design=design)
@@ -82,7 +82,7 @@ def _covariances(question: Question, original: Evidence, new: Evidence) -> Itera
             constraint=hypothesis.constraints[worst].text,
             ratio=ratios[worst],
             new_is_wider=after[worst] > before[worst],
-            typed=not (original.source and new.source),
+            typed=not (original.file.source and new.file.source),
         )
 
 
@@ -174,10 +174,10 @@ def _groups(replication: Replication) -> Iterator[Note]:
     original, new = replication.original, replication.new
     named = np.any([q.hypothesis.rows.A.any(axis=0) for q in replication.questions], axis=0)
     overlooked = original.kind.has_groups and not named.all()
-    if original.source and overlooked and (new is None or new.source):
+    if original.file.source and overlooked and (new is None or new.file.source):
         unnamed = [name for name, used in zip(original.names, named, strict=True) if not used]
-        yield Note.of("groups_not_named", groups=unnamed, file=original.source.file)
+        yield Note.of("groups_not_named", groups=unnamed, file=original.file.source.file)
     for role, study in (("original", original), ("new study", new)):
-        if study and study.left_out:
-            reason = next(iter(study.left_out.values())).rstrip(".")
-            yield Note.of("sites_left_out", role=role, sites=list(study.left_out), reason=reason)
+        if study and (left_out := study.file.left_out):
+            reason = next(iter(left_out.values())).rstrip(".")
+            yield Note.of("sites_left_out", role=role, sites=list(left_out), reason=reason)

@@ -32,8 +32,8 @@ def read_constraints(texts: Sequence[str], original: Evidence, new: Evidence | N
         by_sign=original.kind.design.against_zero,
         no_effect=scale.shown(0),
     )
-    if original.contrast and names_in(texts) not in ([], list(original.names)):
-        return _of_the_contrast(texts, original.contrast, original.names)
+    if original.naming.contrast and names_in(texts) not in ([], list(original.names)):
+        return _of_the_contrast(texts, original.naming.contrast, original.names)
     hypothesis = parse(texts, original.names, pattern)
     studies = [("original", original), *([("new study", new)] if new else [])]
     problems = Problems()
@@ -56,8 +56,8 @@ def read_constraints(texts: Sequence[str], original: Evidence, new: Evidence | N
 def read_claim(texts: Sequence[str], original: Evidence, new: Evidence | None) -> Hypothesis:
     """H_RF, which some means must satisfy and whose inequalities the original must satisfy."""
     hypothesis = read_constraints(texts, original, new)
-    if original.contrast:
-        hypothesis = _in_its_words(hypothesis, original.contrast)
+    if original.naming.contrast:
+        hypothesis = _in_its_words(hypothesis, original.naming.contrast)
     refuse_clash(hypothesis, original.study)
     violated = original.study.violations(hypothesis.rows) & ~hypothesis.rows.equality
     problems = Problems()

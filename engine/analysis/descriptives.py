@@ -32,6 +32,7 @@ from .site_effects import OverSites
 def describe(evidence: Evidence, label: str | None) -> StudyResult:
     study, kind = evidence.study, evidence.kind
     shown = _as_shown(evidence)
+    contrast = evidence.naming.contrast
     return StudyResult(
         label=label,
         form=evidence.form,
@@ -41,9 +42,9 @@ def describe(evidence: Evidence, label: str | None) -> StudyResult:
         pooled_sd=study.scale if kind.has_sd else None,
         df=_df(study.design),
         covariance=None if study.design.pools_groups else study.design.covariance.tolist(),
-        source=evidence.source,
+        source=evidence.file.source,
         sites={name: _at_site(evidence, site) for name, site in evidence.sites.items()} or None,
-        sites_left_out=evidence.left_out,
+        sites_left_out=evidence.file.left_out,
         notes=list(evidence.notes),
         site_designs={
             name: _stored(design)
@@ -52,21 +53,21 @@ def describe(evidence: Evidence, label: str | None) -> StudyResult:
         },
         places=dict(kind.design.places),
         correlations=_correlations(evidence),
-        model=evidence.raw.model,
-        mixed=evidence.raw.mixed,
+        model=evidence.file.model,
+        mixed=evidence.file.mixed,
         of_participants=_stored(people) if (people := study.design.participants_only) else None,
         df_terms=None if (terms := study.design.df_terms) is None else terms.tolist(),
-        shapes=list(evidence.raw.shapes),
+        shapes=list(evidence.file.shapes),
         published=describe_published(evidence),
-        given=_as_given(evidence.unconverted, evidence.contrast) if evidence.unconverted else None,
-        stands_for=_stands_for(evidence.contrast) if evidence.published else None,
+        given=_as_given(evidence.unconverted, contrast) if evidence.unconverted else None,
+        stands_for=_stands_for(contrast) if evidence.published else None,
         own_test=describe_own_test(evidence),
     )
 
 
 def _at_site(evidence: Evidence, site: Evidence) -> dict[str, Descriptives | Withheld]:
     """If one group is withheld, all are: the site's effect would lead from one to the other."""
-    is_raw = bool(evidence.source and evidence.source.flow)
+    is_raw = bool(evidence.file.source and evidence.file.source.flow)
     if is_raw and site.kind.has_sd and site.n.min() < FEWEST_PEOPLE:
         return {name: Withheld(n=x.n, mean=None, sd=None) for name, x in _values(site).items()}
     return dict(_values(site))
@@ -81,7 +82,7 @@ def _as_shown(evidence: Evidence) -> Evidence:
     # Adjusted means, correlations, and means worked back from effects belong to no sample.
     if (
         not sites
-        or evidence.raw.model
+        or evidence.file.model
         or not evidence.has_raw_units
         or evidence.kind == CORRELATIONS
     ):
@@ -106,7 +107,7 @@ def _groups(evidence: Evidence) -> dict[str, GroupResult]:
         interval = evidence.observed.effect(weights).interval(0.05)
         ci95 = (interval.low, interval.high)
         group = groups[name] = GroupResult(
-            **own.to_dict(), label=evidence.labels.get(name), ci95=ci95
+            **own.to_dict(), label=evidence.naming.labels.get(name), ci95=ci95
         )
         shown = kind.scale.shown
         as_typed = shown(group.mean), (shown(interval.low), shown(interval.high))
@@ -123,7 +124,7 @@ def _groups(evidence: Evidence) -> dict[str, GroupResult]:
 
 def _as_given(unconverted: Unconverted, contrast: Contrast | None) -> AsGiven:
     # Its notes and its source stand with the study that it became.
-    study = replace(unconverted.study, notes=(), source=None)
+    study = replace(unconverted.study, notes=(), file=replace(unconverted.study.file, source=None))
     weights = dict(zip(study.names, unconverted.weights.tolist(), strict=True))
     return AsGiven(
         design=study.kind.name,
@@ -184,7 +185,7 @@ def _values(evidence: Evidence) -> dict[str, Descriptives]:
         if study.adjustment is not None:
             own.proportion, own.events = float(proportions_of(study)[j]), _events(evidence, j)
         design = study.design.of_participants
-        if (evidence.sites or evidence.raw.mixed) and (design.pools_groups or design.cells):
+        if (evidence.sites or evidence.file.mixed) and (design.pools_groups or design.cells):
             n = design.cells.n[j] if design.cells else 1 / design.covariance[j, j]
             own.effective_n = float(n)
         if own.effective_n or (evidence.sites and evidence.kind.has_sd):

@@ -56,7 +56,7 @@ def tested_in_full(
     original, new, key = replication.original, study.judged, replication.key_parts[question]
     entry.companions = companions(question.hypothesis, key.standards, original, new)
     # Where more is sampled than people, their number says little of what would decide.
-    has_a_size = not (given.has_random_sites or given.raw.mixed)
+    has_a_size = not (given.has_random_sites or given.file.mixed)
     if entry.grounds and entry.grounds.line == "open" and key.k and has_a_size:
         entry.grounds.deciding = deciding_sample(key, replication)
     if entry.verdict == "inconclusive" and has_a_size:

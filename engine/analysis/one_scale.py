@@ -53,8 +53,8 @@ def converted_hypothesis(claim: Contrast, original: Evidence) -> Hypothesis:
     """The claim about an original that has been converted."""
     if len(original.names) > 1:
         return parse(claim.text, original.names)
-    if original.contrast:
-        constraint = Constraint(original.contrast.text, (1.0,), ">", 0.0, columns=(0,))
+    if original.naming.contrast:
+        constraint = Constraint(original.naming.contrast.text, (1.0,), ">", 0.0, columns=(0,))
     elif claim.weights[0] > 0:
         constraint = Constraint("r > 0", (1.0,), ">", 0.0, columns=(0,))
     else:

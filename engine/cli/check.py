@@ -46,7 +46,7 @@ def _check(name: str, spec: Path, document: Document) -> int:
     studies = {
         key: list(filter(None, (own.original, own.new))) for key, own in study.outcomes.items()
     }
-    sites = [site for read in studies.values() for one in read for site in one.left_out.items()]
+    sites = [site for read in studies.values() for x in read for site in x.file.left_out.items()]
     left_out = [site_left_out(*site, spec) for site in dict.fromkeys(sites)]
     say(f"{name}: valid{', but for its sites' if left_out else ''}")
     for outcome, replication in study.outcomes.items():

@@ -179,8 +179,8 @@ def decide(replication: Replication, planned_n: dict[str, int] | None) -> Decisi
         },
         effective_n=settled(design.cells.n.tolist()) if design.cells and original.sites else [],
         df=None if design.pools_groups or design.df == inf else design.df,
-        contrast=original.contrast.terms if original.contrast else {},
-        contrast_bound=original.contrast.bound if original.contrast else 0.0,
+        contrast=original.naming.contrast.terms if original.naming.contrast else {},
+        contrast_bound=original.naming.contrast.bound if original.naming.contrast else 0.0,
         turned=against_print(original) and not (original.published and original.published.names),
         **words_of(replication),
     )

@@ -76,12 +76,12 @@ def _in_the_data(registered: LockedPlan, replication: Replication) -> Iterator[D
         return
     yield from _of_sites(decisions, new)
     yield from _of_sampling(decisions, new)
-    if new.source and not new.source.knows_n:
+    if new.file.source and not new.file.source.knows_n:
         return
     design = decisions.kind.design
     has_the_groups = sorted(map(name_key, new.names)) == decisions.groups and len(new.names) > 1
     # The log odds of a mixed model each have the size of the whole sample.
-    if decisions.planned_n and (not has_the_groups or (new.raw.mixed and not new.kind.has_groups)):
+    if decisions.planned_n and (not has_the_groups or (new.file.mixed and not new.kind.has_groups)):
         total = design.total(decisions.planned_n.values())
         if new.total_n < total:
             now = f"{fmt.plain(new.total_n)}, fewer than planned"
@@ -90,7 +90,7 @@ def _in_the_data(registered: LockedPlan, replication: Replication) -> Iterator[D
             yield Deviation(what="Sample size", registered=fmt.plain(total), now=now)
         return
     sizes = design.by_group({name_key(name): n for name, n in zip(new.names, new.n, strict=True)})
-    labels = {name_key(name): label for name, label in replication.original.labels.items()}
+    labels = {name_key(name): label for name, label in replication.original.naming.labels.items()}
     for name, planned in design.by_group(decisions.planned_n or {}).items():
         if sizes.get(name, planned) < planned:
             what, now = "Sample size", f"{fmt.plain(sizes[name])}, fewer than planned"
@@ -103,7 +103,7 @@ def _in_the_data(registered: LockedPlan, replication: Replication) -> Iterator[D
 
 def _of_sampling(decisions: Decisions, new: Evidence) -> Iterator[Deviation]:
     """A size that was planned for a mixed model promises that model, and enough of its units."""
-    modelled = {unit.name: unit for unit in new.raw.mixed.units} if new.raw.mixed else {}
+    modelled = {unit.name: unit for unit in new.file.mixed.units} if new.file.mixed else {}
     for key in ("cluster", "stimulus"):
         name, planned = PLURALS[key], decisions.settings.get(f"plan.{key}")
         if planned and (unit := modelled.get(name)):
@@ -114,7 +114,7 @@ def _of_sampling(decisions: Decisions, new: Evidence) -> Iterator[Deviation]:
                 # Stimuli with slopes serve in several conditions.
                 count = planned["per_condition"] * (1 if unit.terms[1:] else len(decisions.groups))
             yield from _too_few(name, unit.count, count)
-        elif planned and new.source and new.source.flow and key not in decisions.data:
+        elif planned and new.file.source and new.file.source.flow and key not in decisions.data:
             yield Deviation(what=name.capitalize(), registered="planned for", now="not modelled")
 
 

@@ -44,7 +44,7 @@ def compare_with_plan(
 
 def _choices_in_file(registered: Rules, replication: Replication) -> list[RuleInWords]:
     typed, rules = replication.spec.new, rules_in_force(replication)
-    if replication.new is None or typed is None or replication.new.source is None:
+    if replication.new is None or typed is None or replication.new.file.source is None:
         return []
     # `across_sites` is left open only where it says what the default does.
     keys = left_open(rules, registered, replication).keys() - {"across_sites"}
@@ -68,7 +68,7 @@ def _without_names(registered: Decisions, replication: Replication) -> Replicati
     original, (question, *others) = replication.original, replication.questions
     constraint, *more = question.hypothesis.constraints
     is_a_direction = not (others or more or constraint.constant or constraint.relation == "=")
-    has_names = original.contrast is not None or not original.anonymous
+    has_names = original.naming.contrast is not None or not original.naming.anonymous
     if not (original.published and replication.new and has_names and is_a_direction):
         return None
     plain = replication.spec.original.evidence(Context(replication.document.locate))

@@ -153,7 +153,7 @@ def _reread(plan: LockedPlan, replication: Replication, new: Evidence) -> Eviden
     """The new study as the registered rules would have read it."""
     typed, now = replication.spec.new, rules_in_force(replication)
     registered, claims = plan.decisions.data, list(plan.wording.values())
-    if typed and new.stands_alone and not new.source:
+    if typed and new.stands_alone and not new.file.source:
         # Its sign has been set beside the original as that is now.
         return read_new(
             typed,
@@ -163,7 +163,7 @@ def _reread(plan: LockedPlan, replication: Replication, new: Evidence) -> Eviden
             replication.other_groups,
         )
     # A mixed model's slopes follow the claim, which may have changed too.
-    if (now == registered and not new.raw.mixed) or not isinstance(typed, RawFile | TableForm):
+    if (now == registered and not new.file.mixed) or not isinstance(typed, RawFile | TableForm):
         return new
     rules = registered | left_open(now, registered, replication)
     if plan.has_sites and len(new.sites) > 1:

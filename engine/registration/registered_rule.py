@@ -35,7 +35,8 @@ def registered_original(plan: LockedPlan, replication: Replication) -> Evidence:
     """The original as the lock holds it, in the lock's order. Its groups must be the same."""
     registered = plan.decisions
     original = replication.original.in_order_of(sorted(replication.original.names, key=name_key))
-    original = replace(original, anonymous=replication.original.anonymous)
+    anonymous = replication.original.naming.anonymous
+    original = replace(original, naming=replace(original.naming, anonymous=anonymous))
     now = decide(replication, None)
     if (now.original, now.covariance) != (registered.original, registered.covariance):
         n = np.array([registered.original[name].n for name in registered.groups])
@@ -53,7 +54,8 @@ def registered_original(plan: LockedPlan, replication: Replication) -> Evidence:
         text = next(iter(plan.wording.values()))
         contrast = Contrast(tuple(terms), tuple(terms.values()), registered.contrast_bound, text)
     published = replace(original.published, converted=converted)
-    return replace(original, published=published, contrast=contrast)
+    naming = replace(original.naming, contrast=contrast)
+    return replace(original, published=published, naming=naming)
 
 
 def with_registered_test(plan: LockedPlan, evidence: Evidence) -> Evidence:

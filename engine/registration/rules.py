@@ -72,7 +72,7 @@ def left_open(now: Rules, registered: Rules, replication: Replication) -> Rules:
     if replication.spec.plan.sites or registered.keys() & ACROSS_SITES:
         keys.append("site")
     # With one row for each person and condition, the participant column averages nothing.
-    flow = new.source.flow if new and new.source else ()
+    flow = new.file.source.flow if new and new.file.source else ()
     if "within" in now and new and flow and flow[-1].rows == new.n.sum():
         keys.append("participant")
     if not _regroups(now.get("rename", {}), replication):
@@ -161,4 +161,4 @@ def _regroups(rename: dict[str, str], replication: Replication) -> bool:
 def disclosure_of(replication: Replication) -> Disclosure:
     """What the new study's file shows to be private."""
     new = replication.new
-    return new.source.disclosure if new and new.source else Disclosure()
+    return new.file.source.disclosure if new and new.file.source else Disclosure()

@@ -227,5 +227,5 @@ def _disclosure(study: WholeStudy, name: str) -> Disclosure:
     """What is private in the file of this outcome or control or, if it has none, in another."""
     studies = {name_key(own): x.new for own, x in study.controls.items()}
     studies |= {name_key(own): x.as_given.new for own, x in study.outcomes.items()}
-    sources = (x.source for x in (studies.get(name_key(name)), *studies.values()) if x)
+    sources = (x.file.source for x in (studies.get(name_key(name)), *studies.values()) if x)
     return next((source.disclosure for source in sources if source), Disclosure())

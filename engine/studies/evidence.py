@@ -10,14 +10,13 @@ from typing import TYPE_CHECKING, TypeVar
 import numpy as np
 
 from ..arrays import Floats
-from ..data.cells import Provenance
 from ..errors import Problems, refuse
 from ..notes import Note
 from ..published.figures import Rounded
 from ..stats.model import Box, Study
 from ..text import name_key, suggest
 from .contrast import Contrast
-from .fitted import FromRows, Histograms
+from .fitted import Histograms, OfFile
 from .kinds import StudyKind
 from .printed_result import OwnTest, Published
 
@@ -37,6 +36,17 @@ class Unconverted:
 
 
 @dataclass(frozen=True, eq=False)
+class Naming:
+    """What a study's names stand for."""
+
+    labels: dict[str, str] = field(default_factory=dict)
+    # Whether they are stand-ins, such as r, and not the user's.
+    anonymous: bool = False
+    # What its one value is the effect of, where the claim has names of its own.
+    contrast: Contrast | None = None
+
+
+@dataclass(frozen=True, eq=False)
 class Evidence:
     # The key of the form that gave it.
     form: str
@@ -45,7 +55,7 @@ class Evidence:
     # Participants behind each mean or estimate.
     n: Floats
     study: Study
-    labels: dict[str, str] = field(default_factory=dict)
+    naming: Naming = field(default_factory=Naming)
     notes: tuple[Note, ...] = ()
 
     # Of typed values: what they could have been before rounding.
@@ -53,23 +63,13 @@ class Evidence:
     # Whether its SDs were worked back from standard errors or intervals.
     sds_from_errors: bool = False
 
-    # Of a file.
-    source: Provenance | None = None
-    raw: FromRows = field(default_factory=FromRows)
+    file: OfFile = field(default_factory=OfFile)
     sites: dict[str, Evidence] = field(default_factory=dict)
-    # Sites that could not be used, each with the reason.
-    left_out: dict[str, str] = field(default_factory=dict)
 
     # Of a study that is the effect of one comparison.
     published: Published | None = None
     own_test: OwnTest | None = None
     unconverted: Unconverted | None = None
-    # Whether its names are stand-ins, such as r, and not the user's.
-    anonymous: bool = False
-    # What its one value is the effect of, where the claim has names of its own.
-    contrast: Contrast | None = None
-    # Of a table of effects, the group that is higher where they are positive.
-    higher: str | None = None
 
     @property
     def total_n(self) -> float:
@@ -87,7 +87,7 @@ class Evidence:
     @property
     def has_random_sites(self) -> bool:
         """Whether its sites stand for others that could have taken part."""
-        return self.source is not None and self.source.across_sites == "random"
+        return self.file.source is not None and self.file.source.across_sites == "random"
 
     @property
     def stands_alone(self) -> bool:
@@ -127,12 +127,16 @@ class Evidence:
     def noting(self, note: Note) -> Evidence:
         return replace(self, notes=(*self.notes, note))
 
+    def labelled(self, labels: dict[str, str]) -> Evidence:
+        return replace(self, naming=replace(self.naming, labels=labels))
+
     def with_shapes(self, shapes: tuple[Histograms, ...]) -> Evidence:
-        return replace(self, raw=replace(self.raw, shapes=shapes))
+        return replace(self, file=replace(self.file, shapes=shapes))
 
     def standing_for(self, contrast: Contrast) -> Evidence:
         """A study of one value, as the effect of that comparison."""
-        return replace(self, contrast=contrast, labels={self.names[0]: contrast.in_words})
+        labels = {self.names[0]: contrast.in_words}
+        return replace(self, naming=Naming(labels, self.naming.anonymous, contrast))
 
     def turned(self) -> Evidence:
         """A study that stands alone, with the other sign."""
@@ -149,14 +153,14 @@ class Evidence:
         spelt = dict(zip(self.names, names, strict=True))
         design = self.kind.design
         places = {spelt[name]: place for name, place in design.places.items()}
-        scores = {spelt[name]: own for name, own in self.raw.scores.items() if name in spelt}
+        labels = {spelt[name]: text for name, text in self.naming.labels.items() if name in spelt}
+        scores = {spelt[name]: own for name, own in self.file.scores.items() if name in spelt}
         return replace(
             self,
             kind=replace(self.kind, design=replace(design, places=places)),
             names=tuple(names),
-            anonymous=False,
-            labels={spelt[name]: label for name, label in self.labels.items() if name in spelt},
-            raw=replace(self.raw, scores=scores),
+            naming=Naming(labels, contrast=self.naming.contrast),
+            file=replace(self.file, scores=scores),
             sites={site: study.renamed(names) for site, study in self.sites.items()},
         )
 

@@ -1,9 +1,10 @@
-"""What is kept of a raw file beside its study: the model that was fitted, and its shapes."""
+"""What is kept of a file beside its study: its source, the fitted model, and its shapes."""
 
 from dataclasses import dataclass, field
 from typing import Literal
 
 from ..arrays import Floats
+from ..data.cells import Provenance
 from ..formatting import plain
 from ..stats.histograms import Bins
 
@@ -95,9 +96,14 @@ class Histograms:
 
 
 @dataclass(frozen=True, eq=False)
-class FromRows:
-    """What only a raw file gives. For any other study it is empty."""
+class OfFile:
+    """What only a file gives. For a typed study it is empty."""
 
+    source: Provenance | None = None
+    # Sites that could not be used, each with the reason.
+    left_out: dict[str, str] = field(default_factory=dict)
+    # Of a table of effects, the group that is higher where they are positive.
+    higher: str | None = None
     # Each participant's outcome by group, where the file gave means. They are never stored.
     scores: dict[str, Floats] = field(default_factory=dict)
     shapes: tuple[Histograms, ...] = ()

@@ -354,7 +354,7 @@ def test_a_logistic_fit_with_too_few_people_is_a_deviation(command):
 
 def test_a_column_with_a_colon_is_one_name_in_the_formula():
     tree = with_table(words(stimulus="word: id"), lambda x: x.rename(columns={"item": "word: id"}))
-    assert prepare(Document.from_mapping(tree)).new.raw.mixed.formula.endswith("(1 | `word: id`)")
+    assert prepare(Document.from_mapping(tree)).new.file.mixed.formula.endswith("(1 | `word: id`)")
 
 
 def test_dropping_a_registered_model_is_a_deviation(command):

@@ -64,7 +64,7 @@ def heterogeneity(
             before.variance + mean.se**2 + fit.allowed_tau2
         )
         entry.p_orig = two_sided_p(z, inf)
-    columns = new.source.moderators if new.source else {}
+    columns = new.file.source.moderators if new.file.source else {}
     entry.moderators = [moderation(name, values, effects) for name, values in columns.items()]
     return entry
 

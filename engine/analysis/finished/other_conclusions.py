@@ -36,7 +36,7 @@ def other_conclusions(
         separate = replace(new, study=study.with_equal_variances(False))
         both_reject = rejects and own_variances.p_value < alpha
         others.unequal_variances = conclude(key, separate, both_reject)
-    scores = [new.raw.scores[name] for name in new.raw.scores and new.names]
+    scores = [new.file.scores[name] for name in new.file.scores and new.names]
     if scores and not new.sites and calls_for_resampling(scores):
         resampled = Bootstrap.of_scores(scores, study, alpha, seed)
         others.resampling = apply_rule(key, resampled, rejects).conclusion

@@ -15,7 +15,7 @@ def site_checks(
     replication: Replication, question: Question, new: Evidence
 ) -> list[SiteResult | UntestedSite]:
     key = replication.key_parts[question]
-    checks, failed = {}, dict(new.left_out)
+    checks, failed = {}, dict(new.file.left_out)
     for name, site in new.sites.items():
         progress.report("Testing each site")
         obstacles = (why_inapplicable(c, site, "site") for c in question.hypothesis.constraints)

@@ -34,7 +34,7 @@ def tested_control(control: Control, study: WholeStudy) -> ControlResult:
     standards, pooled = Standards(study.alpha, sides=spec.sides), spec.variances == "pooled"
     new, tested = _as_analysed(control, pooled)
     name = name_of_test(new.kind, pooled or not new.has_raw_units, bool(control.rules.covariates))
-    if new.has_random_sites or new.raw.mixed:
+    if new.has_random_sites or new.file.mixed:
         name = "sites" if new.has_random_sites else "mixed_model"
     entry = _stated(control, name)
     for part, constraint in zip(entry.parts, tested.constraints, strict=True):

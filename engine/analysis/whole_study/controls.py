@@ -46,7 +46,7 @@ def read_control(spec: ControlOnItsOwn, originals: Sequence[Evidence], locate: L
     if spec.new:
         with within("new"):
             new = spec.new.under(rules).evidence(context)
-            if new.published and new.anonymous and not set(used) <= set(new.names):
+            if new.published and new.naming.anonymous and not set(used) <= set(new.names):
                 hint = "Give 'n' for each group, and the 'higher' one. Or give means and SDs."
                 raise refuse("this result does not name the claim's groups", hint, spec.new.key)
     with within("claim"):
@@ -58,7 +58,7 @@ def read_control(spec: ControlOnItsOwn, originals: Sequence[Evidence], locate: L
                 raise InputError(about(constraint, "a control cannot show an equality", hint))
     if spec.expect:
         _require_one_difference(claim, rules)
-    labels = {name_key(k): v for x in (*originals, new) if x for k, v in x.labels.items()}
+    labels = {name_key(k): v for x in (*originals, new) if x for k, v in x.naming.labels.items()}
     own = {name: labels[name_key(name)] for name in claim.groups if name_key(name) in labels}
     return Control(spec, claim, own, new, tested, context)
 
@@ -68,9 +68,9 @@ def groups_in(originals: Sequence[Evidence]) -> list[str]:
     names: dict[str, str] = {}
     for original in originals:
         design = original.kind.design
-        if original.contrast and not original.kind.own_units:
-            own = list(original.contrast.names)
-        elif design.separate_samples and not original.anonymous:
+        if original.naming.contrast and not original.kind.own_units:
+            own = list(original.naming.contrast.names)
+        elif design.separate_samples and not original.naming.anonymous:
             own = list(design.by_group(dict.fromkeys(original.names, 0)))
         else:
             continue

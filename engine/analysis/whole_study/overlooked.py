@@ -130,10 +130,10 @@ def _tried(
 ) -> Iterator[tuple[Overlooked, RawData, T | None]]:
     """Each overlooked column, the file's rules, and the study read with it; None if refused."""
     form, planned, analysed = tested.spec.new, tested.spec.plan.data, set()
-    if not (isinstance(form, RawFile) and new and new.source):
+    if not (isinstance(form, RawFile) and new and new.file.source):
         return
     form = form.under(planned) if planned else form
-    for column in new.source.overlooked:
+    for column in new.file.source.overlooked:
         # Clusters are part of what random sites differ by.
         if column.column in analysed or (column.key == "cluster" and new.has_random_sites):
             continue

@@ -49,7 +49,7 @@ def by_site(
         raise refuse("no site can be analysed", f"{reasons}.", "site")
     # In a fixed order, so that the order of the file's rows cannot change a sum.
     whole = together([parts[site] for site in sorted(sites)])
-    return replace(whole, sites=sites, left_out=left_out)
+    return replace(whole, sites=sites, file=replace(whole.file, left_out=left_out))
 
 
 def _with_two_each(site: Evidence) -> Evidence:
@@ -60,17 +60,14 @@ def _with_two_each(site: Evidence) -> Evidence:
 
 def from_file(evidence: Evidence, file: FromFile, *notes: Note) -> Evidence:
     """The study with what its file's reader reported, and these notes on its analysis."""
-    return replace(
-        evidence,
-        notes=(*file.notes, *notes, *evidence.notes),
-        source=file.provenance,
-        left_out=file.bad_sites | evidence.left_out,
-    )
+    left_out = file.bad_sites | evidence.file.left_out
+    own = replace(evidence.file, source=file.provenance, left_out=left_out)
+    return replace(evidence, notes=(*file.notes, *notes, *evidence.notes), file=own)
 
 
 def random_or_fixed(study: Evidence, source: Sited, context: Context) -> Evidence:
     """The study with how its sites are taken. Only a new study's are random by default."""
-    assert study.source
+    assert study.file.source
     count = len(study.sites)
     for key in ACROSS_SITES:
         if getattr(source, key) and not count:
@@ -82,11 +79,12 @@ def random_or_fixed(study: Evidence, source: Sited, context: Context) -> Evidenc
         raise refuse(message, "Check 'site' and 'where'.", "across_sites")
     default: AcrossSites = "random" if context.is_new and count >= FEWEST_RANDOM_SITES else "fixed"
     across_sites = source.across_sites or default
-    study = replace(study, source=replace(study.source, across_sites=across_sites))
+    provenance = replace(study.file.source, across_sites=across_sites)
+    study = replace(study, file=replace(study.file, source=provenance))
     if not study.has_random_sites:
         return study
     is_sample = study.kind.has_groups and study.has_raw_units
     note = Note.of(
-        "sites_random", sites=count, has_groups=is_sample, has_model=bool(study.raw.model)
+        "sites_random", sites=count, has_groups=is_sample, has_model=bool(study.file.model)
     )
     return replace(study, notes=(*(x for x in study.notes if x.code != "sites_pooled"), note))

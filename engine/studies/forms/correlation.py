@@ -13,7 +13,7 @@ from ...published.figures import Rounded
 from ...spec import scalars
 from ...spec.section import Section
 from ...stats.model import Design, Study
-from ..evidence import Evidence, rounding_box
+from ..evidence import Evidence, Naming, rounding_box
 from ..kinds import CORRELATION, CORRELATIONS
 from .form import Context, Form
 
@@ -42,8 +42,8 @@ def fisher_z(r: Decimal) -> Rounded:
 
 def of_fisher_z(form: str, z: Rounded, n: float) -> Evidence:
     study = Study.of_estimates([z.value], [[1 / (n - CORRELATION.scale.lost)]])
-    box = rounding_box([z])
-    return Evidence(form, CORRELATION, ("r",), np.array([n]), study, rounding=box, anonymous=True)
+    naming, box = Naming(anonymous=True), rounding_box([z])
+    return Evidence(form, CORRELATION, ("r",), np.array([n]), study, naming, rounding=box)
 
 
 def in_groups(form: str, names: Sequence[str], n: Floats, z: Floats) -> Evidence:

@@ -13,7 +13,8 @@ from ...errors import refuse, within
 from ...notes import Note
 from ...spec.sources import EffectTable
 from ...stats.model import Design, Study
-from ..evidence import Evidence
+from ..evidence import Evidence, Naming
+from ..fitted import OfFile
 from ..kinds import CORRELATION, ESTIMATES, ONE_MEAN, RATIOS
 from .by_site import TableForm, from_file, random_or_fixed
 from .form import Context
@@ -58,7 +59,7 @@ class EffectFile(TableForm):
                 raise refuse("the effects' variances are too far apart to pool", hint)
             mean, n = fixed_effect(y, v), sum(site.total_n for site in sites.values())
             whole = self._study(mean.estimate, mean.se**2, n)
-            whole = replace(whole, sites=sites, higher=self.effects.higher)
+            whole = replace(whole, sites=sites, file=OfFile(higher=self.effects.higher))
             return random_or_fixed(from_file(whole, table, self._note()), self.effects, context)
 
     def _site(self, effect: TabledEffect, original: Evidence | None) -> Evidence:
@@ -78,7 +79,7 @@ class EffectFile(TableForm):
             (kind.words.symbol or "effect",),
             np.array([n]),
             Study(np.array([value]), design, np.ones(1)),
-            anonymous=True,
+            Naming(anonymous=True),
         )
 
     def _note(self) -> Note:

@@ -18,7 +18,7 @@ from ...published.printed import PrintedInterval, Reported
 from ...spec.scalars import Count, Number, Positive, Text, Typed
 from ...spec.section import Cosmetic, Section
 from ...stats.model import Study
-from ..evidence import Evidence, rounding_box
+from ..evidence import Evidence, Naming, rounding_box
 from ..kinds import ESTIMATES, RATIOS
 from ..printed_result import OwnTest
 from .form import Context, Form, Named, absent_pairs, check_interval, typed_pairs
@@ -147,7 +147,7 @@ class Estimates(Form):
             names=tuple(names),
             n=np.full(len(names), float(self.n)),
             study=Study.of_estimates([x.value for x in values], correlations * products),
-            labels={name: estimate.label for name, estimate in estimates.items() if estimate.label},
+            naming=Naming({name: one.label for name, one in estimates.items() if one.label}),
             rounding=rounding_box(values),
             notes=tuple(notes),
             own_test=None if is_ratio else _t_test(self.n, errors, bool(from_ci)),

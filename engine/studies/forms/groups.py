@@ -111,7 +111,7 @@ class TypedGroups(Form):
             study = _from_means(groups, *_sizes(groups, self.total_n))
         with within("groups"):
             require_same_people(study, context.original)
-        return replace(study, labels={name: g.label for name, g in groups.items() if g.label})
+        return study.labelled({name: g.label for name, g in groups.items() if g.label})
 
 
 def _from_counts(groups: dict[str, Group], total_n: int | None) -> Evidence:

@@ -21,7 +21,7 @@ from ...spec.scalars import Count, Listed, Positive, Text
 from ...spec.section import Section, mapping_or
 from ...stats.model import Box, Study
 from ...text import name_key, suggest
-from ..evidence import Evidence, rounding_box
+from ..evidence import Evidence, Naming, rounding_box
 from ..kinds import ESTIMATES, MEANS, ONE_MEAN, RATIOS
 from ..printed_result import OwnTest, Published
 from .correlation import of_fisher_z
@@ -202,8 +202,8 @@ def from_published(published: Published, cells: Mapping[str, float] | None = Non
     notes = [Note.of("from_statistic", found=result, names=names, contrast=contrast)]
     if published.higher:
         notes.append(Note.of("sign_from_higher", higher=published.higher))
-    anonymous = result.shape != ReadAs.TWO_GROUPS or not names
-    return replace(study, published=published, anonymous=anonymous, notes=(*notes, *result.notes))
+    naming = Naming(anonymous=result.shape != ReadAs.TWO_GROUPS or not names)
+    return replace(study, published=published, naming=naming, notes=(*notes, *result.notes))
 
 
 def _estimate(result: Converted, se: float) -> Evidence:

@@ -1,6 +1,6 @@
 """Bringing two studies to the same terms: those of the original, or one comparison's scale."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ...errors import InputError, refuse, within
 from ...hypothesis.syntax import spell
@@ -31,25 +31,25 @@ def in_terms_of(original: Evidence, new: Evidence, names_at: tuple[str, ...]) ->
     if is_bare_table(new):
         return table_in_terms_of(original, new)
     named = set(map(name_key, original.names))
-    if new.raw.model and new.kind.own_units and named <= set(map(name_key, new.names)):
+    if new.file.model and new.kind.own_units and named <= set(map(name_key, new.names)):
         # A published estimate has its name only from the claim. The rest are adjusted for.
         new = new.in_order_of(original.names)
     if not _of_one_kind(original, new):
         return None
-    if new.anonymous or original.anonymous:
-        pairs = () if new.anonymous else zip(original.names, new.names, strict=True)
+    if new.naming.anonymous or original.naming.anonymous:
+        pairs = () if new.naming.anonymous else zip(original.names, new.names, strict=True)
         labels = {name: own for name, own in pairs if own != name}
-        new = replace(new.renamed(original.names), labels=labels)
+        new = new.renamed(original.names).labelled(labels)
     with within(*names_at):
         per_group(dict.fromkeys(new.names), original.names, "results, or remove it there")
     new = new.in_order_of(original.names)
-    if not (new.stands_alone or original.anonymous):
+    if not (new.stands_alone or original.naming.anonymous):
         return new
     if new.kind.has_groups and not new.stands_alone:
         new = new.noting(Note.of("against_zero"))
     with within(new.form):
-        if original.contrast:
-            require_sizes(new, original.contrast)
+        if original.naming.contrast:
+            require_sizes(new, original.naming.contrast)
         return _noting_design(original, directed(new, original))
 
 
@@ -65,13 +65,13 @@ class OnOneScale:
 
 def on_one_scale(original: Evidence, new: Evidence, claim: Contrast) -> OnOneScale:
     """As d, dz or a ratio where both give one, or else as r. Paths run from the spec's top."""
-    claim = original.contrast or claim
+    claim = original.naming.contrast or claim
     if is_bare_table(new):
         return _on_a_tables_scale(original, new, claim)
     # The stand-in name of a coefficient, b, may by chance be that of a group.
     same_sort = original.kind.has_groups == new.kind.has_groups
     in_new_names = same_sort and not new.stands_alone and not claim.lacking(new.names)
-    if original.anonymous and not original.contrast and not in_new_names:
+    if original.naming.anonymous and not original.naming.contrast and not in_new_names:
         return _without_names(original, new, claim)
     if not new.stands_alone:
         with within("h_rf"):
@@ -86,12 +86,12 @@ def on_one_scale(original: Evidence, new: Evidence, claim: Contrast) -> OnOneSca
             raise refusal
     typed, worked_back = _conversions(original, new, claim)
     conversion: Conversion | None = typed
-    if original.contrast:
+    if original.naming.contrast:
         conversion = printed_as_r if worked_back is printed_as_r else None
     with within("h_rf"):
         before = conversion(original) if conversion else original
         after = new if new.stands_alone else typed(new)
-    if original.contrast:
+    if original.naming.contrast:
         before = before.standing_for(claim)
     if new.stands_alone:
         with within("new", new.form):
@@ -99,7 +99,7 @@ def on_one_scale(original: Evidence, new: Evidence, claim: Contrast) -> OnOneSca
             sign = claim.over(after.names)[0] if len(after.names) == 2 else 1.0
             after = orient_new(after, claim, sign)
     if len(before.names) == 1:
-        after = replace(after.renamed(before.names), labels=before.labels)
+        after = after.renamed(before.names).labelled(before.naming.labels)
     after = _noting_design(before, after.in_order_of(before.names))
     return OnOneScale(before, after, None if before.study is original.study else conversion)
 
@@ -111,7 +111,7 @@ def _on_a_tables_scale(original: Evidence, table: Evidence, claim: Contrast) -> 
     with within("new", table.form):
         conversion = original_on_its_scale(original, table, claim)
         before = conversion(original) if conversion else original
-        before = before.standing_for(claim) if original.contrast else before
+        before = before.standing_for(claim) if original.naming.contrast else before
         after = orient_table(table, before, claim)
     return OnOneScale(before, after, None if before.study is original.study else conversion)
 
@@ -127,11 +127,12 @@ def _conversions(
     if have_sds and designs == {PAIRED}:
         return (lambda study: as_dz(study, claim)), in_one_group
     are_groups = all(study.published or study.kind.name == MEANS.name for study in studies)
-    if have_sds and are_groups and not original.contrast and _are_between(original, new, claim):
+    have_cells = have_sds and are_groups and not original.naming.contrast
+    if have_cells and _are_between(original, new, claim):
         return (lambda study: in_named_cells(study, claim)), lambda study: in_cells(study, claim)
     if new.has_random_sites and claim.is_pair and all(x.kind == COUNTS for x in studies):
         return (lambda study: as_log_ratio(study, claim, RATIOS, True)), printed_as_r
-    if new.raw.mixed and new.raw.mixed.is_logistic and claim.is_difference:
+    if new.file.mixed and new.file.mixed.is_logistic and claim.is_difference:
         is_odds_ratio = _symbol(original) == "OR"
         if is_odds_ratio or original.kind.name == COUNTS.name:
             scale = original.kind if is_odds_ratio else new.kind
@@ -197,22 +198,22 @@ def _of_one_kind(original: Evidence, new: Evidence) -> bool:
         return False
     if not (original.published or new.published):
         return True
-    if original.published and new.published and clash(original, new, original.contrast):
+    if original.published and new.published and clash(original, new, original.naming.contrast):
         return False
     if original.kind.own_units and not _in_one_unit(original, new):
         return False
     if new.stands_alone:
         # Two named groups against a third name is a slip, which the names' own check reports.
         return len(new.names) == len(original.names)
-    if original.contrast or len(new.names) != len(original.names):
+    if original.naming.contrast or len(new.names) != len(original.names):
         return False
-    return len(new.names) == 1 or not original.anonymous
+    return len(new.names) == 1 or not original.naming.anonymous
 
 
 def _in_one_unit(original: Evidence, new: Evidence) -> bool:
     """b is not β, nor OR HR. Typed or fitted estimates are taken to be unstandardised."""
     symbols = [s.published.measure.symbol for s in (original, new) if s.published]
-    if any(s.raw.model and s.kind.scale.name for s in (original, new)):
+    if any(s.file.model and s.kind.scale.name for s in (original, new)):
         symbols.append("OR")
     return len(set(symbols)) == 1 and (len(symbols) == 2 or symbols != ["β"])
 
@@ -232,12 +233,12 @@ def _needs_names(new: Evidence) -> InputError:
 
 def _has_one_group(new: Evidence) -> InputError:
     """Most often a file whose group column is not named yet. Its ratings would all be above 0."""
-    give = "Name the column of its groups under 'group'." if new.source else "Give its groups."
+    give = "Name the column of its groups under 'group'." if new.file.source else "Give its groups."
     return refuse(
         "the new study has only one group, and the claim does not say what to compare it with",
         f"{give} If the original too tested one group against a value, claim that, as in "
         f"{spell(new.names[0])} > 0.",
         "new",
         new.form,
-        *(["group"] if new.source else []),
+        *(["group"] if new.file.source else []),
     )

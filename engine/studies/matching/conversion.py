@@ -55,7 +55,7 @@ def as_dz(study: Evidence, claim: Contrast) -> Evidence:
         n = layout.cells.n[first] if layout.cells else 1 / layout.covariance[first, first]
         design = Design.of_groups([n], [df])
         widening = _widening(part, weights)
-        if part.raw.mixed:
+        if part.file.mixed:
             design = Design.of_groups([n]).with_random_effects(design.covariance * widening**2, df)
         means, sds = np.array([t.value * se]), np.array([se * sqrt(n) / widening])
         box = rounding_box([t.times(se)])
@@ -69,7 +69,7 @@ def as_log_ratio(study: Evidence, claim: Contrast, kind: StudyKind, of_odds: boo
     """Counts as the log of their odds ratio or risk ratio, with its usual standard error."""
 
     def log_ratio(part: Evidence, weights: Floats, offset: float) -> Evidence:
-        if part.raw.mixed:
+        if part.file.mixed:
             # A logistic model's values are log odds already.
             effect = part.observed.effect(weights / claim.multiple)
             values = Study.of_estimates([effect.estimate], [[effect.se**2]], effect.df)
@@ -92,7 +92,7 @@ def as_r(study: Evidence, claim: Contrast, as_printed: bool = False) -> Evidence
 
     A mixed model's r is that of its participants or, `as_printed`, the one that its own t gives.
     """
-    convert = partial(_r_of_its_test, as_printed=as_printed and bool(study.raw.mixed))
+    convert = partial(_r_of_its_test, as_printed=as_printed and bool(study.file.mixed))
     return _converted(study, claim, convert).standing_for(claim)
 
 
@@ -116,8 +116,8 @@ def _converted(study: Evidence, claim: Contrast, conversion: _OfPart) -> Evidenc
 
 
 def _with_sites(study: Evidence, weights: Floats, offset: float, convert: _OfPart) -> Evidence:
-    result = convert(study, weights, offset)
-    sites, left_out = {}, dict(study.left_out)
+    result, file = convert(study, weights, offset), study.file
+    sites, left_out = {}, dict(file.left_out)
     for name, site in study.sites.items():
         try:
             sites[name] = _with_sites(site, weights, offset, convert)
@@ -127,12 +127,10 @@ def _with_sites(study: Evidence, weights: Floats, offset: float, convert: _OfPar
         result,
         rounding=result.rounding if study.rounding else None,
         notes=(*study.notes, *result.notes),
-        source=study.source,
-        raw=replace(result.raw, mixed=study.raw.mixed),
+        file=replace(result.file, source=file.source, left_out=left_out, mixed=file.mixed),
         sites=sites,
-        left_out=left_out,
         published=study.published,
-        anonymous=study.anonymous,
+        naming=replace(result.naming, anonymous=study.naming.anonymous),
         unconverted=Unconverted(study, weights, offset),
     )
 
@@ -195,12 +193,12 @@ def _r_of_its_test(
         "reduced_to_r",
         t=t.value,
         test_df=test_df if isfinite(test_df) else None,
-        widened_t=widened.value if evidence.raw.mixed and not as_printed else None,
+        widened_t=widened.value if evidence.file.mixed and not as_printed else None,
         df=df,
         r=np.tanh(z.value),
     )
     result = of_fisher_z(evidence.form, z, df + 2)
-    if evidence.raw.mixed:
+    if evidence.file.mixed:
         plain = result.study.design
         design = plain.with_random_effects(plain.covariance * widening**2, test_df)
         result = replace(result, study=replace(result.study, design=design))

@@ -46,7 +46,8 @@ def named(
     except InputError:
         if own and len(original.names) == 1:
             # The reader then lists these as the names that the claim may use.
-            return replace(original, contrast=Contrast(own, (0.0,) * len(own), 0.0, ""))
+            contrast = Contrast(own, (0.0,) * len(own), 0.0, "")
+            return replace(original, naming=replace(original.naming, contrast=contrast))
         return original
     if not constraints:
         return original

@@ -78,7 +78,7 @@ def read_both(
             alike = in_terms_of(original, new, second.names_at or (second.key,))
             if alike is None or against_a_value(original, new, claims):
                 return Studies(original, unlike=new)
-            return Studies(replace(original, labels=alike.labels | original.labels), alike)
+            return Studies(original.labelled(alike.naming.labels | original.naming.labels), alike)
     return Studies(original)
 
 
@@ -93,7 +93,7 @@ def read_new(
     """In its own terms. A file is to hold the groups `names`, or else the original's."""
     if original and not names:
         printed = original.published.names if original.published else ()
-        names = printed if original.anonymous else original.names
+        names = printed if original.naming.anonymous else original.names
     with within("new"):
         study = new.evidence(Context(locate, names or None, original, claims, other_groups))
         require_in_range(study, new)
@@ -102,11 +102,11 @@ def read_new(
 
 def _groups_to_look_for(original: Evidence, new: Evidence) -> Sequence[str]:
     """The groups that the claim gave a published result, if the new study's file lacks one."""
-    if not (original.published and new.source and new.kind.has_groups and len(new.names) > 1):
+    if not (original.published and new.file.source and new.kind.has_groups and len(new.names) > 1):
         return ()
-    if original.anonymous and not original.contrast:
+    if original.naming.anonymous and not original.naming.contrast:
         return ()
-    names = original.contrast.used if original.contrast else original.names
+    names = original.naming.contrast.used if original.naming.contrast else original.names
     is_lacking = not set(map(name_key, names)) <= set(map(name_key, new.names))
     return names if is_lacking and len(names) > 1 else ()
 
@@ -119,17 +119,17 @@ def _with_the_claim(
     as_printed: bool,
 ) -> Evidence:
     original = named(original, claims, new_has_names, as_printed)
-    claim, published = original.contrast, original.published
+    claim, published = original.naming.contrast, original.published
     if is_plan and claim and len(claim.used) > 1:
         ask_if_open(original, claim)
-    if published and published.higher and original.anonymous and not claim:
+    if published and published.higher and original.naming.anonymous and not claim:
         hint = "Name the groups in the claim, or give 'n' for each of the two."
         raise refuse("higher chooses between named groups", hint, "higher")
     return original
 
 
 def _require_one_sample(original: Evidence, form: Form) -> None:
-    has_moderators = original.source and original.source.moderators
+    has_moderators = original.file.source and original.file.source.moderators
     if original.has_random_sites or has_moderators or original.form == "effects":
         raise refuse(
             "only the new study can have random sites, moderators or a table of effects",
@@ -149,7 +149,7 @@ def _check_published(original: Evidence, new: Evidence | None) -> None:
         message = "a one-tailed p above .5 is of an effect that went against the prediction"
         raise refuse(message, "Give the test statistic with its sign.", "test")
     follows = new is not None and (new.published is not None or new.kind != original.kind)
-    if not (original.anonymous or published.has_direction or follows):
+    if not (original.naming.anonymous or published.has_direction or follows):
         message = f"{published.measure.symbol} does not say which group is higher"
         answers = tuple(Answer(f"It is {name}", ("higher",), name) for name in names)
         raise InputError(Problem(message, path=("test",), answers=answers))

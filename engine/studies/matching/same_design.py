@@ -35,7 +35,7 @@ def design_for(study: Evidence, claim: Contrast | None) -> str | None:
     if not claim.is_difference:
         return None
     if layout.cells is None:
-        return ADJUSTED if study.raw.model and study.raw.model.method == "ancova" else BETWEEN
+        return ADJUSTED if study.file.model and study.file.model.method == "ancova" else BETWEEN
     if len(set(layout.cells.group[used])) == 1:
         return PAIRED
     return BETWEEN if len(set(layout.cells.condition[used])) == 1 else MIXED

@@ -57,9 +57,9 @@ def directed(new: Evidence, original: Evidence) -> Evidence:
             hint = "Give both results with their signs, as t, d or r."
             raise refuse("the original has no direction for the new study to share", hint)
         return _with_stated_direction(new, sign)
-    if original.contrast:
-        return orient_new(new, original.contrast)
-    if len(original.names) == 2 and not original.anonymous:
+    if original.naming.contrast:
+        return orient_new(new, original.naming.contrast)
+    if len(original.names) == 2 and not original.naming.anonymous:
         return orient_new(new, Contrast.of_pair(original.names))
     if published and not published.has_direction:
         raise _needs_direction(f"{published.converted.lead} has no sign", new)

@@ -18,18 +18,18 @@ from .same_design import design_for
 
 def is_bare_table(study: Evidence) -> bool:
     """Whether it is a table of effects that has not yet been set beside the original."""
-    return study.form == "effects" and study.anonymous
+    return study.form == "effects" and study.naming.anonymous
 
 
 def table_in_terms_of(original: Evidence, table: Evidence) -> Evidence | None:
     """None unless the original is itself one such effect, or the two groups of a d."""
-    if original.kind.name != table.kind.name or original.contrast:
+    if original.kind.name != table.kind.name or original.naming.contrast:
         return None
     if len(original.names) == 1:
-        if table.higher:
+        if table.file.higher:
             raise refuse("there are no groups to be higher", "Remove it.", "effects", "higher")
         return table.renamed(original.names)
-    if len(original.names) > 2 or not original.kind.has_groups or original.anonymous:
+    if len(original.names) > 2 or not original.kind.has_groups or original.naming.anonymous:
         return None
     pair = Contrast.of_pair(original.names)
     with within("effects"):
@@ -42,13 +42,13 @@ def original_on_its_scale(
     """What takes the original to the table's scale; None if it is there already."""
     kind = table.kind
     if kind == CORRELATION:
-        has_names = not (original.contrast or original.anonymous)
+        has_names = not (original.naming.contrast or original.naming.anonymous)
         return (lambda study: as_r(study, claim)) if has_names else printed_as_r
-    if original.kind.name == kind.name and original.contrast:
+    if original.kind.name == kind.name and original.naming.contrast:
         return None
     if kind.has_sd and original.kind.has_sd and design_for(original, claim) == PAIRED:
         return lambda study: as_dz(study, claim)
-    if kind.has_sd and original.kind.name == MEANS.name and not original.anonymous:
+    if kind.has_sd and original.kind.name == MEANS.name and not original.naming.anonymous:
         return lambda study: in_named_cells(study, claim)
     if kind == RATIOS and original.kind.name == COUNTS.name and claim.is_difference:
         return lambda study: as_log_ratio(study, claim, RATIOS, of_odds=True)
@@ -62,21 +62,21 @@ def original_on_its_scale(
 
 def orient_table(table: Evidence, before: Evidence, claim: Contrast) -> Evidence:
     """`before` is the original on the table's scale."""
-    if len(before.names) == 1 and not before.contrast:
+    if len(before.names) == 1 and not before.naming.contrast:
         return table.renamed(before.names)
     # The left side minus the right, and the claim's direction, are one reading only with a >.
     signed = _signed(table, claim, is_plain=claim.first_weight > 0)
     if len(before.names) == 1:
-        return replace(signed.renamed(before.names), labels=before.labels)
+        return signed.renamed(before.names).labelled(before.naming.labels)
     return _in_cells(signed, claim).in_order_of(before.names)
 
 
 def _signed(table: Evidence, claim: Contrast, is_plain: bool) -> Evidence:
     """With effects that are positive where the claim holds."""
-    if table.higher:
-        if (weight := claim.terms.get(name_key(table.higher))) is None:
-            hint = suggest(table.higher, claim.used, "names")
-            raise refuse(f"the comparison has no '{table.higher}'", hint, "higher")
+    if table.file.higher:
+        if (weight := claim.terms.get(name_key(table.file.higher))) is None:
+            hint = suggest(table.file.higher, claim.used, "names")
+            raise refuse(f"the comparison has no '{table.file.higher}'", hint, "higher")
         return table if weight > 0 else table.turned()
     if len(claim.used) == 1:
         return table if claim.first_weight > 0 else table.turned()
@@ -102,5 +102,5 @@ def _in_cells(study: Evidence, claim: Contrast) -> Evidence:
         n=np.full(len(weights), study.total_n / len(weights)),
         study=Study(study.value * share * weights, design, np.ones(len(weights))),
         sites={name: _in_cells(site, claim) for name, site in study.sites.items()},
-        anonymous=False,
+        naming=replace(study.naming, anonymous=False),
     )

@@ -70,7 +70,7 @@ def _ask_about_estimates(rows: Rows, original: Evidence, new: Evidence) -> None:
 
 def ask_about_log_odds(original: Evidence, new: Evidence, form: Form) -> None:
     """Papers print a logistic model's log odds ratio as b, like any other coefficient."""
-    if not (original.published and new.raw.mixed and new.raw.mixed.is_logistic):
+    if not (original.published and new.file.mixed and new.file.mixed.is_logistic):
         return
     lead, text = original.published.converted.lead, original.published.converted.printed.typed
     if lead.measure.symbol in ("b", "β") and lead.span and form.units != "different":
@@ -88,7 +88,7 @@ def ask_about_log_odds(original: Evidence, new: Evidence, form: Form) -> None:
 
 def require_in_range(study: Evidence, form: Form) -> None:
     """Means on a scale lie between its ends, and scores between them vary only so much."""
-    if form.range is None or not (study.kind.has_sd and study.has_raw_units) or study.raw.model:
+    if form.range is None or not (study.kind.has_sd and study.has_raw_units) or study.file.model:
         return
     (low, high), values = form.range, study.study
     for name, n, mean, sd in zip(study.names, study.n, values.centre, values.sds, strict=True):

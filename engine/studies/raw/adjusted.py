@@ -12,7 +12,7 @@ from ...stats.fixed_sites import pool
 from ...stats.model import Design, Study
 from ...stats.regression import least_squares, p_of_unequal_slopes
 from ..evidence import Evidence, require_computable
-from ..fitted import FittedModel, FromRows
+from ..fitted import FittedModel, OfFile
 from ..forms.by_site import from_file
 from ..forms.form import Context, few_enough
 from ..forms.raw_file import RawFile
@@ -83,7 +83,7 @@ def _fitted(
         unadjusted,
         source.covariates,
     )
-    return Evidence(RawFile.key, MEANS, names, n.sum(axis=0), study, raw=FromRows(model=model))
+    return Evidence(RawFile.key, MEANS, names, n.sum(axis=0), study, file=OfFile(model=model))
 
 
 def _p_of_slopes(people: Participants, source: RawData, rows: Indices) -> float:

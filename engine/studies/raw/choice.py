@@ -11,7 +11,6 @@ from ...notes import Note
 from ...spec.analyses import PER_PERSON
 from ...spec.sources import RawData
 from ..evidence import Evidence
-from ..fitted import FromRows
 from ..forms.form import Context
 from ..forms.from_cells import from_cells
 from ..forms.raw_file import RawFile
@@ -85,7 +84,8 @@ def _by_group(people: Participants, source: RawData, context: Context) -> Eviden
     if is_counts:
         return study
     scores = scores_by_cell(people, study)
-    return replace(study, raw=FromRows(scores, histograms(people.provenance.outcome, scores)))
+    shapes = histograms(people.provenance.outcome, scores)
+    return replace(study, file=replace(study.file, scores=scores, shapes=shapes))
 
 
 def _require_same_question(source: RawData, original: Evidence | None) -> None:

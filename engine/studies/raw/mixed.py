@@ -107,7 +107,7 @@ def mixed_model(
         n=np.full(k, rows.person.max() + 1.0) if source.event else sizes,
         study=Study(fit.values[:k], design, np.ones(k) if source.event else averaged.study.sds),
         notes=tuple(notes),
-        raw=replace(averaged.raw, scores={}, mixed=model),
+        file=replace(averaged.file, scores={}, mixed=model),
     )
 
 

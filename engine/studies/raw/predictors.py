@@ -16,7 +16,7 @@ from ...stats.model import Study
 from ...stats.regression import Fit, least_squares, logistic
 from ...text import letters, name_key, suggest
 from ..evidence import Evidence
-from ..fitted import FittedModel, FromRows
+from ..fitted import FittedModel, OfFile
 from ..forms.by_site import from_file
 from ..forms.form import Context
 from ..forms.raw_file import RawFile
@@ -68,7 +68,7 @@ def regression(people: Participants, source: RawData, context: Context) -> Evide
             n,
             study,
             notes=tuple(notes),
-            raw=FromRows(model=model),
+            file=OfFile(model=model),
         )
 
     evidence = fit_by_site(people, fitted)

@@ -31,7 +31,7 @@ def fit_by_site(
 
 def in_the_study(people: Participants, evidence: Evidence) -> Indices:
     """The positions of all but those whose site was left out."""
-    left_out = [i for i, site in enumerate(people.sites) if site in evidence.left_out]
+    left_out = [i for i, site in enumerate(people.sites) if site in evidence.file.left_out]
     return np.flatnonzero(~np.isin(people.site, left_out))
 
 

@@ -71,8 +71,8 @@ def _names(validation: Validation) -> Sequence[str]:
         return validation.names
     if validation.unlike and len(validation.unlike.names) > 1:
         return validation.unlike.names
-    if original.contrast:
-        return original.contrast.names
+    if original.naming.contrast:
+        return original.naming.contrast.names
     return validation.names if len(validation.names) > 1 else ()
 
 

@@ -45,9 +45,9 @@ def remarks(validation: Validation, document: Document) -> Iterator[Json]:
         ("original", validation.original),
         ("new", validation.new or validation.unlike),
     ):
-        if evidence and evidence.source:
+        if evidence and evidence.file.source:
             path = (study, evidence.form, "where")
-            yield from ({"path": path, "text": line} for line in _flow(evidence.source))
+            yield from ({"path": path, "text": line} for line in _flow(evidence.file.source))
         elif source := _raw_data(document, study):
             lines = _flow_so_far(source, document.locate)
             yield from ({"path": (study, "data", "where"), "text": line} for line in lines)
