@@ -202,7 +202,7 @@ def main() -> int:
     print(f"  a > b is shown {shown:.4f} of the time (nominal {ALPHA / 2}),")
     print(f"  and holds in the original but is rejected {rejected:.4f} of the time.\n", flush=True)
     print(f"Repeated measures: {options.designs} designs, seed {options.seed}.")
-    print(f"DecidingSize rejections of a true replication, in units of alpha (at most {LIMIT}):\n")
+    print(f"Deciding rejections of a true replication, in units of alpha (at most {LIMIT}):\n")
     print(f"{'':60}{'mean':>6}{'largest':>9}{'its SE':>8}")
     found = repeated_measures(options.designs, options.seed) | lopsided(options.seed)
     for kind, rates in found.items():

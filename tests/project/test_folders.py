@@ -62,7 +62,7 @@ def test_a_bug_stops_one_spec_and_is_tried_again(project, monkeypatch):
     project.pair("s/b.yaml")
     real = pipeline.compute
     with monkeypatch.context() as patch:
-        patch.setattr(pipeline, "compute", lambda d, at: 1 / 0 if d.name == "a" else real(d, at))
+        patch.setattr(pipeline, "compute", lambda d: 1 / 0 if d.name == "a" else real(d))
         assert project.run("s").status == 1
     assert "failed unexpectedly (ZeroDivisionError)" in project.by_id()["a"]["error"]
     assert (project.run("s").status, project.ran) == (0, ["a"])
