@@ -7,7 +7,7 @@ from pathlib import Path
 from ..analysis.prepare import Replication, prepare, with_new_form
 from ..analysis.whole_study.controls import Control
 from ..formatting import plain
-from ..spec.sources import DataRules
+from ..spec.sources import AcrossSites, DataRules
 from ..studies.evidence import Evidence
 from ..studies.forms.form import Form
 from ..text import name_key
@@ -41,9 +41,12 @@ class LockedPlan(Stored):
         return self.covers_words
 
     @property
-    def has_sites(self) -> bool:
-        """Whether it was planned for random sites."""
-        return "plan.sites" in self.decisions.settings
+    def across_sites(self) -> AcrossSites:
+        """A plan that does not call its sites random states the test and power of one study."""
+        settings, rules = self.decisions.settings, self.decisions.data
+        if "plan.sites" in settings or rules.get("across_sites") == "random":
+            return "random"
+        return "fixed"
 
     @property
     def is_as_printed(self) -> bool:
@@ -100,7 +103,7 @@ def with_locked_test(replication: Replication, plan: LockedPlan) -> Replication:
     is_reread = original.published and original.kind.name != plan.decisions.design
     if plan.is_as_printed and is_reread:
         replication = prepare(replication.document, as_printed=True)
-    if form := _with_random_sites(replication.as_given, plan):
+    if form := _with_planned_sites(replication.as_given, plan):
         replication = with_new_form(replication, form)
     is_silent = "variances" not in replication.spec.model_fields_set
     if is_silent and plan.variances == "pooled":
@@ -109,18 +112,19 @@ def with_locked_test(replication: Replication, plan: LockedPlan) -> Replication:
 
 
 def with_locked_sites(control: Control, plan: LockedPlan) -> Control:
-    form = _with_random_sites(control, plan)
+    form = _with_planned_sites(control, plan)
     return control.with_new_form(form) if form else control
 
 
-def _with_random_sites(tested: Replication | Control, plan: LockedPlan) -> Form | None:
-    """The new study's form with random sites, if they were planned and too few are left for that.
+def _with_planned_sites(tested: Replication | Control, plan: LockedPlan) -> Form | None:
+    """The new study's form with its sites as planned, if their number has made them otherwise.
 
-    Sites that the spec itself calls fixed stay so.
+    Sites that the spec itself calls fixed or random stay so.
     """
     form, new, rules = tested.spec.new, tested.new, tested.spec.plan.data or DataRules()
-    if form and new and plan.has_sites and len(new.sites) > 1 and not new.has_random_sites:
-        return form.under(rules).under(DataRules(across_sites="random"))
+    is_random = plan.across_sites == "random"
+    if form and new and len(new.sites) > 1 and new.has_random_sites != is_random:
+        return form.under(rules).under(DataRules(across_sites=plan.across_sites))
     return None
 
 

@@ -20,11 +20,11 @@ from .deviations import deviations
 from .locked_plan import LockedPlan
 from .locked_size import planned_without_search
 from .registered_rule import concluded_otherwise, other_parts
-from .rules import disclosure_of, left_open, rules_in_force
+from .rules import FILE_KEYS, disclosure_of, left_open, rules_in_force
 from .statements import Rules, as_listed, describe_some
 
 # Keys of a summary table that say where it is, or that are deviations unless they were planned.
-_NOT_LAYOUT = ("file", "sheet", "encoding", "decimal", "site", "where", "where_any")
+_NOT_LAYOUT = (*FILE_KEYS, "site", "where", "where_any")
 
 
 def compare_with_plan(
@@ -46,7 +46,7 @@ def _choices_in_file(registered: Rules, replication: Replication) -> list[RuleIn
     typed, rules = replication.spec.new, rules_in_force(replication)
     if replication.new is None or typed is None or replication.new.file.source is None:
         return []
-    # `across_sites` is left open only where it says what the default does.
+    # `across_sites` is left open only where it says what the plan implied.
     keys = left_open(rules, registered, replication).keys() - {"across_sites"}
     if isinstance(typed, TableForm):
         chosen = as_typed(typed.table, (*_NOT_LAYOUT, *ACROSS_SITES))

@@ -28,6 +28,7 @@ from ..stats.inference.key_parts import KeyParts
 from ..stats.model import Population
 from ..studies.evidence import Evidence
 from ..studies.forms.by_site import TableForm
+from ..studies.forms.effect_file import EffectFile
 from ..studies.forms.raw_file import RawFile
 from ..studies.matching.comparing import in_terms_of, on_one_scale
 from ..studies.matching.naming import against_a_value
@@ -166,10 +167,14 @@ def _reread(plan: LockedPlan, replication: Replication, new: Evidence) -> Eviden
     if (now == registered and not new.file.mixed) or not isinstance(typed, RawFile | TableForm):
         return new
     rules = registered | left_open(now, registered, replication)
-    if plan.has_sites and len(new.sites) > 1:
-        rules = {"site": now.get("site")} | rules | {"across_sites": "random"}
     table = rules.pop("table", {})
-    update = dict(DataRules.read(Document.from_mapping(rules).tree))
+    if plan.across_sites == "random":
+        rules = {"site": now.get("site")} | rules
+    # Every row of a table of effects is a site, whether or not a column names it.
+    is_sited = rules.get("site") or table.get("site") or isinstance(typed, EffectFile)
+    rules["across_sites"] = plan.across_sites if is_sited and len(new.sites) > 1 else None
+    read = DataRules.read(Document.from_mapping(rules).tree)
+    update = {key: rule for key, rule in read if key not in FILE_KEYS}
     if isinstance(typed, TableForm):
         # Of the rules for raw rows, a table has only those that it gave itself.
         own = plain_rules(typed.table, folded=True).get("where", {})
@@ -182,6 +187,7 @@ def _reread(plan: LockedPlan, replication: Replication, new: Evidence) -> Eviden
             update["groups"] = {name: GroupColumns(**x) for name, x in table["groups"].items()}
         if recoded:
             update["rename"] = registered.get("rename", {})
+    typed = typed.under(replication.spec.plan.data or DataRules())
     source = getattr(typed, typed.key).model_copy(update=update)
     typed = typed.model_copy(update={typed.key: source})
     return read_new(

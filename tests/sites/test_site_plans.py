@@ -187,8 +187,45 @@ def test_saying_what_the_default_does_is_no_deviation(locked):
     assert lock["status"] == "as_registered"
 
 
+@pytest.mark.parametrize("typed", [None, "fixed", "random"])
+def test_a_plan_of_one_study_keeps_its_test_at_many_sites(locked, typed):
+    stored, lock = locked({"n": 20}, **({"across_sites": typed} if typed else {}))
+    assert stored["new"]["source"]["across_sites"] == (typed or "fixed")
+    assert lock["status"] == ("deviates" if typed == "random" else "as_registered")
+    (fixed,) = run(summaries(across_sites="fixed"), MINIMUM).to_dict()["hypotheses"]
+    (registered,) = lock["registered_analysis"] or stored["hypotheses"]
+    assert registered["f_bar"] == pytest.approx(fixed["f_bar"])
+
+
+@pytest.mark.parametrize("planned", [{"site": "lab"}, {}])
+def test_counts_planned_in_h_are_decided_in_h_at_many_sites(planned, command, tmp_path):
+    rules = {"group": "arm", "outcome": "y", "event": 1} | planned
+    spec = {"original": counts(42, 26, 60), "h_rf": "a > b", "plan": {"n": 2400, "data": rules}}
+    (path := tmp_path / "s.yaml").write_text(yaml.safe_dump(spec))
+    assert command("lock", path).status == 0
+    # 6% against 3% is h = 0.15, which the plan calls smaller. Its odds ratio of 2.1 is not.
+    cells = [("a", 1, 24), ("a", 0, 376), ("b", 1, 12), ("b", 0, 388)]
+    rows = [(f"lab{i}", *cell) for i in range(6) for *cell, n in cells for _ in range(n)]
+    pd.DataFrame(rows, columns=["lab", "arm", "y"]).to_csv("s.csv", index=False)
+    new = {"data": {"file": "s.csv", "site": "lab", "confirmed": ["repeated rows"]}}
+    path.write_text(yaml.safe_dump(spec | {"new": new}))
+    result = replicheck.run(path)
+    stored = result.to_dict()
+    lock = stored["registration"]["lock"]
+    assert [x["what"] for x in lock["deviations"]] == ([] if planned else ["Site column"])
+    (registered,) = stored["hypotheses"] if planned else lock["registered_analysis"]
+    assert registered["conclusion"] == "replicated_smaller" and verified(result)
+
+
+def test_random_sites_that_are_not_planned_for_are_pointed_out():
+    planned = run(None, "a > b", COUNTS, plan={"data": {"across_sites": "random"}})
+    assert "random-effects meta-analysis of odds ratios" in text_of(planned)
+    assert "are those of a single study" in text_of(planned)
+    assert "are those of a single study" not in text_of(plan({"tau": 0.1, "count": 6}))
+
+
 def test_fixing_the_sites_afterwards_is_a_deviation_with_the_registered_result(locked):
-    stored, lock = locked({"n": 20}, across_sites="fixed")
+    stored, lock = locked({"n": 20, "data": {"across_sites": "random"}}, across_sites="fixed")
     assert [x["what"] for x in lock["deviations"]] == ["Whether sites are random or fixed"]
     (as_random,) = run(summaries(), MINIMUM).to_dict()["hypotheses"]
     assert lock["registered_analysis"][0]["f_bar"] == pytest.approx(as_random["f_bar"])

@@ -1,4 +1,4 @@
-"""What a plan says of its clusters and stimuli."""
+"""What a plan says of its clusters, stimuli and sites."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -25,6 +25,8 @@ def sampling_notes(
         if not getattr(spec.plan, key):
             facts = {"plural": PLURALS[key], "can_be_planned": can_plan(key, replication.original)}
             yield Note.of("sampling_not_planned", key=key, **facts)
+    if spec.plan.data and spec.plan.data.across_sites == "random" and not spec.plan.sites:
+        yield Note.of("sites_not_planned", as_odds=replication.has_one_odds_ratio)
     if not isinstance(sizing, MixedSizing):
         return
     if plan.n and (cluster := spec.plan.cluster):
