@@ -74,7 +74,7 @@ def _in_the_data(registered: LockedPlan, replication: Replication) -> Iterator[D
     new, decisions = replication.new, registered.decisions
     if new is None:
         return
-    yield from _of_sites(decisions, new)
+    yield from _of_sites(registered, new)
     yield from _of_sampling(decisions, new)
     if new.file.source and not new.file.source.knows_n:
         return
@@ -124,12 +124,14 @@ def _too_few(units: str, count: int, planned: int) -> Iterator[Deviation]:
         yield Deviation(what=f"Number of {units}", registered=str(planned), now=now)
 
 
-def _of_sites(decisions: Decisions, new: Evidence) -> Iterator[Deviation]:
+def _of_sites(plan: LockedPlan, new: Evidence) -> Iterator[Deviation]:
+    what, decisions = "Whether sites are random or fixed", plan.decisions
+    if new.has_random_sites and plan.across_sites == "fixed":
+        yield Deviation(what=what, registered="fixed", now="random")
     if not (sites := decisions.settings.get("plan.sites")):
         return
     if not new.has_random_sites:
-        now = "fixed" if new.sites else "no sites"
-        yield Deviation(what="Whether sites are random or fixed", registered="random", now=now)
+        yield Deviation(what=what, registered="random", now="fixed" if new.sites else "no sites")
     count = sites.get("count") or min((decisions.planned_n or {"": 0}).values()) // sites["n"]
     yield from _too_few("sites", len(new.sites), count)
 

@@ -191,7 +191,8 @@ def test_saying_what_the_default_does_is_no_deviation(locked):
 def test_a_plan_of_one_study_keeps_its_test_at_many_sites(locked, typed):
     stored, lock = locked({"n": 20}, **({"across_sites": typed} if typed else {}))
     assert stored["new"]["source"]["across_sites"] == (typed or "fixed")
-    assert lock["status"] == ("deviates" if typed == "random" else "as_registered")
+    changes = [(x["registered"], x["now"]) for x in lock["deviations"]]
+    assert changes == ([("fixed", "random")] if typed == "random" else [])
     (fixed,) = run(summaries(across_sites="fixed"), MINIMUM).to_dict()["hypotheses"]
     (registered,) = lock["registered_analysis"] or stored["hypotheses"]
     assert registered["f_bar"] == pytest.approx(fixed["f_bar"])
