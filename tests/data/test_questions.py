@@ -397,3 +397,11 @@ def test_a_name_typed_as_a_group_that_the_spec_does_not_list(raw, asked):
 
 def test_one_withheld_value_is_not_counted():
     assert Disclosure().listed("email", ["ann@example.org"]) == ["a listed ID"]
+
+
+@pytest.mark.parametrize("code", ["-99", "9"])
+def test_a_code_among_yes_and_no_is_not_counted_as_no(people, asked, code):
+    content = table("gy", *(("ab"[i % 2], y) for i, y in enumerate([code] * 3 + [0, 1, 1] * 8)))
+    keys = {"outcome": "y", "group": "g", "event": ["1"]}
+    assert {"missing": [code]} in asked("far outside", people, content, **keys)
+    assert people(content, missing=[code], **keys).outcomes.mean() == pytest.approx(2 / 3)

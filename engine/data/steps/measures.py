@@ -72,7 +72,8 @@ def read_numbers(column: Column, source: RawData, ledger: Ledger) -> Floats:
     numbers, unusable = column.numbers(source.missing_codes)
     bad = np.flatnonzero(unusable[rows])
     hint = (
-        "Correct the cell, or list its text under 'missing' if it means no answer. "
+        "Correct the cell, give its text a number with 'recode', "
+        "or list it under 'missing' if it means no answer. "
         "Delete the row if it is a note or a second header."
     )
     first = bad[:MOST_PROBLEMS]
