@@ -96,7 +96,8 @@ def _in_its_words(hypothesis: Hypothesis, contrast: Contrast) -> Hypothesis:
     (first, *more) = hypothesis.constraints
     if more or first.relation != ">" or first.constant:
         raise InputError(about(hypothesis.constraints[-1], *_ONE_COMPARISON))
-    return Hypothesis(hypothesis.groups, (replace(first, text=contrast.text),))
+    worded = replace(contrast.of_its_effect(), part=first.part, span=first.span)
+    return Hypothesis(hypothesis.groups, (worded,))
 
 
 def refuse_clash(hypothesis: Hypothesis, study: Study) -> None:
@@ -117,9 +118,12 @@ def about(constraint: Constraint, message: str, hint: str) -> Problem:
     return Problem(message, hint, (constraint.part,), constraint.span)
 
 
-def label(constraint: Constraint, names: Sequence[str], digits: int = 4) -> str:
+def label(constraint: Constraint, original: Evidence, digits: int = 4) -> str:
     """What the constraint measures, such as "a − b" or "d(a, b)"."""
-    weights = constraint.oriented().coefficients
+    weights, names = constraint.oriented().coefficients, original.names
+    if original.naming.contrast and original.naming.contrast.is_below:
+        # Its one value is held with the sign reversed, which the mirrored claim undoes.
+        return spell(names[0])
     terms = [(spell(names[column]), weights[column]) for column in constraint.columns]
     if len(terms) == 2:
         terms.sort(key=lambda term: term[1] < 0)
@@ -212,4 +216,4 @@ def _value(constraint: Constraint, original: Evidence) -> str:
         spread *= float(study.design.spread(weights[None])[0])
     side = "below" if value < bound else "above"
     shown = number(value, spread, beside=bound)
-    return f"{label(constraint, original.names)} is {shown}, {side} {plain(bound)}"
+    return f"{label(constraint, original)} is {shown}, {side} {plain(bound)}"

@@ -77,7 +77,7 @@ class Comparison:
 
     def label(self, original: Evidence) -> str:
         """Such as "a − b", or "a − 50" for a mean against its bound."""
-        text = label(replace(self.constraint, kind="raw"), original.names)
+        text = label(replace(self.constraint, kind="raw"), original)
         if not (null := self.null(original)):
             return text
         level = original.kind.scale.as_typed(null)

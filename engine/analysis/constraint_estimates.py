@@ -31,7 +31,7 @@ def describe_constraints(
         described.append(
             ConstraintResult(
                 text=constraint.text,
-                label=label(constraint, hypothesis.groups),
+                label=label(constraint, original),
                 kind=constraint.kind,
                 weights=weights_as_typed(oriented, hypothesis.groups),
                 relation=oriented.relation,

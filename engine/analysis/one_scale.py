@@ -54,7 +54,7 @@ def converted_hypothesis(claim: Contrast, original: Evidence) -> Hypothesis:
     if len(original.names) > 1:
         return parse(claim.text, original.names)
     if original.naming.contrast:
-        constraint = Constraint(original.naming.contrast.text, (1.0,), ">", 0.0, columns=(0,))
+        constraint = original.naming.contrast.of_its_effect()
     elif claim.weights[0] > 0:
         constraint = Constraint("r > 0", (1.0,), ">", 0.0, columns=(0,))
     else:

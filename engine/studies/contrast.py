@@ -81,6 +81,11 @@ class Contrast:
         return not is_level(self.weights)
 
     @property
+    def is_below(self) -> bool:
+        """Whether it claims that one value lies below a number, as b < 0 does."""
+        return list(self.terms.values()) == [-1]
+
+    @property
     def is_pair(self) -> bool:
         return is_pair(self.weights)
 
@@ -97,6 +102,13 @@ class Contrast:
         if self.bound:
             terms.append((plain(abs(self.bound)), -1.0 if self.bound > 0 else 1.0))
         return f"the contrast {weighted_sum(terms, 4)}"
+
+    def of_its_effect(self) -> Constraint:
+        """The claim about one value that is positive where it holds.
+
+        Mirrored, a negative coefficient or a mean below its bound is shown with its own sign.
+        """
+        return Constraint(self.text, (1.0,), ">", 0.0, columns=(0,), mirrored=self.is_below)
 
     def same_as(self, other: Contrast) -> bool:
         return (self.terms, self.bound) == (other.terms, other.bound)

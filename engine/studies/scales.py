@@ -37,7 +37,7 @@ class Scale:
     @property
     def advice(self) -> str:
         if self.limits[1] == inf:
-            return f"Use a value above {self.limits[0]:g}."
+            return f"Use a value above {self.limits[0]:g}. No effect is {self.shown(0):g}."
         return "Use a value between {:g} and {:g}.".format(*self.limits)
 
 

@@ -252,3 +252,41 @@ def test_a_file_is_asked_which_of_its_levels_are_the_claims_groups(test):
         replicheck.run(typed).to_dict()["hypotheses"][0]["grounds"]["effects"][0]["new"]["estimate"]
         > 0
     )
+
+
+@pytest.mark.parametrize(("sign", "claim"), [(1, "x > 0"), (-1, "x < 0"), (-1, "0 > x")])
+def test_a_slope_that_is_compared_as_r_keeps_its_sign(sign, claim):
+    x = np.arange(40.0)
+    rows = pd.DataFrame({"x": x, "y": sign * x + 20 * np.sin(x)})
+    r = stats.pearsonr(rows.x, rows.y).statistic
+    new = {"data": {"file": rows, "outcome": "y", "predictors": ["x"]}}
+    result = replicheck.run(spec(printed(f"r(38) = {r:.8f}"), new, claim))
+    assert sizes(result) == pytest.approx((r, r))
+
+
+def test_a_mean_below_its_bound_has_a_negative_effect():
+    original = printed("t(99) = -5.00", design="one sample")
+    result = replicheck.run(spec(original, groups(score=(100, 5.5, 1)), "score < 6"))
+    assert sizes(result) == pytest.approx((-0.5, -0.5))
+
+
+def test_a_coefficient_against_counts_may_be_a_log_odds_ratio():
+    typed = answered(spec(printed("b = 1.09, SE = 0.26", n=2000), COUNTS), "log odds ratio")
+    assert sizes(replicheck.run(typed)) == pytest.approx((1.09, log(58 / 942 / (20 / 980))))
+
+
+@pytest.mark.parametrize(("mean", "t", "claim"), [(88, -4, "iq < 100"), (112, 4, "iq > 100")])
+def test_a_typed_mean_against_a_printed_t_is_worded_as_claimed(tmp_path, mean, t, claim):
+    new = printed(f"t(399) = {t}", design="one sample")
+    replicheck.run(spec(groups(iq=(50, mean, 15)), new, claim)).write(tmp_path / "report.md")
+    side = "below" if t < 0 else "above"
+    assert f"mean for “iq” is {side} 100" in (tmp_path / "report.md").read_text("utf-8")
+
+
+def test_a_proportion_below_a_bound_is_tested_against_that_bound(tmp_path):
+    new = {"groups": {"a": {"n": 80, "events": 33}}}
+    original = printed("z = -2", n=80)
+    replicheck.run(spec(original, new, "a < 0.6")).write(tmp_path / "report.md")
+    text = (tmp_path / "report.md").read_text("utf-8")
+    assert "is below .6" in text
+    assert "differed significantly from .6" in text

@@ -133,3 +133,11 @@ def test_a_lock_of_version_0_2_holds_once_its_questions_are_answered(command, na
     for text in (plan, f"{plan}new: {new}\n"):
         Path(f"{name}.yaml").write_text(text, "utf-8")
         assert replicheck.run(f"{name}.yaml").to_dict()["registration"]["lock"]["deviations"] == []
+
+
+def test_a_claim_of_less_than_a_number_is_as_registered_and_verifies(command):
+    original = "{statistic: {test: 't(29) = -2.9', design: one sample}}"
+    new = "{groups: {score: {n: 400, mean: 5.5, sd: 1}}}"
+    lock = against_lock(command, spec(original, "score < 6"), spec(original, "score < 6", new))
+    assert lock["status"] == "as_registered"
+    assert command("verify", "reports/s.json").status == 0

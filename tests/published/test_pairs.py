@@ -103,7 +103,7 @@ def check(original, new, claim="same order"):
             groups(iq=(25, 94, 15)),
             printed("t(24) = -3", design="one sample"),
             "iq < 100",
-            (0.4, 0.6),
+            (-0.4, -0.6),
         ),
         # Estimates keep their units, unless those differ.
         (

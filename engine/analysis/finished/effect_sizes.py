@@ -66,7 +66,7 @@ def _describe(
     one_sided_p = t_cdf(-sign * t, df, 0.0) if sides == 1 else None
     p = two_sided_p(t, df) if one_sided_p is None else one_sided_p
     return ComparisonResult(
-        label=label(replace(constraint, kind="raw"), original.names),
+        label=label(replace(constraint, kind="raw"), original),
         weights=weights_as_typed(constraint, original.names),
         constraints=comparison.rows,
         in_sds=as_size and kind.has_sd,

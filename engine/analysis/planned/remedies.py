@@ -101,7 +101,7 @@ def _with_minimum(typed: Constraint, size: float, original: Evidence) -> str | N
             bound = now + sign * float(f"{size * unit:.2g}")
         if sign * bound <= sign * now:
             return None
-        measured = label(constraint, original.names, digits=10).replace("−", "-").replace("·", "*")
+        measured = label(constraint, original, digits=10).replace("−", "-").replace("·", "*")
         text = f"{measured} {constraint.relation} {bound:.10g}"
     try:
         read_claim([text], original, None)

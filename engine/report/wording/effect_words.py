@@ -46,9 +46,13 @@ def as_claimed(
     With it come a result that has those names, and the number that the comparison is to exceed.
     """
     for study in (result.new, result.original):
-        if study and study.given and not study.published and len(study.given.study.groups) > 1:
-            alone, weights = study.alone_in(result), study.given.weights
-            bound = alone.kind.scale.of(weights.values()).as_typed(study.given.offset)
+        if not (study and study.given) or study.published:
+            continue
+        alone, weights = study.alone_in(result), study.given.weights
+        if not alone.kind.words.symbol:
+            # The offset of a claim such as a < 0.6 is negative, which a proportion cannot be.
+            side = -1 if max(weights.values()) <= 0 else 1
+            bound = side * alone.kind.scale.of(weights.values()).as_typed(side * study.given.offset)
             weights = {name: weight for name, weight in weights.items() if weight}
             return entry.model_copy(update={"weights": weights}), alone, bound
     original, claim = result.original, result.original.stands_for

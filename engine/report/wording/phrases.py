@@ -82,7 +82,7 @@ def subject(entry: Weighted, result: ReplicationResult) -> str:
         entry, result, _ = claimed
     kind, sizes = result.kind, sorted(entry.weights.values())
     ups, downs = _sides(entry, result)
-    if sizes == [1] or (claimed and sizes == [-1]):
+    if sizes == [1] or (sizes == [-1] and (claimed or result.has_published)):
         return _one_value(next(iter(entry.weights)), result)
     if is_interaction(entry.weights):
         return "the interaction (the difference {} minus that {})".format(
@@ -115,9 +115,9 @@ def that(
 
 def is_against_a_value(effect: ComparisonResult, result: ReplicationResult) -> bool:
     """Whether its test is of something other than a difference, or an estimate, of zero."""
-    has_value = result.kind.has_groups or bool(effect.test and effect.test.null)
-    weights = (claimed[0] if (claimed := as_claimed(effect, result)) else effect).weights
-    return is_level(weights.values()) and has_value
+    entry, named, _ = as_claimed(effect, result) or (effect, result, 0)
+    has_value = named.kind.has_groups or bool(effect.test and effect.test.null)
+    return is_level(entry.weights.values()) and has_value
 
 
 def tested_value(effect: ComparisonResult, result: ReplicationResult) -> str:

@@ -9,6 +9,7 @@ from ...formatting import number, plain
 from ...hypothesis.matrices import Rows
 from ..evidence import Evidence
 from ..forms.form import Form
+from ..kinds import COUNTS
 
 # How many times larger one study's spread must be before their units are in doubt.
 _SD_RATIO = 2
@@ -70,7 +71,8 @@ def _ask_about_estimates(rows: Rows, original: Evidence, new: Evidence) -> None:
 
 def ask_about_log_odds(original: Evidence, new: Evidence, form: Form) -> None:
     """Papers print a logistic model's log odds ratio as b, like any other coefficient."""
-    if not (original.published and new.file.mixed and new.file.mixed.is_logistic):
+    has_counts = new.kind.name == COUNTS.name and len(new.names) > 1
+    if not (original.published and (has_counts or (new.file.mixed and new.file.mixed.is_logistic))):
         return
     lead, text = original.published.converted.lead, original.published.converted.printed.typed
     if lead.measure.symbol in ("b", "β") and lead.span and form.units != "different":
@@ -82,7 +84,7 @@ def ask_about_log_odds(original: Evidence, new: Evidence, form: Form) -> None:
             Answer("It is a log odds ratio", ("original", "statistic", "test"), as_log_odds),
             Answer("It is not: compare the two tests as r", ("new", "units"), "different"),
         )
-        message = f"the new study's model is logistic, and {lead} may be of such a model too"
+        message = f"the new study's outcome is yes or no, and {lead} may be of a logistic model"
         raise InputError(Problem(message, path=("original", "statistic"), answers=answers))
 
 
