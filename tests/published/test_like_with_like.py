@@ -290,3 +290,21 @@ def test_a_proportion_below_a_bound_is_tested_against_that_bound(tmp_path):
     text = (tmp_path / "report.md").read_text("utf-8")
     assert "is below .6" in text
     assert "differed significantly from .6" in text
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ({"events": 120}, {"events": 70}),
+        ({"r": 0.5}, {"r": 0.1}),
+        ({"mean": 0.5, "sd": 1}, {"mean": 0, "sd": 1}),
+    ],
+)
+def test_groups_that_the_claim_does_not_name_leave_r_alone(a, b):
+    two = {"a": a | {"n": 200}, "b": b | {"n": 200}}
+    original = printed("r(398) = .24")
+    alone, beside = (
+        sizes(replicheck.run(spec(original, {"groups": new})))
+        for new in (two, two | {"c": b | {"n": 900}})
+    )
+    assert beside == pytest.approx(alone)

@@ -174,9 +174,13 @@ def _r_of_its_test(
 ) -> Evidence:
     design, widening = evidence.study.design.of_participants, _widening(evidence, weights)
     df = design.df if isfinite(design.df) else evidence.total_n - 2
+    # r is of the people in the groups that the comparison names.
     if layout := design.cells:
-        # r is of the people in the groups that the comparison names.
         df = float(layout.per_group(design.group_df)[np.unique(layout.group[weights != 0])].sum())
+    elif evidence.kind.design.separate_samples and not isfinite(design.df):
+        df -= float(evidence.n[weights == 0].sum())
+    elif design.pools_groups and not weights.all():
+        df = float(design.group_df[weights != 0].sum())
     if evidence.published:
         df = evidence.published.converted.residual_df
     t, _, test_df = _test(evidence, weights, offset)
