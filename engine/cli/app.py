@@ -31,11 +31,15 @@ app = typer.Typer(
 Paths = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Specs, or folders of specs.")]
 Output = Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="Where to write.")]
 Formats = Annotated[
-    str, typer.Option("--format", metavar="LIST", help=f"Any of {','.join(FORMATS)}.")
+    list[str] | None,
+    typer.Option(
+        "--format", metavar="LIST", help=f"Any of {','.join(FORMATS)}; default html,json."
+    ),
 ]
 
 
-def _formats(text: str) -> list[str]:
+def _formats(given: list[str] | None) -> list[str]:
+    text = ",".join(given or ["html,json"])
     chosen = list(dict.fromkeys(text.lower().replace(",", " ").split()))
     if not chosen or not set(chosen) <= set(FORMATS):
         raise typer.BadParameter(f"choose from {','.join(FORMATS)}", param_hint="--format")
@@ -63,7 +67,7 @@ def _options(
 def run(
     paths: Paths,
     output: Output = Path("reports"),
-    formats: Formats = "html,json",
+    formats: Formats = None,
     jobs: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Processes to use; default all cores.")
     ] = None,
@@ -168,7 +172,7 @@ def size(
 
 
 @app.command()
-def reproduce(output: Output = Path("reports"), formats: Formats = "html,json") -> None:
+def reproduce(output: Output = Path("reports"), formats: Formats = None) -> None:
     """Recompute both papers' tables and figures beside the published values."""
     chosen = _formats(formats)
     from .reproduce import reproduce_papers

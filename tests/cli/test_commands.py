@@ -41,6 +41,11 @@ def test_bad_input_leaves_earlier_reports_untouched(command, spec):
     assert outputs() == before
 
 
+def test_a_repeated_format_option_adds_up(command, spec):
+    command("run", spec, "--format", "md", "--format", "json,bib")
+    assert sorted(outputs()) == ["s.bib", "s.json", "s.md"]
+
+
 def test_an_edited_report_and_a_users_own_file_are_kept(command, spec):
     command("run", spec, "--format", "md,html")
     edited = Path("reports/s.md").read_bytes().replace(b"Fischer", b"My manuscript")
