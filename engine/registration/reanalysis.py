@@ -15,7 +15,7 @@ from ..analysis.one_scale import (
 from ..analysis.predictive_check import describe_check, run_check
 from ..analysis.prepare import Replication
 from ..analysis.site_effects import OverSites
-from ..analysis.whole_study.control_tests import tested_control
+from ..analysis.whole_study.control_tests import ControlStandards, tested_control
 from ..analysis.whole_study.controls import read_control
 from ..analysis.whole_study.prepare_whole import WholeStudy
 from ..errors import InputError, refuse
@@ -95,10 +95,16 @@ def registered_analysis(
     return entries
 
 
+def control_standards(plan: LockedPlan) -> ControlStandards:
+    registered = plan.decisions
+    alpha = registered.uncorrected_alpha or registered.alpha
+    return ControlStandards(alpha, registered.settings.get("sides", 2), plan.variances)
+
+
 def passes_as_registered(
     name: str, locked: LockedControl, plan: LockedPlan, study: WholeStudy
 ) -> bool:
-    """Of a control that has been changed or dropped since. Raises InputError without its data."""
+    """Of a control, or its test, that has changed since. Raises InputError without its data."""
     controls = {name_key(own): control for own, control in study.controls.items()}
     rules, form = locked.data, study.first.spec.new
     if control := controls.get(name):
@@ -115,7 +121,9 @@ def passes_as_registered(
             again = read_control(
                 spec.model_copy(update={"new": form}), originals, study.first.document.locate
             )
-            return bool(tested_control(with_locked_sites(again, plan), study).passed)
+            return bool(
+                tested_control(with_locked_sites(again, plan), control_standards(plan)).passed
+            )
     raise refuse(f"the spec no longer has the data of the control “{locked.outcome}”")
 
 

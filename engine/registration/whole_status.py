@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from .. import formatting as fmt
 from ..analysis.prepare import Replication
+from ..analysis.whole_study.control_tests import ControlStandards
 from ..analysis.whole_study.prepare_whole import WholeStudy
 from ..data.disclosure import Disclosure
 from ..errors import InputError
@@ -29,7 +30,7 @@ from .lock_file import (
 from .locked_plan import RULE, with_locked_sites, with_locked_test
 from .locked_size import sizes_without_search
 from .plan_status import compare_with_plan
-from .reanalysis import passes_as_registered, registered_analysis
+from .reanalysis import control_standards, passes_as_registered, registered_analysis
 from .registered_rule import other_wordings
 from .rules import left_open, plain_rules
 from .statements import (
@@ -156,6 +157,8 @@ def _as_registered(
     entries = registered_analysis(plan, replication, replication.new)
     changed = _control_changes(lock.plan, locked_controls(study), study)
     passed = {name_key(own): control.passed for own, control in whole.controls.items()}
+    if control_standards(plan) != ControlStandards.of(study):
+        changed = {}
     # The registered controls set a registered conclusion aside, whatever has become of them.
     at_stake = [entry for entry in entries if entry.conclusion == "not_replicated"]
     if at_stake and not all(

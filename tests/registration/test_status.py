@@ -163,3 +163,16 @@ def test_the_registered_analysis_keeps_its_own_controls(check, column, controls,
     result = replicheck.run("s.yaml").to_dict()
     lock = result.get("outcomes", {"": result})[""]["registration"]["lock"]
     assert lock["registered_analysis"][0]["conclusion"] == registered
+
+
+def test_a_registered_control_keeps_its_two_sided_test(check):
+    flat = np.tile([0, 1, 2], 40)
+    # SciPy's ttest_ind gives this control a two-sided p of .075.
+    weak = flat + np.repeat([0.27, 0], 60)
+    pd.DataFrame({"g": np.repeat(["a", "b"], 60), "y": flat, "weak": weak}).to_csv("d.csv")
+    plan = WITH_RULES + "controls: {c: {claim: a > b, data: {outcome: weak}}}\n"
+    check(plan, now=plan + "sides: 1\nnew: {data: {file: d.csv}}")
+    result = replicheck.run("s.yaml")
+    [outcome] = result.to_dict()["outcomes"].values()
+    assert list(result.conclusions.values()) == ["not_replicated"]
+    assert outcome["registration"]["lock"]["registered_analysis"][0]["conclusion"] == "undecided"

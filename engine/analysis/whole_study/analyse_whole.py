@@ -7,14 +7,15 @@ from ...result.plans import StudyPlan
 from ...result.whole import WholeResult
 from ..analyse import analyse
 from ..planned.sample_size import LockedSize, RequiredSizes, study_plan
-from .control_tests import planned_control, tested_control
+from .control_tests import ControlStandards, planned_control, tested_control
 from .prepare_whole import WholeStudy, common_sizes
 
 
 def analyse_whole(study: WholeStudy, locked: Mapping[str, LockedSize]) -> WholeResult:
     """`locked` has the size that a lock holds for every outcome, or for none."""
     plans = _plans(study, locked) if study.first.new is None else {}
-    controls = {name: tested_control(x, study) for name, x in study.controls.items() if x.new}
+    test = ControlStandards.of(study)
+    controls = {name: tested_control(x, test) for name, x in study.controls.items() if x.new}
     failed = not all(control.passed for control in controls.values())
     outcomes = {
         name: analyse(replace(x, control_failed=True) if failed else x, plans.get(name))

@@ -1,5 +1,7 @@
 """Whether a control passes. It gets the analysis that a claim about the same data would."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ...hypothesis.matrices import Hypothesis, Rows
@@ -28,10 +30,20 @@ def planned_control(control: Control, whole: WholeResult) -> ControlResult:
     return entry
 
 
-def tested_control(control: Control, study: WholeStudy) -> ControlResult:
-    """Always at the uncorrected α."""
-    spec = study.first.spec
-    standards, pooled = Standards(study.alpha, sides=spec.sides), spec.variances == "pooled"
+class ControlStandards(NamedTuple):
+    """How every control of a study is tested. Its α is never corrected."""
+
+    alpha: float
+    sides: int
+    variances: str
+
+    @classmethod
+    def of(cls, study: WholeStudy) -> "ControlStandards":
+        return cls(study.alpha, study.first.spec.sides, study.first.spec.variances)
+
+
+def tested_control(control: Control, test: ControlStandards) -> ControlResult:
+    standards, pooled = Standards(test.alpha, sides=test.sides), test.variances == "pooled"
     new, tested = _as_analysed(control, pooled)
     name = name_of_test(new.kind, pooled or not new.has_raw_units, bool(control.rules.covariates))
     if new.has_random_sites or new.file.mixed:

@@ -26,7 +26,7 @@ from ..finished.concluding import conclude
 from ..predictive_check import check_of
 from ..prepare import Replication, with_new_form
 from ..site_effects import OverSites
-from .control_tests import tested_control
+from .control_tests import ControlStandards, tested_control
 from .controls import Control
 from .prepare_whole import WholeStudy
 
@@ -111,7 +111,7 @@ def _differences(
         for column, data, again in _tried(control, control.new, control.with_new_form):
             if again is None:
                 continue
-            passed = bool(tested_control(again, study).passed)
+            passed = bool(tested_control(again, ControlStandards.of(study)).passed)
             if passed != result.controls[name].passed:
                 where, label = control_of(document, name), control.spec.outcome
                 words = _PASSED[not passed], _PASSED[passed]
