@@ -41,12 +41,16 @@ class LockedPlan(Stored):
         return self.covers_words
 
     @property
-    def across_sites(self) -> AcrossSites:
-        """A plan that does not call its sites random states the test and power of one study."""
-        settings, rules = self.decisions.settings, self.decisions.data
-        if "plan.sites" in settings or rules.get("across_sites") == "random":
+    def across_sites(self) -> AcrossSites | None:
+        """None if it leaves that to their number, as a plan does that only names their column.
+
+        A plan without sites states the test of one study. Before 0.3 no plan could say otherwise.
+        """
+        rules = self.decisions.data
+        if "plan.sites" in self.decisions.settings:
             return "random"
-        return "fixed"
+        stated: AcrossSites | None = rules.get("across_sites")
+        return stated or (None if "site" in rules or not self.rule else "fixed")
 
     @property
     def is_as_printed(self) -> bool:
@@ -103,7 +107,7 @@ def with_locked_test(replication: Replication, plan: LockedPlan) -> Replication:
     is_reread = original.published and original.kind.name != plan.decisions.design
     if plan.is_as_printed and is_reread:
         replication = prepare(replication.document, as_printed=True)
-    if form := _with_planned_sites(replication.as_given, plan):
+    if form := _with_random_sites(replication.as_given, plan):
         replication = with_new_form(replication, form)
     is_silent = "variances" not in replication.spec.model_fields_set
     if is_silent and plan.variances == "pooled":
@@ -112,19 +116,19 @@ def with_locked_test(replication: Replication, plan: LockedPlan) -> Replication:
 
 
 def with_locked_sites(control: Control, plan: LockedPlan) -> Control:
-    form = _with_planned_sites(control, plan)
+    form = _with_random_sites(control, plan)
     return control.with_new_form(form) if form else control
 
 
-def _with_planned_sites(tested: Replication | Control, plan: LockedPlan) -> Form | None:
-    """The new study's form with its sites as planned, if their number has made them otherwise.
+def _with_random_sites(tested: Replication | Control, plan: LockedPlan) -> Form | None:
+    """The new study's form with random sites, if they were planned and too few are left for that.
 
-    Sites that the spec itself calls fixed or random stay so.
+    Sites that the spec itself calls fixed stay so.
     """
     form, new, rules = tested.spec.new, tested.new, tested.spec.plan.data or DataRules()
     is_random = plan.across_sites == "random"
-    if form and new and len(new.sites) > 1 and new.has_random_sites != is_random:
-        return form.under(rules).under(DataRules(across_sites=plan.across_sites))
+    if form and new and is_random and len(new.sites) > 1 and not new.has_random_sites:
+        return form.under(rules).under(DataRules(across_sites="random"))
     return None
 
 

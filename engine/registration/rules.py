@@ -6,7 +6,7 @@ from typing import Any
 from ..analysis.prepare import Replication
 from ..data.disclosure import Disclosure
 from ..spec import formulas
-from ..spec.sources import ACROSS_SITES, Condition, DataRules, Grouped, Sited
+from ..spec.sources import ACROSS_SITES, FEWEST_RANDOM_SITES, Condition, DataRules, Grouped, Sited
 from ..studies.forms.by_site import TableForm
 from ..studies.forms.raw_file import RawFile
 from ..text import level_key, name_key
@@ -65,12 +65,15 @@ def left_open(now: Rules, registered: Rules, replication: Replication) -> Rules:
     keys += [key for key in _MAY_BE_NONE if now.get(key) in ("none", ["none"])]
     # The plan asked for the model, and the file only says where its column is.
     keys += [key for key in ("stimulus", "cluster") if getattr(replication.spec.plan, key)]
-    if now.get("across_sites") == ("random" if replication.spec.plan.sites else "fixed"):
+    new = replication.new
+    is_random = replication.spec.plan.sites or (new and len(new.sites) >= FEWEST_RANDOM_SITES)
+    by_default = "random" if is_random else "fixed"
+    # Where no sites were planned, `deviations` compares them with the plan's one study.
+    if now.get("across_sites") == by_default or "site" not in registered:
         keys.append("across_sites")
     if replication.spec.plan.sites or registered.keys() & ACROSS_SITES:
         keys.append("site")
     # With one row for each person and condition, the participant column averages nothing.
-    new = replication.new
     flow = new.file.source.flow if new and new.file.source else ()
     if "within" in now and new and flow and flow[-1].rows == new.n.sum():
         keys.append("participant")

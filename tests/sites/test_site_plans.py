@@ -188,18 +188,20 @@ def test_saying_what_the_default_does_is_no_deviation(locked):
 
 
 @pytest.mark.parametrize("typed", [None, "fixed", "random"])
-def test_a_plan_of_one_study_keeps_its_test_at_many_sites(locked, typed):
+def test_random_sites_deviate_from_a_plan_of_one_study(locked, typed):
     stored, lock = locked({"n": 20}, **({"across_sites": typed} if typed else {}))
-    assert stored["new"]["source"]["across_sites"] == (typed or "fixed")
+    assert stored["new"]["source"]["across_sites"] == (typed or "random")
     changes = [(x["registered"], x["now"]) for x in lock["deviations"]]
-    assert changes == ([("fixed", "random")] if typed == "random" else [])
+    assert changes == ([] if typed == "fixed" else [("fixed", "random")])
     (fixed,) = run(summaries(across_sites="fixed"), MINIMUM).to_dict()["hypotheses"]
     (registered,) = lock["registered_analysis"] or stored["hypotheses"]
     assert registered["f_bar"] == pytest.approx(fixed["f_bar"])
 
 
-@pytest.mark.parametrize("planned", [{"site": "lab"}, {}])
-def test_counts_planned_in_h_are_decided_in_h_at_many_sites(planned, command, tmp_path):
+@pytest.mark.parametrize("planned", [{"site": "lab", "across_sites": "fixed"}, {}])
+def test_counts_planned_as_one_study_have_their_registered_conclusion_in_h(
+    planned, command, tmp_path
+):
     rules = {"group": "arm", "outcome": "y", "event": 1} | planned
     spec = {"original": counts(42, 26, 60), "h_rf": "a > b", "plan": {"n": 2400, "data": rules}}
     (path := tmp_path / "s.yaml").write_text(yaml.safe_dump(spec))
@@ -213,13 +215,21 @@ def test_counts_planned_in_h_are_decided_in_h_at_many_sites(planned, command, tm
     result = replicheck.run(path)
     stored = result.to_dict()
     lock = stored["registration"]["lock"]
-    assert [x["what"] for x in lock["deviations"]] == ([] if planned else ["Site column"])
+    changed = {x["what"] for x in lock["deviations"]}
+    assert changed == (set() if planned else {"Site column", "Whether sites are random or fixed"})
     (registered,) = stored["hypotheses"] if planned else lock["registered_analysis"]
     assert registered["conclusion"] == "replicated_smaller" and verified(result)
 
 
-def test_random_sites_that_are_not_planned_for_are_pointed_out():
-    planned = run(None, "a > b", COUNTS, plan={"data": {"across_sites": "random"}})
+def test_a_plan_that_names_its_sites_leaves_them_random(locked):
+    stored, lock = locked({"n": 20, "data": {"site": "site"}})
+    assert stored["new"]["source"]["across_sites"] == "random"
+    assert lock["deviations"] == []
+
+
+@pytest.mark.parametrize("rules", [{"across_sites": "random"}, {"site": "lab"}])
+def test_random_sites_that_are_not_planned_for_are_pointed_out(rules):
+    planned = run(None, "a > b", COUNTS, plan={"data": rules})
     assert "random-effects meta-analysis of odds ratios" in text_of(planned)
     assert "are those of a single study" in text_of(planned)
     assert "are those of a single study" not in text_of(plan({"tau": 0.1, "count": 6}))

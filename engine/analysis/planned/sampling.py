@@ -7,6 +7,7 @@ from math import ceil
 from ...notes import Note
 from ...result.plans import StudyPlan
 from ...spec.analyses import PLURALS
+from ...spec.sources import DataRules
 from ...stats.numerics.integer_search import first_crossing
 from ...stats.planning.mixed_sizing import MixedSizing
 from ...studies.sizing import can_plan
@@ -25,8 +26,10 @@ def sampling_notes(
         if not getattr(spec.plan, key):
             facts = {"plural": PLURALS[key], "can_be_planned": can_plan(key, replication.original)}
             yield Note.of("sampling_not_planned", key=key, **facts)
-    if spec.plan.data and spec.plan.data.across_sites == "random" and not spec.plan.sites:
-        yield Note.of("sites_not_planned", as_odds=replication.has_one_odds_ratio)
+    rules = spec.plan.data or DataRules()
+    if (rules.site or rules.across_sites) and rules.across_sites != "fixed" and not spec.plan.sites:
+        is_chosen, as_odds = bool(rules.across_sites), replication.has_one_odds_ratio
+        yield Note.of("sites_not_planned", is_chosen=is_chosen, as_odds=as_odds)
     if not isinstance(sizing, MixedSizing):
         return
     if plan.n and (cluster := spec.plan.cluster):
