@@ -242,5 +242,5 @@ def test_a_rare_answer_among_the_events_is_not_printed():
     data = {"file": rows, "outcome": "y", "group": "g", "event": ["yes", "my divorce"]}
     spec = {"original": {"groups": original}, "new": {"data": data}, "h_rf": "a > b"}
     result = str(replicheck.run(spec).to_dict())
-    assert "1 listed value" in result
+    assert "a listed value" in result
     assert "divorce" not in result

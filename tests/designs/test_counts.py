@@ -126,9 +126,25 @@ def test_an_outcome_of_two_codes_must_say_which_is_the_event():
         run(ORIGINAL, {"data": {"file": table, "outcome": "helped", "group": "group"}})
 
 
+@pytest.mark.parametrize(
+    ("typed", "events", "n"), [("Y", 40, 90), ("yess", 40, 90), ("Prefer not to say", 39, 89)]
+)
+def test_another_spelling_or_no_answer_is_asked_about(typed, events, n):
+    table = answers(a=(40, 90), b=(44, 88))
+    table.loc[table.query("group == 'a' and helped != 'No'").index[0], "helped"] = typed
+    with pytest.raises(InputError, match="would count against the event") as asked:
+        run(ORIGINAL, {"data": {"file": table, **RULES}})
+    counts = []
+    for answer in asked.value.problems[0].answers:
+        answered = {"file": table, **RULES, answer.path[-1]: answer.value}
+        group = run(ORIGINAL, {"data": answered})["new"]["groups"]["a"]
+        counts.append((group["events"], group["n"]))
+    assert counts == [(events, n), (39, 90)]
+
+
 def test_a_third_answer_is_a_caveat():
     table = answers(a=(40, 90), b=(44, 88))
-    table.loc[0, "helped"] = "Y"
+    table.loc[0, "helped"] = "Perhaps"
     notes = run(ORIGINAL, {"data": {"file": table, **RULES}})["hypotheses"][0]["notes"]
     assert "several_non_events" in [note["code"] for note in notes]
 

@@ -115,6 +115,25 @@ def ask_about_blanks(table: Table, column: Column, rows: Indices, source: DataRu
         ask_unless_confirmed(source, f"blanks in {column.name}", "It is no answer", problem)
 
 
+def ask_about_non_events(
+    table: Table, column: Column, rows: Indices, source: DataRules, event: Sequence[str]
+) -> None:
+    """Ask about an answer in these `rows` that may be no answer, or the event spelt otherwise."""
+    firsts = rows[np.unique(column.identities()[rows], return_index=True)[1]].tolist()
+    for row in firsts if len(firsts) > 1 else ():
+        text = column.level(row).shown
+        key, spelt = name_key(text), [name_key(x) for x in event if not is_number(x)]
+        if _NO_ANSWER.search(key) and key != "other":
+            answer = as_missing(source, column.name, text)
+        elif key.isalpha() and any(key.startswith(x) or x.startswith(key) for x in spelt):
+            answer = Answer("It is the event", ("event",), [*event, text])
+        else:
+            continue
+        fault = "would count against the event"
+        problem = table.bad_cell(row, column, fault, "What does it stand for?", [answer])
+        ask_unless_confirmed(source, f"other answers in {column.name}", "It is no event", problem)
+
+
 def ask_about_categories(table: Table, column: Column, rows: Indices, source: DataRules) -> None:
     """Ask if a covariate whose every value has a label holds categories or amounts."""
     numbers = column.numbers(source.missing_codes)[0][rows]

@@ -15,7 +15,7 @@ from ..cells import Cell, FileSummary, FromFile
 from ..derived.columns import over_sample
 from ..disclosure import Disclosure
 from ..ledger import Ledger
-from ..questions.codes import ask_about_blanks, check_codes
+from ..questions.codes import ask_about_blanks, ask_about_non_events, check_codes
 from ..questions.sampled import overlooked_columns
 from ..table.combinations import Partition, centred
 from ..table.table import Wanted
@@ -136,9 +136,11 @@ def _participants(
     require_frequencies(table, source, selection.people, rows[analysed])
     if event and not source.conditions:
         ask_about_blanks(table, table.columns[measured[0].name], rows[ledger.usable()], source)
-    for use in (use for weights in outcomes for use in weights if event):
-        # Any answer but the event counts against it, and so would a code for no answer.
-        check_codes(table, table.columns[use.name], rows[analysed], source)
+    # Any answer but the event counts against it, and so would a code for no answer.
+    for use, happened in zip(measured, values.T if event else (), strict=False):
+        column = table.columns[use.name]
+        check_codes(table, column, rows[analysed], source)
+        ask_about_non_events(table, column, rows[analysed][happened[analysed] == 0], source, event)
     check_columns(source, selection, used, rows[analysed], ledger.sites.of_row[analysed])
     scores = check_scores(source, selection, rows[analysed])
     person = selection.people.of_row[rows[analysed]]
