@@ -17,7 +17,7 @@ from ...hypothesis.matrices import Rows, is_pair
 # Past this spread, in standard errors, laying draws end to end would cost too many digits.
 _WIDEST = 1e5
 # Up to this many groups, trying every run of them is quicker than pooling them one by one.
-_SHORT_CHAIN = 16
+_SHORT_CHAIN = 12
 
 
 @lru_cache(maxsize=8)
