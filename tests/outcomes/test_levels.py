@@ -91,6 +91,16 @@ def test_the_original_is_judged_two_sided_and_uncorrected(setting, t, showed, co
     assert command("verify", result.write("r.json")).status == 0
 
 
+@pytest.mark.parametrize("setting", [{"correction": "bonferroni"}, {"sides": 1}])
+def test_an_original_that_failed_is_given_the_level_that_it_failed(setting, tmp_path):
+    # With t(58) = 1.8, it is significant one-sided.
+    original = groups(a=(30, 1.8 * (2 / 30) ** 0.5, 1), b=(30, 0, 1))
+    new = groups(a=(200, 0.5, 1), b=(200, 0, 1))
+    spec = {"original": original, "new": new, "h_rf": {"one": "a > b", "two": "a > b"}}
+    text = paragraph(replicheck.run(spec | setting), tmp_path)
+    assert "not itself significant at a two-sided α of .05." in text
+
+
 def test_the_registered_analysis_judges_the_original_uncorrected(command):
     original = groups(a=(30, 0.55, 1), b=(30, 0, 1))  # p = .037
     spec = {"original": original, "h_rf": {"one": "a > b", "two": "a > b"}, "plan": {"n": 3000}}
