@@ -40,6 +40,24 @@ def test_totals_of_counts_outside_the_interval_are_explained(across, h_rf, few):
     assert (OF_ALL in text) == ("another size" in text) == (few == 20)
 
 
+def test_the_totals_of_a_main_effect_are_averaged_like_its_odds_ratio():
+    # The sites are alike, so their totals give the same odds ratio as each of them.
+    rates = {"a": 0.6, "b": 0.7, "c": 0.3, "d": 0.4}
+    rows = [
+        (f"lab{i}", arm, y, round(100 * share))
+        for i in range(3)
+        for arm, rate in rates.items()
+        for y, share in ((1, rate), (0, 1 - rate))
+    ]
+    rules = {"outcome": "y", "event": 1, "group": "arm", "site": "lab", "weight": "people"}
+    table = pd.DataFrame(rows, columns=["lab", "arm", "y", "people"])
+    new = {"data": {"file": table, "confirmed": ["repeated rows"], **rules}}
+    original = {"statistic": "OR = 3.0, 95% CI [1.5, 6.0], N = 200"}
+    text = text_of(run(new, "a + b > c + d", original))
+    assert "OR = 3.50" in text
+    assert OF_ALL not in text
+
+
 def test_several_parts_are_not_said_to_drop_by_chance_as_a_whole():
     new = groups(a=(50, 5.4, 1), b=(50, 5, 1), c=(50, 4.6, 1))
     assert "Not significantly, in any single part" in text_of(run(new, "a > b > c", ORIGINAL))

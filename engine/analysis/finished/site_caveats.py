@@ -42,8 +42,9 @@ def _over_everyone(comparison: Comparison, new: Evidence) -> tuple[float, bool]:
         return np.nan, False
     named = weights != 0
     totals = _totals(given)[named]
-    if given.kind == COUNTS and new.names == ("OR",) and np.all((totals > 0) & (totals < 1)):
-        return float(np.sign(weights[named]) @ logit(totals)), True
+    claim, has_odds = new.naming.contrast, np.all((totals > 0) & (totals < 1))
+    if claim and given.kind == COUNTS and new.names == ("OR",) and has_odds:
+        return float(weights[named] @ logit(totals)) / claim.multiple, True
     values = list(map(given.kind.scale.analysed, totals))
     return float(weights[named] @ values - null), given is new
 
