@@ -90,7 +90,9 @@ def to_bibtex(html: str) -> str:
 @cache
 def works() -> dict[str, Work]:
     text = (packaged("templates") / "bibliography.yaml").read_text(encoding="utf-8")
-    return {key: Work(key, **fields) for key, fields in yaml.load(text, yaml.CBaseLoader).items()}
+    # PyYAML may have been built without libyaml.
+    entries = yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+    return {key: Work(key, **fields) for key, fields in entries.items()}
 
 
 def _kept(text: str) -> str:
