@@ -224,6 +224,11 @@ class DataRules(Analysis, Grouped):
     )
 
     @property
+    def between(self) -> list[str]:
+        """The columns of `group` that do not vary within a person."""
+        return [x for x in self.group if name_key(x) not in map(name_key, self.within)]
+
+    @property
     def missing_codes(self) -> list[str]:
         """Those that hold for every column."""
         return self.missing if isinstance(self.missing, list) else []

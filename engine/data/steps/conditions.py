@@ -38,12 +38,11 @@ def _by_rows(source: RawData, selection: Selection, known: Sequence[str] | None)
     def partition(columns: list[str], names: Sequence[str] | None, of: Selection) -> Partition:
         return find_groups(source.model_copy(update={"group": columns}), of, names)
 
-    between = [x for x in source.group if name_key(x) not in map(name_key, source.within)]
-    cells = partition(between + source.within, known, selection)
+    cells = partition(source.between + source.within, known, selection)
     if not cells.names:
         raise refuse("no row has a condition", "Check the name of the column.", "within")
     unnoted = replace(selection, notes=[])
-    groups, within = partition(between, None, unnoted), partition(source.within, None, unnoted)
+    groups, within = (partition(x, None, unnoted) for x in (source.between, source.within))
     triples = np.stack([groups.of_row, within.of_row, cells.of_row])[:, cells.of_row >= 0]
     shape = len(groups.names), len(within.names), len(cells.names)
     met = np.zeros(shape, dtype=bool)

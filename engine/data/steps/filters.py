@@ -267,7 +267,7 @@ class RowFilter:
     ) -> None:
         """Ask before trimming people by group, which makes differences grow and SDs shrink."""
         rules, people = self._rules, self._people
-        groups = set(map(name_key, rules.group)) - set(map(name_key, rules.within))
+        groups = set(map(name_key, rules.between))
         others = [x for x in rule.per if name_key(x) not in groups]
         rows = np.flatnonzero(among & ~np.isnan(numbers))
         of_trials = not people.describes_people(numbers[rows], rows)

@@ -13,7 +13,7 @@ from ...errors import Answer, InputError, Problem, refuse
 from ...formatting import counted
 from ...notes import Note
 from ...spec.sources import Grouped, RawData
-from ...text import level_key, listing, name_key, suggest
+from ...text import level_key, listing, suggest
 from ..disclosure import Disclosure
 from ..questions.answers import keep_level, keep_only, leave_out
 from ..questions.totals import TOTAL, totals_question
@@ -146,12 +146,11 @@ def renaming(source: Grouped, disclosure: Disclosure) -> list[Note]:
 
 def without_groups(source: RawData, selection: Selection, others: Sequence[str]) -> Selection:
     """With a last step that passes over these groups, which only other outcomes compare."""
-    between = [x for x in source.group if name_key(x) not in map(name_key, source.within)]
-    if not (others and between):
+    if not (others and source.between):
         return selection
-    rows, columns = selection.rows, [selection.table.columns[name] for name in between]
+    rows, columns = selection.rows, [selection.table.columns[name] for name in source.between]
     of_row, namer = combined([x.codes[rows] for x in columns]), Namer(source.rename, others)
-    levels = ([x.levels[x.codes[row]] for x in columns] for row in rows[first_places(of_row)])
+    levels = ([x.level(row) for x in columns] for row in rows[first_places(of_row)])
     is_other = np.array([level_key(namer.name(own)) in namer.known for own in levels])[of_row]
     # If all rows are such, the groups that are lacking are the better thing to report.
     if is_other.all() or not is_other.any():

@@ -72,9 +72,8 @@ def read_columns(
 def _people(table: Table, rules: DataRules, spellings: Sequence[str], filled: Flags) -> People:
     """Whose each row is. If a formula gives the ID, site or condition, it is worked out first."""
     names = [*rules.identifiers, *rules.within, rules.site or "", rules.frequencies or ""]
-    if (rules.identifiers or rules.frequencies) and rules.derived.keys() & set(
-        map(name_key, names)
-    ):
+    is_derived = any(name_key(name) in rules.derived for name in names)
+    if (rules.identifiers or rules.frequencies) and is_derived:
         each_row = People(np.arange(len(filled)))
         table = Derived(table, rules, spellings, each_row, {}, filled).table
     return identify(table, rules, rules.identifiers)
