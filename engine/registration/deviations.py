@@ -190,6 +190,8 @@ def _describe(plan: LockedPlan, renamed: dict[str, str], disclosure: Disclosure)
     stated |= describe_rules(decisions.data, disclosure)
     if margin := decisions.equivalence_margin:
         state("Equivalence margin", margin, fmt.plain(margin))
-    for key, setting in ({"sides": 2} | decisions.settings | {"variances": plan.variances}).items():
+    for key, setting in (
+        {"sides": plan.sides} | decisions.settings | {"variances": plan.variances}
+    ).items():
         state(_SETTINGS.get(key, key), setting, in_words(setting))
     return stated

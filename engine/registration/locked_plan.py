@@ -58,6 +58,10 @@ class LockedPlan(Stored):
         return self.keeps_r or not self.rule
 
     @property
+    def sides(self) -> int:
+        return int(self.decisions.settings.get("sides", 2))
+
+    @property
     def variances(self) -> str:
         """Version 0.2.0 pooled them, except in a mixed design with several scores per person."""
         decisions = self.decisions

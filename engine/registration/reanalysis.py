@@ -29,6 +29,7 @@ from ..stats.model import Population
 from ..studies.evidence import Evidence
 from ..studies.forms.by_site import TableForm
 from ..studies.forms.effect_file import EffectFile
+from ..studies.forms.form import Form
 from ..studies.forms.raw_file import RawFile
 from ..studies.matching.comparing import in_terms_of, on_one_scale
 from ..studies.matching.naming import against_a_value
@@ -98,7 +99,7 @@ def registered_analysis(
 def control_standards(plan: LockedPlan) -> ControlStandards:
     registered = plan.decisions
     alpha = registered.uncorrected_alpha or registered.alpha
-    return ControlStandards(alpha, registered.settings.get("sides", 2), plan.variances)
+    return ControlStandards(alpha, plan.sides, plan.variances)
 
 
 def passes_as_registered(
@@ -162,15 +163,14 @@ def _reread(plan: LockedPlan, replication: Replication, new: Evidence) -> Eviden
     """The new study as the registered rules would have read it."""
     typed, now = replication.spec.new, rules_in_force(replication)
     registered, claims = plan.decisions.data, list(plan.wording.values())
+
+    def study_of(form: Form) -> Evidence:
+        locate = replication.document.locate
+        return read_new(form, replication.original, locate, claims, replication.other_groups)
+
     if typed and new.stands_alone and not new.file.source:
         # Its sign has been set beside the original as that is now.
-        return read_new(
-            typed,
-            replication.original,
-            replication.document.locate,
-            claims,
-            replication.other_groups,
-        )
+        return study_of(typed)
     # A mixed model's slopes follow the claim, which may have changed too.
     if (now == registered and not new.file.mixed) or not isinstance(typed, RawFile | TableForm):
         return new
@@ -197,7 +197,4 @@ def _reread(plan: LockedPlan, replication: Replication, new: Evidence) -> Eviden
             update["rename"] = registered.get("rename", {})
     typed = typed.under(replication.spec.plan.data or DataRules())
     source = getattr(typed, typed.key).model_copy(update=update)
-    typed = typed.model_copy(update={typed.key: source})
-    return read_new(
-        typed, replication.original, replication.document.locate, claims, replication.other_groups
-    )
+    return study_of(typed.model_copy(update={typed.key: source}))

@@ -70,12 +70,11 @@ def registered_standards(plan: LockedPlan, original: Evidence) -> Standards:
             typed = {unit_of(given): typed}
         section = PlanSpec.read(Document.from_mapping({"smallest_effect": typed}).tree)
         smallest = smallest_effect(section, original)
-    sides = registered.settings.get("sides", 2)
     return Standards(
         registered.alpha,
         registered.equivalence_margin,
         smallest,
-        sides,
+        plan.sides,
         uncorrected_alpha=registered.uncorrected_alpha,
     )
 

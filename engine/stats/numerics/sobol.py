@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from math import ceil, isinf, log2
+from math import ceil, inf, log2
 from threading import Lock
 
 import numpy as np
@@ -93,12 +93,12 @@ def enough(draws: int, alpha: float) -> int:
 
 
 def variance_ratios(df: float, scores: Floats, power: float = 1) -> Floats:
-    """χ²(df)/df at the given normal scores, to a `power`.
+    """χ²(df)/df at the given normal scores, to a `power`; 1 with no df or endless ones.
 
     Inverting the χ² CDF per point would cost more than everything else together, so it is looked
     up in cells of 0.003 in the score. That rounding changes the variance by a millionth.
     """
-    if isinf(df):
+    if not 0 < df < inf:
         return np.ones_like(scores)
     cells = scores * (_CELLS / (2 * _EXTREME))
     cells += _CELLS / 2

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import lru_cache
-from math import isfinite
 
 import numpy as np
 
@@ -87,6 +86,4 @@ class SamplingErrors:
 
 
 def _sd_ratios(df: float, scores: Floats) -> Floats:
-    if df > 0 and isfinite(df):
-        return variance_ratios(df, scores, power=0.5)
-    return np.ones_like(scores)
+    return variance_ratios(df, scores, power=0.5)

@@ -38,6 +38,7 @@ class Draws:
     def above(self, threshold: float, inclusive: bool = False) -> Floats:
         """The share of draws above the threshold, in each scrambling."""
         beyond = self.values >= threshold if inclusive else self.values > threshold
+        # Counting packed bits is quicker than count_nonzero along an axis.
         counts: Floats = np.bitwise_count(np.packbits(beyond, axis=1)).sum(axis=1, dtype=float)
         return counts / (self.size // SCRAMBLINGS)
 

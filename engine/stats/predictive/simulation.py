@@ -207,10 +207,10 @@ class Simulation:
 
 
 def _each_group(dfs: Floats, scores: Floats, power: float = 1) -> Floats:
-    """(χ²/df) to a power, with a row for each df. One participant's row is never weighed."""
+    """(χ²/df) to a power, with a row for each df."""
     ratios = np.empty_like(scores)
     for row, df in enumerate(dfs.tolist()):
-        ratios[row] = variance_ratios(df or inf, scores[row], power)
+        ratios[row] = variance_ratios(df, scores[row], power)
     return ratios
 
 
